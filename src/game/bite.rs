@@ -1,0 +1,25 @@
+//! A move of Chomp.
+
+use std::fmt;
+
+/// The move that eats every cell with row ≥ `row` and column ≥ `col`, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Bite {
+    /// The first row that loses cells.
+    pub row: u32,
+    /// The first column that loses cells.
+    pub col: u32,
+}
+
+impl Bite {
+    /// The same bite with rows and columns exchanged.
+    pub fn transposed(self) -> Self {
+        Self { row: self.col, col: self.row }
+    }
+}
+
+impl fmt::Display for Bite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "r{}c{}", self.row, self.col)
+    }
+}

@@ -1,0 +1,42 @@
+//! The rules of Chomp: boards, positions, bites, and a solver written straight from them.
+//!
+//! The poison is at row 1, column 1. A position is its row lengths, poison row first. Whoever
+//! eats the poison loses, so the lone poison is a P-position and the empty board is N.
+
+mod bite;
+mod board;
+mod ranking;
+mod reference;
+mod staircase;
+
+pub use bite::Bite;
+pub use board::{Board, BoardError};
+pub(crate) use ranking::Ranking;
+pub use reference::{Reference, TooLargeForReference};
+pub use staircase::{RowsIncrease, Staircase};
+
+use std::fmt;
+
+/// Who wins a position with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The previous player wins: every move from here loses.
+    P,
+    /// The next player wins: some move leads to a P-position.
+    N,
+}
+
+impl Outcome {
+    pub(crate) fn p_if(is_p: bool) -> Self {
+        if is_p { Self::P } else { Self::N }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::P => "P",
+            Self::N => "N",
+        })
+    }
+}

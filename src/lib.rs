@@ -1,0 +1,5 @@
+//! x
+pub mod game;
+pub mod sieve;
+#[cfg(test)]
+mod testing;

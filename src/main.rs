@@ -1,0 +1,3 @@
+fn main() {
+    chomp_sieve::sieve::tmp()
+}

@@ -1,0 +1,193 @@
+//! How a board is cut into blocks.
+//!
+//! A position's *head* is its first rows, and the rest, its *tail*, indexes the head's block. Each
+//! row has a least length at which it joins the head, and the head ends at the first row that is
+//! shorter. With least lengths 0, 3, 5 and 7, the position `8 6 4 2` has the head `8 6`:
+//!
+//! ```text
+//!     # # # # # # # #      row 1: always in the head
+//!     o o # # # #          row 2: from length 3
+//!     o o o o              row 3: from length 5, so the tail starts here, in block(2, 4)
+//!     o o
+//! ```
+//!
+//! A head's *level* is its number of `#` cells. A bite in the head lowers the level and a bite in
+//! the tail leaves the head alone, so the heads of one level are independent.
+
+use super::block::Layout;
+use crate::game::{Board, Ranking};
+
+/// A head's number in lexicographic order, which does not depend on the board's columns.
+pub(crate) type HeadId = u32;
+
+/// The least length at which each row joins the head.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Cut {
+    board: Board,
+    /// Never decreasing, and out of reach for the last row, so every tail has a row.
+    least: Vec<u32>,
+}
+
+impl Cut {
+    /// Leaf tables grow with the square of a block's rows.
+    pub const MOST_TAIL_ROWS: u32 = 64;
+
+    /// Every head has `depth` rows, or as near to that as the board allows.
+    pub fn at_depth(board: Board, depth: u32) -> Self {
+        let depth =
+            depth.clamp(board.rows().saturating_sub(Self::MOST_TAIL_ROWS), board.rows() - 1);
+        let least = (0..board.rows()).map(|row| if row < depth { 0 } else { board.cols() + 1 });
+        Self { board, least: least.collect() }
+    }
+
+    /// Heads are as short as they can be with at most `positions` in a block of several rows.
+    pub fn by_size(board: Board, ranking: &Ranking, positions: u64) -> Self {
+        let least = (1..=board.rows()).rev().map(|tail_rows| {
+            let past_all = board.cols() + 1;
+            match tail_rows {
+                1 => past_all,
+                _ if tail_rows > Self::MOST_TAIL_ROWS => 0,
+                _ => ranking.first_row(tail_rows as usize, positions).min(past_all),
+            }
+        });
+        Self { board, least: least.collect() }
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn least(&self) -> &[u32] {
+        &self.least
+    }
+
+    /// How many of these first rows of a position are in its head.
+    pub fn head_rows(&self, rows: &[u32]) -> usize {
+        rows.iter().zip(&self.least).take_while(|(length, least)| length >= least).count()
+    }
+
+    /// The rows and the width of the block of `head`.
+    pub fn block(&self, head: &[u32]) -> (usize, u32) {
+        let above = head.last().copied().unwrap_or(self.board.cols());
+        (self.least.len() - head.len(), above.min(self.least[head.len()] - 1))
+    }
+
+    pub fn level(&self, head: &[u32]) -> u64 {
+        let beyond = head.iter().zip(&self.least);
+        beyond.map(|(&length, &least)| u64::from(length - least.saturating_sub(1))).sum()
+    }
+
+    pub(super) fn layout(&self, ranking: &Ranking) -> Layout {
+        let widths = self.least.iter().rev().map_while(|least| least.checked_sub(1));
+        Layout::new(ranking, &[vec![self.board.cols()], widths.collect()].concat())
+    }
+}
+
+/// The numbering of all heads of a cut.
+#[derive(Debug)]
+pub(crate) struct Heads {
+    pub cut: Cut,
+    /// `[row][length]`: among the heads that share the rows above `row`, how many end there or
+    /// have this row shorter than `length`.
+    before: Vec<Vec<u64>>,
+}
+
+impl Heads {
+    pub fn new(cut: Cut) -> Self {
+        let mut before: Vec<Vec<u64>> = Vec::new();
+        for &least in cut.least.iter().rev() {
+            let mut counts = vec![u64::from(least > 0); least as usize + 1];
+            for length in least as usize..=cut.board.cols() as usize {
+                counts.push(counts[length] + before[before.len() - 1][length + 1]);
+            }
+            before.push(counts);
+        }
+        before.reverse();
+        Self { cut, before }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.before[0][self.cut.board.cols() as usize + 1]
+    }
+
+    pub fn id(&self, head: &[u32]) -> HeadId {
+        let terms = self.before.iter().zip(head).map(|(before, &length)| before[length as usize]);
+        terms.sum::<u64>() as HeadId
+    }
+
+    /// Replaces `head` with the head of this number.
+    pub fn get(&self, id: HeadId, head: &mut Vec<u32>) {
+        head.clear();
+        let mut rest = u64::from(id);
+        for before in &self.before {
+            let Some(length) = before.partition_point(|&count| count <= rest).checked_sub(1) else {
+                return;
+            };
+            rest -= before[length];
+            head.push(length as u32);
+        }
+    }
+
+    /// Calls `visit` with every head, in the order of their numbers.
+    pub fn for_each(&self, mut visit: impl FnMut(&[u32])) {
+        let (least, cols) = (&self.cut.least, self.cut.board.cols());
+        let mut head: Vec<u32> = Vec::new();
+        loop {
+            if least[head.len()] > 0 {
+                visit(&head);
+            }
+            let mut next = least[head.len()];
+            while next > head.last().copied().unwrap_or(cols) {
+                let Some(length) = head.pop() else { return };
+                next = length + 1;
+            }
+            head.push(next);
+        }
+    }
+
+    /// All heads, level by level, and by number within a level.
+    pub fn in_level_order(&self) -> Vec<HeadId> {
+        let mut starts = vec![0; 1];
+        self.for_each(|head| {
+            let next_level = self.cut.level(head) as usize + 1;
+            starts.resize(starts.len().max(next_level + 1), 0);
+            starts[next_level] += 1;
+        });
+        for level in 1..starts.len() {
+            starts[level] += starts[level - 1];
+        }
+        let (mut order, mut id) = (vec![0; self.count() as usize], 0);
+        self.for_each(|head| {
+            let start = &mut starts[self.cut.level(head) as usize];
+            order[*start] = id;
+            (*start, id) = (*start + 1, id + 1);
+        });
+        order
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_blocks_tile_the_ranks_in_the_order_of_their_heads() {
+        for (rows, cols) in [(1, 1), (1, 9), (6, 7), (3, 40), (70, 2)] {
+            let board = Board::new(rows, cols).unwrap();
+            let ranking = Ranking::new(board);
+            let by_size = [1, 2, 10, 100, 1 << 20].map(|size| Cut::by_size(board, &ranking, size));
+            for cut in (0..5).map(|depth| Cut::at_depth(board, depth)).chain(by_size) {
+                let heads = Heads::new(cut);
+                let (mut id, mut rank, mut again) = (0, 0, Vec::new());
+                heads.for_each(|head| {
+                    heads.get(id, &mut again);
+                    assert_eq!((heads.id(head), &again[..]), (id, head));
+                    assert_eq!(ranking.rank(rows as usize, head.iter().copied()), rank);
+                    let (tail_rows, width) = heads.cut.block(head);
+                    (id, rank) = (id + 1, rank + ranking.count(tail_rows, width));
+                });
+                assert_eq!((u64::from(id), Some(rank)), (heads.count(), board.positions()));
+            }
+        }
+    }
+}

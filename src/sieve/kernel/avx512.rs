@@ -1,0 +1,119 @@
+//! The AVX-512 kernel: a line is one register.
+//!
+//! Every `unsafe` block here calls register-only intrinsics of the features that
+//! [`Avx512::detect`] checks, and `self` proves that the check passed.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Cpu, FirstBytes, Line};
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx512(());
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("popcnt")
+            && super::avx2::Avx2::detect().is_some();
+        present.then_some(Self(()))
+    }
+}
+
+impl Cpu for Avx512 {
+    type Vector = __m512i;
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn load(self, line: &Line) -> __m512i {
+        cast(*line)
+    }
+
+    #[inline(always)]
+    fn store(self, vector: __m512i) -> Line {
+        cast(vector)
+    }
+
+    #[inline(always)]
+    fn or(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_or_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn and(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_and_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn without(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_andnot_si512(b, a) }
+    }
+
+    #[inline(always)]
+    fn is_zero(self, vector: __m512i) -> bool {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_test_epi64_mask(vector, vector) == 0 }
+    }
+
+    #[inline(always)]
+    fn first_bytes(self, vector: __m512i) -> FirstBytes {
+        let places = cast::<[u8; 64], _>(std::array::from_fn(|place| place as u8));
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let live = _mm512_test_epi8_mask(vector, vector);
+            FirstBytes {
+                values: cast::<_, [u64; 8]>(_mm512_mask_compress_epi8(self.zero(), live, vector))
+                    [0],
+                places: cast::<_, [u64; 8]>(_mm512_mask_compress_epi8(places, live, places))[0],
+                more: live.count_ones() > 8,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn spread(self, vector: __m512i, bit: u32) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let bit = _mm512_set1_epi32(bit as i32);
+            let part = _mm512_permutexvar_epi32(_mm512_srli_epi32::<5>(bit), vector);
+            let to_top = _mm512_andnot_si512(bit, _mm512_set1_epi32(31));
+            _mm512_srai_epi32::<31>(_mm512_sllv_epi32(part, to_top))
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, data: *const T) {
+        // SAFETY: every x86-64 processor can prefetch, and doing so reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(data.cast()) }
+    }
+
+    #[inline(always)]
+    fn windows(self, source: __m512i, from: &Line) -> __m512i {
+        let from = self.load(from);
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let words = _mm512_srli_epi64::<6>(from);
+            let shifts = _mm512_and_si512(from, _mm512_set1_epi64(63));
+            let low = _mm512_permutexvar_epi64(words, source);
+            let high = _mm512_permutexvar_epi64(words, _mm512_alignr_epi64::<1>(source, source));
+            let back = _mm512_sub_epi64(_mm512_set1_epi64(64), shifts);
+            _mm512_or_si512(_mm512_srlv_epi64(low, shifts), _mm512_sllv_epi64(high, back))
+        }
+    }
+}

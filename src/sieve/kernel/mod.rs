@@ -1,0 +1,192 @@
+//! The few operations on 512-bit lines that the sieve needs, once per instruction set.
+//!
+//! The algorithms are generic over [`Cpu`] and hold no `unsafe`. A value of a `Cpu` type exists
+//! only if this processor has its instructions, and no operation reads or writes through a pointer
+//! or an unchecked index, so no call can misbehave.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use std::fmt;
+
+use bytemuck::{Pod, Zeroable};
+
+/// One cache line of a block. Bit `i` is bit `i % 64` of word `i / 64`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub [u64; 8]);
+
+impl Line {
+    pub const BITS: u32 = 512;
+}
+
+pub(super) fn words_mut(lines: &mut [Line]) -> &mut [u64] {
+    bytemuck::cast_slice_mut(lines)
+}
+
+/// The first eight bytes of a line that are not zero, packed from the low end of two words.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FirstBytes {
+    /// The bytes, and zeros when there are fewer than eight.
+    pub values: u64,
+    /// The place of each in the line.
+    pub places: u64,
+    /// Whether the line has others.
+    pub more: bool,
+}
+
+impl FirstBytes {
+    /// Gathers from `line` the bytes whose bits are set in `live`.
+    #[inline(always)]
+    fn gather(line: &Line, mut live: u64) -> Self {
+        let (mut values, mut places) = (0, 0);
+        for shift in (0..64).step_by(8) {
+            let place = live.trailing_zeros() % 64;
+            let value = line.0[place as usize / 8] >> (place % 8 * 8) & 0xff;
+            values |= if live == 0 { 0 } else { value << shift };
+            places |= u64::from(place) << shift;
+            live &= live.wrapping_sub(1);
+        }
+        Self { values, places, more: live != 0 }
+    }
+}
+
+/// Proof that the processor has an instruction set, and its operations on a line in registers.
+pub(super) trait Cpu: Copy + Sync {
+    type Vector: Copy;
+
+    /// Calls `work` with the instruction set enabled. Only code inlined into `work` gains from
+    /// it, so the closure and all that it calls are marked `#[inline(always)]`.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn load(self, line: &Line) -> Self::Vector;
+    fn store(self, vector: Self::Vector) -> Line;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a & !b`.
+    fn without(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn is_zero(self, vector: Self::Vector) -> bool;
+    /// The first eight bytes that are not zero.
+    fn first_bytes(self, vector: Self::Vector) -> FirstBytes;
+    /// All ones if `bit`, which is below 512, is set in `vector`, else all zeros.
+    fn spread(self, vector: Self::Vector, bit: u32) -> Self::Vector;
+    /// Hints that `data` is about to be read. Any address will do.
+    fn prefetch<T>(self, data: *const T);
+    /// Word `k` of the result is the 64 bits of `source` from bit `from[k]` on, both taken
+    /// around the line's end. Every `from[k]` is below 512.
+    fn windows(self, source: Self::Vector, from: &Line) -> Self::Vector;
+
+    #[inline(always)]
+    fn zero(self) -> Self::Vector {
+        self.load(&Line::default())
+    }
+}
+
+/// Work that is generic over the instruction set.
+pub(super) trait OnCpu {
+    type Output;
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output;
+}
+
+/// An instruction set that the sieve can run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum InstructionSet {
+    Avx512,
+    Avx2,
+    Portable,
+}
+
+impl InstructionSet {
+    /// Fastest first.
+    pub const ALL: [Self; 3] = [Self::Avx512, Self::Avx2, Self::Portable];
+
+    /// Those that this processor has, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        struct Nothing;
+        impl OnCpu for Nothing {
+            type Output = ();
+            fn run<C: Cpu>(self, _: C) {}
+        }
+        Self::ALL.into_iter().filter(|set| set.dispatch(Nothing).is_some())
+    }
+
+    /// Runs `work` on this instruction set, or returns `None` if the processor lacks it.
+    pub(super) fn dispatch<W: OnCpu>(self, work: W) -> Option<W::Output> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => avx512::Avx512::detect().map(|cpu| work.run(cpu)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => avx2::Avx2::detect().map(|cpu| work.run(cpu)),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx512 | Self::Avx2 => None,
+            Self::Portable => Some(work.run(portable::Portable)),
+        }
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use super::*;
+
+    fn bit(line: Line, at: u64) -> bool {
+        line.0[at as usize / 64 % 8] >> (at % 64) & 1 == 1
+    }
+
+    struct AgainstSingleBits;
+
+    impl OnCpu for AgainstSingleBits {
+        type Output = ();
+
+        fn run<C: Cpu>(self, cpu: C) {
+            let mut random = fastrand::Rng::with_seed(1);
+            assert!(cpu.is_zero(cpu.zero()));
+            for at in 0..Line::BITS {
+                let [a, b] = from_fn(|_| Line(from_fn(|_| random.u64(..))));
+                let from = Line(from_fn(|k| (u64::from(at) + 67 * k as u64) % 512));
+                let (x, y) = (cpu.load(&a), cpu.load(&b));
+                let mut sparse = Line::default();
+                for set in (0..at % 13).map(|_| random.u32(..512)).chain([at]) {
+                    sparse.0[set as usize / 64] |= 1 << (set % 64);
+                }
+                assert!(!cpu.is_zero(cpu.load(&sparse)));
+                let bytes = (0u8..).zip(sparse.0.iter().flat_map(|word| word.to_le_bytes()));
+                let live: Vec<_> = bytes.filter(|&(_, value)| value != 0).collect();
+                let first = cpu.first_bytes(cpu.load(&sparse));
+                let got = first.places.to_le_bytes().into_iter().zip(first.values.to_le_bytes());
+                let got: Vec<_> = got.filter(|&(_, value)| value != 0).collect();
+                assert_eq!((&got[..], first.more), (&live[..live.len().min(8)], live.len() > 8));
+                for i in 0..512 {
+                    let got = |vector| bit(cpu.store(vector), i);
+                    assert_eq!(got(cpu.spread(x, at)), bit(a, at.into()));
+                    assert_eq!(got(cpu.or(x, y)), bit(a, i) | bit(b, i));
+                    assert_eq!(got(cpu.and(x, y)), bit(a, i) & bit(b, i));
+                    assert_eq!(got(cpu.without(x, y)), bit(a, i) & !bit(b, i));
+                    let window = bit(a, from.0[i as usize / 64] + i % 64);
+                    assert_eq!(got(cpu.windows(x, &from)), window);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_operation_is_right_at_every_offset() {
+        for set in InstructionSet::available() {
+            assert_eq!(set.dispatch(AgainstSingleBits), Some(()));
+        }
+    }
+}
