@@ -1,3 +1,1 @@
-fn main() {
-    chomp_sieve::sieve::tmp()
-}
+fn main() {}

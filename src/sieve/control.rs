@@ -1,22 +1,38 @@
-//! Following and stopping a sweep from another thread.
+//! Following a sweep, and stopping all its threads when one fails.
 
+use std::io;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crossbeam_utils::{Backoff, CachePadded};
+use crossbeam_utils::Backoff;
 
-/// The progress of a run, and the switch that ends it early.
-#[derive(Debug, Default)]
-pub(crate) struct Control {
-    stop: AtomicBool,
-    done: CachePadded<AtomicU64>,
+/// Where long work says how far it is. `()` listens to nothing.
+pub(crate) trait Progress: Sync {
+    /// Starts a task of `total` units of work, which ends the one before.
+    fn begin(&self, _task: String, _total: u64) {}
+    fn advance(&self, _work: u64) {}
+    /// Something that the user should know, such as that a run resumes.
+    fn note(&self, _text: String) {}
 }
 
-/// The sweep was told to stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stopped;
+impl Progress for () {}
+
+/// Why a thread of a sweep ended early.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SweepError {
+    #[error("another thread failed")]
+    Stopped,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// The switch that ends a sweep early.
+#[derive(Debug, Default)]
+pub(super) struct Control {
+    stop: AtomicBool,
+}
 
 impl Control {
     /// Makes every thread stop after the block that it is on.
@@ -24,22 +40,13 @@ impl Control {
         self.stop.store(true, Relaxed);
     }
 
-    pub fn check(&self) -> Result<(), Stopped> {
-        if self.stop.load(Relaxed) { Err(Stopped) } else { Ok(()) }
-    }
-
-    /// The positions solved so far.
-    pub fn done(&self) -> u64 {
-        self.done.load(Relaxed)
-    }
-
-    pub fn advance(&self, positions: u64) {
-        self.done.fetch_add(positions, Relaxed);
+    pub fn check(&self) -> Result<(), SweepError> {
+        if self.stop.load(Relaxed) { Err(SweepError::Stopped) } else { Ok(()) }
     }
 
     /// Polls until another thread has made something ready. Waits are rare and blocks can take
     /// microseconds, so this is cheaper than waking a condition variable after every block.
-    pub(super) fn wait_for<T>(&self, mut ready: impl FnMut() -> Option<T>) -> Result<T, Stopped> {
+    pub fn wait_for<T>(&self, mut ready: impl FnMut() -> Option<T>) -> Result<T, SweepError> {
         let backoff = Backoff::new();
         loop {
             if let Some(value) = ready() {

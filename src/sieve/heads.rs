@@ -32,25 +32,53 @@ impl Cut {
     /// Leaf tables grow with the square of a block's rows.
     pub const MOST_TAIL_ROWS: u32 = 64;
 
-    /// Every head has `depth` rows, or as near to that as the board allows.
+    /// With padding, a block of this many positions stays below 2³² bits.
+    pub const MOST_IN_BLOCK: u64 = 1 << 29;
+
+    /// Every head has `depth` rows, or as near to that as the board and the size of a block allow.
     pub fn at_depth(board: Board, depth: u32) -> Self {
-        let depth =
-            depth.clamp(board.rows().saturating_sub(Self::MOST_TAIL_ROWS), board.rows() - 1);
+        let smallest = Self::by_size(board, Self::MOST_IN_BLOCK);
+        let shallowest = smallest.least.iter().filter(|&&least| least <= board.cols()).count();
+        let depth = depth.clamp(shallowest as u32, board.rows() - 1);
         let least = (0..board.rows()).map(|row| if row < depth { 0 } else { board.cols() + 1 });
         Self { board, least: least.collect() }
     }
 
     /// Heads are as short as they can be with at most `positions` in a block of several rows.
-    pub fn by_size(board: Board, ranking: &Ranking, positions: u64) -> Self {
-        let least = (1..=board.rows()).rev().map(|tail_rows| {
-            let past_all = board.cols() + 1;
-            match tail_rows {
-                1 => past_all,
-                _ if tail_rows > Self::MOST_TAIL_ROWS => 0,
-                _ => ranking.first_row(tail_rows as usize, positions).min(past_all),
+    pub fn by_size(board: Board, positions: u64) -> Self {
+        let least = (1..=board.rows()).rev().map(|tail_rows| match tail_rows {
+            1 => board.cols() + 1,
+            _ if tail_rows > Self::MOST_TAIL_ROWS => 0,
+            _ => {
+                let fits = |width| {
+                    let block = Board::new(tail_rows, width).ok().and_then(Board::positions);
+                    block.is_some_and(|block| block <= positions.min(Self::MOST_IN_BLOCK))
+                };
+                (1..=board.cols()).find(|&width| !fits(width)).unwrap_or(board.cols() + 1)
             }
         });
         Self { board, least: least.collect() }
+    }
+
+    /// The cut with these least lengths, if they describe one.
+    pub fn from_least(board: Board, least: Vec<u32>) -> Option<Self> {
+        let valid = least.len() == board.rows() as usize
+            && least.is_sorted()
+            && least.last() == Some(&(board.cols() + 1))
+            && least.iter().zip(Self::by_size(board, u64::MAX).least).all(|(&x, most)| x <= most);
+        valid.then_some(Self { board, least })
+    }
+
+    /// This cut, changed so that no block has first rows on both sides of `cols`.
+    pub fn split_after(mut self, cols: u32) -> Self {
+        self.least[0] = self.least[0].min(cols + 1);
+        self
+    }
+
+    /// The number of rows in every head, if that is the same for all.
+    pub fn depth(&self) -> Option<usize> {
+        let depth = self.least.partition_point(|&least| least == 0);
+        (self.least[depth] > self.board.cols()).then_some(depth)
     }
 
     pub fn board(&self) -> Board {
@@ -175,7 +203,7 @@ mod tests {
         for (rows, cols) in [(1, 1), (1, 9), (6, 7), (3, 40), (70, 2)] {
             let board = Board::new(rows, cols).unwrap();
             let ranking = Ranking::new(board);
-            let by_size = [1, 2, 10, 100, 1 << 20].map(|size| Cut::by_size(board, &ranking, size));
+            let by_size = [1, 2, 10, 100, 1 << 20].map(|size| Cut::by_size(board, size));
             for cut in (0..5).map(|depth| Cut::at_depth(board, depth)).chain(by_size) {
                 let heads = Heads::new(cut);
                 let (mut id, mut rank, mut again) = (0, 0, Vec::new());

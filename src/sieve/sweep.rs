@@ -3,54 +3,74 @@
 //! Threads take heads from one queue in level order. There is no barrier between levels: a head
 //! waits only for those that it can move to, so the next level starts while this one finishes.
 
+use std::io;
+use std::ops::Range;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crossbeam_utils::CachePadded;
 
 use super::block::{Blocks, Scratch, bits};
-use super::control::{Control, Stopped};
+use super::control::{Control, Progress, SweepError};
 use super::heads::{HeadId, Heads};
 use super::kernel::{Cpu, OnCpu};
-use super::way::{HeadBites, Lists, Shadows};
-use super::{Plan, SolvedBlock, SweepError, Watcher, Way};
+use super::way::{HeadBites, Lists, Shadows, Spill};
+use super::{Plan, SolvedBlock, Tails, Watcher, Way};
 use crate::game::Ranking;
 
-/// Solves every position of the plan's board, and shows each block to all `watchers`.
+/// Blocks that an earlier run has solved, and a disk to work on.
+pub(crate) trait Archive: Sync {
+    fn has(&self, head: &[u32]) -> bool;
+    /// Appends the P-positions among the board's ranks `block`, counted from its start.
+    fn recall(&self, block: Range<u64>, ranks: &mut Vec<u32>) -> io::Result<()>;
+    /// A folder for lists that do not fit in memory.
+    fn spill_folder(&self) -> &Path;
+}
+
+/// Solves the blocks of the plan's board that `archive` lacks, and shows them to all `watchers`.
 pub(crate) fn sweep(
     plan: &Plan,
-    control: &Control,
+    archive: Option<&dyn Archive>,
+    progress: &dyn Progress,
     watchers: &[&dyn Watcher],
-) -> Result<(), SweepError> {
+) -> io::Result<()> {
     let ranking = Ranking::new(plan.cut.board());
     let heads = Heads::new(plan.cut.clone());
     let blocks = Blocks::new(plan.cut.layout(&ranking));
     let order = heads.in_level_order();
-    let threads = plan.threads.get().min(order.len());
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let next = CachePadded::default();
-    let sweep = Sweep { way: plan.way, ranking, heads, blocks, order, next, control, watchers };
+    let pool = plan.pool(order.len())?;
+    let (next, control) = Default::default();
+    let sweep =
+        Sweep { plan, ranking, heads, blocks, order, next, control, archive, progress, watchers };
     let swept = pool.install(|| plan.instruction_set.dispatch(&sweep));
-    Ok(swept.ok_or(SweepError::NoInstructionSet(plan.instruction_set.to_string()))??)
+    swept.unwrap_or_else(|| Err(io::Error::other("this processor lacks the instruction set")))
 }
 
 struct Sweep<'a> {
-    way: Way,
+    plan: &'a Plan,
     ranking: Ranking,
     heads: Heads,
     blocks: Blocks,
     order: Vec<HeadId>,
     next: CachePadded<AtomicUsize>,
-    control: &'a Control,
+    control: Control,
+    archive: Option<&'a dyn Archive>,
+    progress: &'a dyn Progress,
     watchers: &'a [&'a dyn Watcher],
 }
 
 impl OnCpu for &Sweep<'_> {
-    type Output = Result<(), Stopped>;
+    type Output = io::Result<()>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        let Sweep { ranking, heads, blocks, control, .. } = self;
-        match self.way {
-            Way::Lists => self.on_all_threads(cpu, &Lists::new(heads, blocks, control)),
+        let Sweep { plan, ranking, heads, blocks, control, archive, .. } = self;
+        match plan.way {
+            Way::Lists => {
+                let spill = archive.zip(plan.room_for_lists);
+                let spill = spill.map(|(archive, room)| Spill::new(archive.spill_folder(), room));
+                let reads = |head: &[u32]| !archive.is_some_and(|archive| archive.has(head));
+                self.on_all_threads(cpu, &Lists::new(heads, blocks, control, spill, reads))
+            }
             Way::Shadows => {
                 self.on_all_threads(cpu, &Shadows::new(&heads.cut, ranking, blocks, control))
             }
@@ -59,7 +79,7 @@ impl OnCpu for &Sweep<'_> {
 }
 
 impl Sweep<'_> {
-    fn on_all_threads<C: Cpu>(&self, cpu: C, way: &impl HeadBites) -> Result<(), Stopped> {
+    fn on_all_threads<C: Cpu>(&self, cpu: C, way: &impl HeadBites) -> io::Result<()> {
         /// However a thread fails, the others must not wait for its block.
         struct StopUnlessFinished<'a>(Option<&'a Control>);
         impl Drop for StopUnlessFinished<'_> {
@@ -68,33 +88,48 @@ impl Sweep<'_> {
             }
         }
         let results = rayon::broadcast(|_| {
-            let mut guard = StopUnlessFinished(Some(self.control));
+            let mut guard = StopUnlessFinished(Some(&self.control));
             self.work(cpu, way).inspect(|()| guard.0 = None)
         });
-        results.into_iter().collect()
+        // A thread is stopped only because another has an error of its own.
+        results.into_iter().try_for_each(|result| match result {
+            Err(SweepError::Io(error)) => Err(error),
+            Ok(()) | Err(SweepError::Stopped) => Ok(()),
+        })
     }
 
-    fn work<C: Cpu, W: HeadBites>(&self, cpu: C, way: &W) -> Result<(), Stopped> {
-        let (mut head, mut held, mut scratch) =
-            (vec![], W::Held::default(), Scratch::new(&self.blocks.layout).unwrap());
+    fn work<C: Cpu, W: HeadBites>(&self, cpu: C, way: &W) -> Result<(), SweepError> {
+        let Self { ranking, blocks, .. } = self;
+        let (mut head, mut held, mut recalled) = (vec![], W::Held::default(), vec![]);
+        let mut scratch = Scratch::new(&blocks.layout)?;
         while let Some(&id) = self.order.get(self.next.fetch_add(1, Relaxed)) {
             self.control.check()?;
             self.heads.get(id, &mut head);
-            let (tail_rows, width) = self.heads.cut.block(&head);
+            let (rows, width) = self.heads.cut.block(&head);
+            let positions = ranking.count(rows, width);
+            if let Some(archive) = self.archive.filter(|archive| archive.has(&head)) {
+                if way.reopen(&head, &mut held)? {
+                    let first = ranking.rank(head.len() + rows, head.iter().copied());
+                    recalled.clear();
+                    archive.recall(first..first + positions, &mut recalled)?;
+                    blocks.layout.ranks_to_bits(rows, &mut recalled);
+                    way.close(cpu, &head, &mut held, &recalled)?;
+                }
+                continue;
+            }
             scratch.found.clear();
             if way.open(cpu, &head, &mut held, &mut scratch)? {
                 if id == 0 {
                     // The empty board is not P, which makes eating the poison a loss.
                     bits::clear(scratch.open.lines(1), 0);
                 }
-                self.blocks.sieve(cpu, tail_rows, width, &mut scratch);
+                blocks.sieve(cpu, rows, width, &mut scratch);
             }
-            way.close(cpu, &head, &mut held, scratch.found.bits());
-            let ranks = scratch.found.ranks();
-            let block =
-                SolvedBlock { head: &head, tail_rows, width, ranks, ranking: &self.ranking };
+            way.close(cpu, &head, &mut held, scratch.found.bits())?;
+            let tails = Tails { ranking, rows, ranks: scratch.found.ranks(), base: 0 };
+            let block = SolvedBlock { head: &head, tails };
             self.watchers.iter().try_for_each(|watcher| watcher.watch(&block))?;
-            self.control.advance(block.positions());
+            self.progress.advance(positions);
         }
         Ok(())
     }

@@ -1,34 +1,83 @@
 //! What a sweep shows to those who watch it.
 
-use super::control::Stopped;
+use std::io;
+
+use super::Cut;
 use crate::game::Ranking;
 
-/// The P-positions among all positions that start with one head.
+/// Something that sees every P-position once, on any thread and in no fixed order.
+///
+/// A sweep shows each head's block whole, even if it holds no P-position. A store shows only the
+/// blocks that hold some, and large ones in pieces.
+pub(crate) trait Watcher: Sync {
+    /// An error ends the sweep.
+    fn watch(&self, block: &SolvedBlock) -> io::Result<()>;
+}
+
+/// P-positions that start with one head.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SolvedBlock<'a> {
     pub head: &'a [u32],
-    /// The rows below the head, empty ones included.
-    pub tail_rows: usize,
-    /// No row of a tail is longer than this.
-    pub width: u32,
-    /// The ranks of the P-positions' tails, rising.
-    pub ranks: &'a [u32],
-    pub ranking: &'a Ranking,
+    pub tails: Tails<'a>,
 }
 
 impl SolvedBlock<'_> {
-    /// Whether the head, then `tail`, then empty rows, is a P-position.
-    pub fn is_p(&self, tail: impl IntoIterator<Item = u32>) -> bool {
-        self.ranks.binary_search(&(self.ranking.rank(self.tail_rows, tail) as u32)).is_ok()
+    /// The rank in the board of the head followed by empty rows.
+    pub fn first_rank(&self) -> u64 {
+        self.tails.ranking.rank(self.head.len() + self.tails.rows, self.head.iter().copied())
     }
 
-    pub fn positions(&self) -> u64 {
-        self.ranking.count(self.tail_rows, self.width)
+    /// Calls `visit` with each position's rows, empty ones included, in lexicographic order.
+    pub fn for_each(&self, mut visit: impl FnMut(&[u32])) {
+        let Tails { ranking, rows, ranks, base } = self.tails;
+        let mut lengths = self.head.to_vec();
+        lengths.resize(self.head.len() + rows, 0);
+        // The sub-block that each tail row is in. Neighbouring P-positions share most of them.
+        let mut starts = [0; Cut::MOST_TAIL_ROWS as usize];
+        let mut ends = starts;
+        for &rank in ranks {
+            let (rank, last) = (u64::from(rank - base), rows - 1);
+            let changed = ends[..last].iter().position(|&end| end <= rank).unwrap_or(last);
+            for row in changed..last {
+                let length = ranking.first_row(rows - row, rank - starts[row]);
+                lengths[self.head.len() + row] = length;
+                starts[row + 1] = starts[row] + ranking.first_with(rows - row, length);
+                ends[row] = starts[row] + ranking.count(rows - row, length);
+            }
+            lengths[self.head.len() + last] = (rank - starts[last]) as u32;
+            visit(&lengths);
+        }
     }
 }
 
-/// Something that sees each block once, on any thread and in no fixed order.
-pub(crate) trait Watcher: Sync {
-    /// An error ends the sweep. The watcher keeps the reason.
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Stopped>;
+/// The last rows of some P-positions that agree in all rows above.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tails<'a> {
+    pub ranking: &'a Ranking,
+    /// The rows of a tail, empty ones included.
+    pub rows: usize,
+    /// Rising. Each is `base` plus a tail's rank.
+    pub ranks: &'a [u32],
+    pub base: u32,
+}
+
+impl<'a> Tails<'a> {
+    /// Whether `lengths`, then empty rows, is one of the tails.
+    pub fn contains(&self, lengths: impl IntoIterator<Item = u32>) -> bool {
+        let rank = u64::from(self.base) + self.ranking.rank(self.rows, lengths);
+        u32::try_from(rank).is_ok_and(|rank| self.ranks.binary_search(&rank).is_ok())
+    }
+
+    /// Each first row that occurs, with what follows it.
+    pub fn split(self) -> impl Iterator<Item = (u32, Tails<'a>)> {
+        let Self { ranking, rows, mut ranks, base } = self;
+        std::iter::from_fn(move || {
+            let first = ranking.first_row(rows, u64::from(ranks.first()? - base));
+            let (end, these) = (ranking.count(rows, first), ranks);
+            let count = ranks.partition_point(|&rank| u64::from(rank - base) < end);
+            ranks = &ranks[count..];
+            let base = base + ranking.first_with(rows, first) as u32;
+            Some((first, Self { ranking, rows: rows - 1, ranks: &these[..count], base }))
+        })
+    }
 }

@@ -108,6 +108,29 @@ impl Layout {
         &self.tiers[rows]
     }
 
+    /// Turns rising ranks in a block of `rows` rows into their bits.
+    pub fn ranks_to_bits(&self, rows: usize, ranks: &mut [u32]) {
+        self.relocate(rows, Place::default(), ranks);
+    }
+
+    fn relocate(&self, rows: usize, at: Place, mut ranks: &mut [u32]) {
+        let Tier { leaf_width, starts, .. } = self.tier(rows);
+        let unpadded = if rows == 1 { starts.len() } else { *leaf_width as usize + 1 };
+        let mut sub_block = None;
+        loop {
+            let next = starts.get(sub_block.map_or(unpadded, |first| first + 1));
+            let end = next.map_or(u32::MAX, |next| at.rank + next.rank);
+            let these;
+            (these, ranks) = ranks.split_at_mut(ranks.partition_point(|&rank| rank < end));
+            match sub_block {
+                None => these.iter_mut().for_each(|rank| *rank += at.bit - at.rank),
+                Some(first) => self.relocate(rows - 1, at + starts[first], these),
+            }
+            let Some(&rank) = ranks.first() else { return };
+            sub_block = Some(starts.partition_point(|start| at.rank + start.rank <= rank) - 1);
+        }
+    }
+
     /// The bit, in a block of `rows` rows, of the staircase that is `lengths`, then empty rows.
     pub fn bit(&self, rows: usize, lengths: impl IntoIterator<Item = u32>) -> u32 {
         let tiers = self.tiers[..=rows].iter().rev();

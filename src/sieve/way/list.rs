@@ -12,8 +12,8 @@ pub const PAGE_BITS: u32 = 1 << 16;
 #[derive(Debug)]
 pub struct List {
     /// Where each page's offsets start, and then where the last page's end.
-    pages: Box<[u32]>,
-    offsets: Box<[u16]>,
+    pub pages: Box<[u32]>,
+    pub offsets: Box<[u16]>,
 }
 
 impl List {
@@ -24,6 +24,10 @@ impl List {
             pages: (0..=pages).map(start).collect(),
             offsets: bits.iter().map(|&bit| bit as u16).collect(),
         }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&*self.offsets) as u64
     }
 
     /// Clears in `open` the listed bits of `range` that lie in its `nth` page, counting

@@ -4,15 +4,17 @@
 //! block to `c`, as far as its own width, and clear the bits listed for each head that such a bite
 //! leaves.
 
+use std::io;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
 use super::HeadBites;
 use super::list::{List, PAGE_BITS};
+use super::spill::{Spill, SpilledList};
 use crate::sieve::block::{Blocks, Layout, Scratch, bits};
-use crate::sieve::control::{Control, Stopped, lock};
+use crate::sieve::control::{Control, SweepError, lock};
 use crate::sieve::heads::{HeadId, Heads};
 use crate::sieve::kernel::{Cpu, Line};
 
@@ -43,48 +45,72 @@ pub fn sources(heads: &Heads, layout: &Layout, head: &[u32], mut visit: impl FnM
     }
 }
 
+/// How many lists strike together. It bounds what a thread holds of lists read back from disk.
+const BATCH: usize = 32;
+
+#[derive(Clone)]
+enum Kept {
+    InMemory(Arc<List>),
+    OnDisk(Arc<SpilledList>),
+}
+
 #[derive(Default)]
 struct Slot {
     /// The bites that are yet to fetch the list.
     readers: u32,
-    list: Option<Arc<List>>,
-}
-
-impl Slot {
-    fn release(&mut self) {
-        self.readers -= 1;
-        if self.readers == 0 {
-            self.list = None;
-        }
-    }
+    list: Option<Kept>,
 }
 
 pub struct Lists<'a> {
     heads: &'a Heads,
     blocks: &'a Blocks,
     control: &'a Control,
+    spill: Option<Spill>,
     slots: Vec<Mutex<Slot>>,
 }
 
 impl<'a> Lists<'a> {
-    pub fn new(heads: &'a Heads, blocks: &'a Blocks, control: &'a Control) -> Self {
+    /// `reads` tells the heads that will be opened.
+    pub fn new(
+        heads: &'a Heads,
+        blocks: &'a Blocks,
+        control: &'a Control,
+        spill: Option<Spill>,
+        reads: impl Fn(&[u32]) -> bool + Sync,
+    ) -> Self {
         let slots: Vec<Mutex<Slot>> = (0..heads.count()).map(|_| Mutex::default()).collect();
         (0..heads.count() as HeadId).into_par_iter().for_each_init(Vec::new, |head, id| {
-            if control.check().is_ok() {
-                heads.get(id, head);
+            heads.get(id, head);
+            if reads(head) {
                 let count = |source: Source| lock(&slots[source.head as usize]).readers += 1;
                 sources(heads, &blocks.layout, head, count);
             }
         });
-        Self { heads, blocks, control, slots }
+        Self { heads, blocks, control, spill, slots }
     }
 
-    fn fetch(&self, source: &Source) -> Result<Arc<List>, Stopped> {
-        self.control.wait_for(|| {
-            let mut slot = lock(&self.slots[source.head as usize]);
-            let list = slot.list.clone()?;
-            slot.release();
-            Some(list)
+    fn slot(&self, head: HeadId) -> MutexGuard<'_, Slot> {
+        lock(&self.slots[head as usize])
+    }
+
+    /// Counts off `readers`, and drops the list after the last.
+    fn release(&self, slot: &mut Slot, readers: u32) {
+        slot.readers -= readers;
+        if slot.readers == 0
+            && let (Some(Kept::InMemory(list)), Some(spill)) = (slot.list.take(), &self.spill)
+        {
+            spill.release(&list);
+        }
+    }
+
+    fn fetch(&self, source: &Source) -> Result<Arc<List>, SweepError> {
+        let kept = self.control.wait_for(|| {
+            let mut slot = self.slot(source.head);
+            slot.list.clone().inspect(|_| self.release(&mut slot, 1))
+        })?;
+        Ok(match kept {
+            Kept::InMemory(list) => list,
+            Kept::OnDisk(list) => Arc::new(list.read(&source.bits)?),
         })
     }
 }
@@ -98,7 +124,7 @@ impl HeadBites for Lists<'_> {
         head: &[u32],
         bites: &mut Vec<Source>,
         scratch: &mut Scratch,
-    ) -> Result<bool, Stopped> {
+    ) -> Result<bool, SweepError> {
         let (rows, width) = self.heads.cut.block(head);
         let tier = self.blocks.layout.tier(rows);
         let open = scratch.open.lines(tier.lines(width));
@@ -109,36 +135,57 @@ impl HeadBites for Lists<'_> {
         for clip in 0..=width {
             let now;
             (now, bites) = bites.split_at(bites.partition_point(|source| source.width == clip));
-            lists.clear();
-            for source in now {
-                lists.push(self.fetch(source)?);
-            }
-            cpu.enter(
-                #[inline(always)]
-                || {
-                    // Page by page, so that all lists strike a page while it is in the first cache.
-                    // A list that starts inside a page runs into one more.
-                    for page in 0..=tier.ends[clip as usize].div_ceil(PAGE_BITS) {
-                        for (list, source) in lists.iter().zip(now) {
-                            list.strike_page(cpu, &source.bits, page, open);
+            for batch in now.chunks(BATCH) {
+                lists.clear();
+                for source in batch {
+                    lists.push(self.fetch(source)?);
+                }
+                cpu.enter(
+                    #[inline(always)]
+                    || {
+                        // Page by page, so that all lists strike a page while it is in the first
+                        // cache. A list that starts inside a page runs into one more.
+                        for page in 0..=tier.ends[clip as usize].div_ceil(PAGE_BITS) {
+                            for (list, source) in lists.iter().zip(batch) {
+                                list.strike_page(cpu, &source.bits, page, open);
+                            }
                         }
-                    }
-                    if clip < width {
-                        self.blocks.widen(cpu, rows, clip, open);
-                    }
-                },
-            );
+                    },
+                );
+            }
             if clip == 0 && !bits::get(open, 0) {
-                bites.iter().for_each(|source| lock(&self.slots[source.head as usize]).release());
+                bites.iter().for_each(|source| self.release(&mut self.slot(source.head), 1));
                 return Ok(false);
+            }
+            if clip < width {
+                cpu.enter(
+                    #[inline(always)]
+                    || self.blocks.widen(cpu, rows, clip, open),
+                );
             }
         }
         Ok(true)
     }
 
-    fn close<C: Cpu>(&self, cpu: C, head: &[u32], _: &mut Vec<Source>, found: &[u32]) {
-        let list = Arc::new(cpu.enter(|| List::new(found)));
-        let mut slot = lock(&self.slots[self.heads.id(head) as usize]);
-        slot.list = (slot.readers > 0).then_some(list);
+    fn reopen(&self, head: &[u32], _: &mut Vec<Source>) -> Result<bool, SweepError> {
+        Ok(self.slot(self.heads.id(head)).readers > 0)
+    }
+
+    fn close<C: Cpu>(
+        &self,
+        cpu: C,
+        head: &[u32],
+        _: &mut Vec<Source>,
+        found: &[u32],
+    ) -> io::Result<()> {
+        let list = cpu.enter(|| List::new(found));
+        let kept = match &self.spill {
+            Some(spill) if !spill.admit(&list) => Kept::OnDisk(Arc::new(spill.write(list)?)),
+            _ => Kept::InMemory(Arc::new(list)),
+        };
+        let mut slot = self.slot(self.heads.id(head));
+        slot.list = Some(kept);
+        self.release(&mut slot, 0);
+        Ok(())
     }
 }

@@ -3,18 +3,22 @@
 mod list;
 mod lists;
 mod shadows;
+mod spill;
 
-pub(super) use lists::{Lists, Source, sources};
+pub(super) use lists::{Lists, sources};
 pub(super) use shadows::Shadows;
+pub(super) use spill::Spill;
+
+use std::io;
 
 use super::block::Scratch;
-use super::control::Stopped;
+use super::control::SweepError;
 use super::kernel::Cpu;
 
 /// How P-positions reach the heads that can move to them.
 ///
-/// For each head a thread calls [`Self::open`] and then [`Self::close`]. Heads start in level
-/// order, so whatever `open` waits for is already being worked on.
+/// For each head a thread calls [`Self::open`] or [`Self::reopen`], and then [`Self::close`].
+/// Heads start in level order, so whatever they wait for is already being worked on.
 pub(super) trait HeadBites: Sync {
     /// What a thread keeps from `open` to `close`.
     type Held: Default;
@@ -27,8 +31,17 @@ pub(super) trait HeadBites: Sync {
         head: &[u32],
         held: &mut Self::Held,
         scratch: &mut Scratch,
-    ) -> Result<bool, Stopped>;
+    ) -> Result<bool, SweepError>;
+
+    /// Starts a head that an earlier run solved. Returns false if it need not be closed.
+    fn reopen(&self, head: &[u32], held: &mut Self::Held) -> Result<bool, SweepError>;
 
     /// Hands on the block's P-positions, given as bits in rising order.
-    fn close<C: Cpu>(&self, cpu: C, head: &[u32], held: &mut Self::Held, found: &[u32]);
+    fn close<C: Cpu>(
+        &self,
+        cpu: C,
+        head: &[u32],
+        held: &mut Self::Held,
+        found: &[u32],
+    ) -> io::Result<()>;
 }

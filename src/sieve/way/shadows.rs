@@ -5,12 +5,13 @@
 //! shortens the equal rows below, so a head with equal rows has several takers. All heads have the
 //! same number of rows.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 
 use super::HeadBites;
 use crate::game::Ranking;
 use crate::sieve::block::{Blocks, Scratch, bits};
-use crate::sieve::control::{Control, Stopped, lock};
+use crate::sieve::control::{Control, SweepError, lock};
 use crate::sieve::heads::Cut;
 use crate::sieve::kernel::{Cpu, Line};
 
@@ -79,15 +80,8 @@ impl HeadBites for Shadows<'_> {
         head: &[u32],
         shadows: &mut Vec<Shadow>,
         scratch: &mut Scratch,
-    ) -> Result<bool, Stopped> {
-        for (row, &length) in head.iter().enumerate() {
-            shadows.push(if length == 0 {
-                Arc::new(vec![Line([1, 0, 0, 0, 0, 0, 0, 0])])
-            } else {
-                let slot = self.slot(head, row, 0);
-                self.control.wait_for(|| lock(slot).take_if(|(due, _)| *due == length))?.1
-            });
-        }
+    ) -> Result<bool, SweepError> {
+        self.reopen(head, shadows)?;
         if shadows.iter().any(|shadow| shadow.is_empty()) {
             return Ok(false);
         }
@@ -110,7 +104,25 @@ impl HeadBites for Shadows<'_> {
         Ok(true)
     }
 
-    fn close<C: Cpu>(&self, cpu: C, head: &[u32], shadows: &mut Vec<Shadow>, found: &[u32]) {
+    fn reopen(&self, head: &[u32], shadows: &mut Vec<Shadow>) -> Result<bool, SweepError> {
+        for (row, &length) in head.iter().enumerate() {
+            shadows.push(if length == 0 {
+                Arc::new(vec![Line([1, 0, 0, 0, 0, 0, 0, 0])])
+            } else {
+                let slot = self.slot(head, row, 0);
+                self.control.wait_for(|| lock(slot).take_if(|(due, _)| *due == length))?.1
+            });
+        }
+        Ok(true)
+    }
+
+    fn close<C: Cpu>(
+        &self,
+        cpu: C,
+        head: &[u32],
+        shadows: &mut Vec<Shadow>,
+        found: &[u32],
+    ) -> io::Result<()> {
         cpu.enter(
             #[inline(always)]
             || {
@@ -138,5 +150,6 @@ impl HeadBites for Shadows<'_> {
                 }
             },
         );
+        Ok(())
     }
 }

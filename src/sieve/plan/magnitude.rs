@@ -1,0 +1,87 @@
+//! Estimated quantities of any size: 1001x1003 has about 10⁶⁰¹ positions, which no `f64` holds.
+
+use std::f64::consts::LN_10;
+use std::fmt;
+use std::ops::{Add, Mul};
+
+use crate::game::Board;
+
+/// A positive number, kept as its natural logarithm.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) struct Magnitude(f64);
+
+impl Magnitude {
+    pub fn of(value: f64) -> Self {
+        Self(value.ln())
+    }
+
+    /// C(rows + cols, rows).
+    pub fn positions(board: Board) -> Self {
+        let ln_factorial = |n: f64| libm::lgamma(n + 1.0);
+        let (rows, cols) = (f64::from(board.rows()), f64::from(board.cols()));
+        match board.positions() {
+            Some(exact) => Self::of(exact as f64),
+            None => Self(ln_factorial(rows + cols) - ln_factorial(rows) - ln_factorial(cols)),
+        }
+    }
+
+    /// Infinite if too large.
+    pub fn value(self) -> f64 {
+        self.0.exp()
+    }
+}
+
+impl Mul<f64> for Magnitude {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        Self(self.0 + factor.ln())
+    }
+}
+
+impl Add for Magnitude {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let (large, small) = (self.0.max(other.0), self.0.min(other.0));
+        Self(large + (small - large).exp().ln_1p())
+    }
+}
+
+/// Two significant digits, with an exponent from 10¹⁵ on.
+impl fmt::Display for Magnitude {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let log = self.0 / LN_10;
+        let (digits, exponent) = match 10f64.powf(log - log.floor() + 1.0).round() {
+            100.0 => (10.0, log.floor() + 1.0),
+            digits => (digits, log.floor()),
+        };
+        if exponent >= 15.0 {
+            write!(f, "{:.1}e{exponent}", digits / 10.0)
+        } else {
+            let decimals = (1.0 - exponent).max(0.0) as usize;
+            write!(f, "{:.decimals$}", digits * 10f64.powf(exponent - 1.0))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prints_two_digits_at_any_size() {
+        for (value, text) in [
+            (0.01234, "0.012"),
+            (2.46, "2.5"),
+            (99.7, "100"),
+            (274e6, "270000000"),
+            (9.99e14, "1.0e15"),
+        ] {
+            assert_eq!(Magnitude::of(value).to_string(), text);
+        }
+        // Python's math.comb(2004, 1001) has 602 digits and starts 3.27.
+        assert_eq!(Magnitude::positions("1001x1003".parse().unwrap()).to_string(), "3.3e601");
+        assert_eq!((Magnitude::of(3.0) + Magnitude::of(2.0) * 4.0).to_string(), "11");
+    }
+}

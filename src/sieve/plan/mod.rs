@@ -1,0 +1,248 @@
+//! Choosing the orientation, the cut and the way for a board, its threads and its memory.
+
+mod cost;
+mod magnitude;
+mod sample;
+
+pub(crate) use cost::Estimate;
+pub(crate) use magnitude::Magnitude;
+
+use std::num::NonZeroUsize;
+use std::{fmt, io};
+
+use self::cost::{Cost, SPILL_SLOWDOWN};
+use self::sample::Sample;
+use super::{Cut, InstructionSet};
+use crate::game::Board;
+
+/// Up to here one thread solves a board as one block, in less time than planning takes.
+const TRIVIAL_POSITIONS: u64 = 1 << 21;
+/// Past this many columns, or rows if forced, only cuts of one depth are weighed.
+const LONG_SIDE: u32 = 5000;
+
+/// How head bites are applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Lists,
+    Shadows,
+}
+
+impl fmt::Display for Way {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lists => "lists",
+            Self::Shadows => "shadows",
+        })
+    }
+}
+
+/// Which side of a board becomes the rows of the sweep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Orientation {
+    Wide,
+    Tall,
+}
+
+/// Choices that are taken from the planner. None changes a result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tuning {
+    pub instruction_set: Option<InstructionSet>,
+    pub way: Option<Way>,
+    pub depth: Option<u32>,
+    /// The most positions in a block.
+    pub block: Option<u64>,
+    pub orientation: Option<Orientation>,
+}
+
+/// The bytes that those who watch a sweep will hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    pub fixed: f64,
+    pub per_cell: f64,
+    pub per_p_position: f64,
+    pub per_position: f64,
+}
+
+impl Needs {
+    pub fn bytes(self, board: Board) -> Magnitude {
+        Magnitude::of(1.0 + self.fixed + self.per_cell * board.cells() as f64)
+            + Estimate::p_positions(board) * self.per_p_position
+            + Magnitude::positions(board) * self.per_position
+    }
+}
+
+/// How one board is swept.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub cut: Cut,
+    /// Shadows need a cut of one depth, at least 1.
+    pub way: Way,
+    pub threads: NonZeroUsize,
+    pub instruction_set: InstructionSet,
+    /// The bytes of lists past which they go to disk, if the sweep has one.
+    pub room_for_lists: Option<u64>,
+}
+
+impl Plan {
+    /// A pool of the plan's threads, but no more than there are `jobs`.
+    pub fn pool(&self, jobs: usize) -> io::Result<rayon::ThreadPool> {
+        let threads = self.threads.get().min(jobs.max(1));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+            io::Error::other(format!("cannot start {threads} threads ({error}); try fewer"))
+        })
+    }
+}
+
+/// What a run may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Planner {
+    pub threads: NonZeroUsize,
+    pub memory: u64,
+    pub tuning: Tuning,
+    pub needs: Needs,
+    /// Whether lists may wait on disk.
+    pub has_disk: bool,
+}
+
+impl Planner {
+    /// `board`, turned as it is best swept.
+    pub fn orient(&self, board: Board) -> Board {
+        match self.tuning.orientation {
+            Some(Orientation::Tall) => board.wide().transposed(),
+            Some(Orientation::Wide) | None => board.wide(),
+        }
+    }
+
+    /// The fastest plan for `swept` that fits, or else what the leanest would take. A `cut` is
+    /// used as it is.
+    pub fn plan(&self, swept: Board, cut: Option<&Cut>) -> Result<(Plan, Estimate), Estimate> {
+        let watchers = self.needs.bytes(swept);
+        let estimate = |seconds, bytes| Estimate {
+            seconds: Magnitude::of(seconds),
+            memory_bytes: Magnitude::of(bytes) + watchers,
+        };
+        let memory = self.memory as f64 - watchers.value();
+        let mut options = Vec::new();
+        for (mut plan, cost) in self.candidates(swept, cut) {
+            let reserved = cost.fixed_bytes + cost.reading_bytes;
+            // The allocator wastes some of what lists free.
+            let room = ((memory * 0.9 - reserved) * 0.8).max(0.0);
+            plan.room_for_lists = (self.has_disk && plan.way == Way::Lists).then_some(room as u64);
+            if plan.room_for_lists.is_some() && room < cost.list_bytes * 0.8 {
+                let bytes = (reserved + room / 0.8).max(reserved / 0.9);
+                options.push((plan, cost.seconds * SPILL_SLOWDOWN, bytes));
+            } else {
+                options.push((plan, cost.seconds, cost.fixed_bytes + cost.list_bytes));
+            }
+        }
+        options.sort_by(|a, b| a.2.total_cmp(&b.2));
+        // A margin for a low estimate comes before speed, and memory before the last 5% of speed.
+        for budget in [memory * 0.9, memory] {
+            let fitting = options.iter().take_while(|option| option.2 <= budget + 1.0);
+            let fastest = fitting.clone().map(|option| option.1).fold(f64::INFINITY, f64::min);
+            if let Some((plan, seconds, bytes)) = fitting.clone().find(|x| x.1 <= fastest * 1.05) {
+                return Ok((plan.clone(), estimate(*seconds, *bytes)));
+            }
+        }
+        Err(options.first().map(|leanest| estimate(leanest.1, leanest.2)).unwrap_or_else(|| {
+            let sweep = Estimate::beyond_reach(swept, self.threads.get());
+            Estimate { memory_bytes: sweep.memory_bytes + watchers, ..sweep }
+        }))
+    }
+
+    /// The largest board of the shape of `board` that fits: with the same short side if the board
+    /// is thin, else with the same proportions.
+    pub fn largest_like(&self, board: Board) -> Option<Board> {
+        let (short, long) = (u64::from(board.wide().rows()), u64::from(board.wide().cols()));
+        let fits = |board: &Board| self.plan(self.orient(*board), None).is_ok();
+        let sized = |short: u64, long: u64| Board::new(short as u32, long as u32).ok();
+        let thin = long >= 4 * short && sized(short, 4 * short).is_some_and(|board| fits(&board));
+        let scaled =
+            |to| sized(if thin { short } else { (short * to + long / 2) / long }.max(1), to);
+        let (mut low, mut high) = (0, long);
+        while low + 1 < high {
+            let middle = low.midpoint(high);
+            *if scaled(middle).is_some_and(|x| fits(&x)) { &mut low } else { &mut high } = middle;
+        }
+        scaled(low).map(|wide| if board == board.wide() { wide } else { wide.transposed() })
+    }
+
+    fn candidates(&self, board: Board, cut: Option<&Cut>) -> Vec<(Plan, Cost)> {
+        let Tuning { instruction_set, way, depth, block, .. } = self.tuning;
+        let Some(positions) = board.positions().filter(|_| board.rows() <= LONG_SIDE) else {
+            return Vec::new();
+        };
+        let fastest = || InstructionSet::available().next().unwrap_or(InstructionSet::Portable);
+        let instruction_set = instruction_set.unwrap_or_else(fastest);
+        let plan =
+            |cut, way, threads| Plan { cut, way, threads, instruction_set, room_for_lists: None };
+        let at_depth = |depth| Cut::at_depth(board, depth);
+        let cuts: Vec<_> = match (cut, depth, block) {
+            (Some(cut), ..) => vec![cut.clone()],
+            (None, Some(depth), _) => vec![at_depth(depth)],
+            (None, None, Some(block)) if board.cols() <= LONG_SIDE && way != Some(Way::Shadows) => {
+                vec![Cut::by_size(board, block)]
+            }
+            _ if positions <= TRIVIAL_POSITIONS && way.is_none() && board == board.wide() => {
+                return vec![(
+                    plan(at_depth(0), Way::Lists, NonZeroUsize::MIN),
+                    Cost::trivial(board),
+                )];
+            }
+            _ => {
+                let sizes = (16..=26).filter(|_| board.cols() <= LONG_SIDE);
+                let depths = (1..=board.rows().min(12)).map(at_depth);
+                sizes.map(|log| Cut::by_size(board, 1 << log)).chain(depths).collect()
+            }
+        };
+        let sample = Sample::new(board);
+        let mut candidates = Vec::new();
+        for cut in &cuts {
+            let (profile, has_shadows) = (sample.profile(cut), cut.depth() > Some(0));
+            for way in [Way::Lists, Way::Shadows].into_iter().take(1 + usize::from(has_shadows)) {
+                let plan = plan(cut.clone(), way, self.threads);
+                candidates.extend(Cost::of(&plan, &profile).map(|cost| (plan, cost)));
+            }
+        }
+        if candidates.iter().any(|(plan, _)| Some(plan.way) == way) {
+            candidates.retain(|(plan, _)| Some(plan.way) == way);
+        }
+        candidates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn planner(memory: u64, has_disk: bool) -> Planner {
+        let threads = NonZeroUsize::new(2).unwrap();
+        Planner { threads, memory, tuning: Tuning::default(), needs: Needs::default(), has_disk }
+    }
+
+    fn way(board: &str, memory: u64, has_disk: bool) -> Option<Way> {
+        let planned = planner(memory, has_disk).plan(board.parse().unwrap(), None);
+        planned.ok().map(|(plan, _)| plan.way)
+    }
+
+    #[test]
+    fn takes_a_leaner_way_and_then_the_disk_before_refusing() {
+        assert_eq!(way("20x20", 1 << 34, false), Some(Way::Lists));
+        assert_eq!(way("6x150", 1 << 34, false), Some(Way::Shadows));
+        assert_eq!(way("6x150", 75_000_000, false), Some(Way::Lists));
+        assert_eq!(way("21x21", 300_000_000, false), None);
+        assert_eq!(way("21x21", 300_000_000, true), Some(Way::Lists));
+        assert_eq!(way("1001x1003", u64::MAX, true), None);
+    }
+
+    #[test]
+    fn suggests_the_last_board_that_fits() {
+        let planner = planner(400_000_000, false);
+        let largest = |board: &str| planner.largest_like(board.parse().unwrap()).unwrap();
+        assert_eq!(largest("1001x1003").to_string(), "20x20");
+        let thin = largest("100000x4");
+        assert_eq!(thin.cols(), 4);
+        assert!(planner.plan(thin.wide(), None).is_ok());
+        assert!(planner.plan(Board::new(4, thin.rows() + 1).unwrap(), None).is_err());
+    }
+}
