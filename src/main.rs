@@ -1,1 +1,12 @@
-fn main() {}
+//! The `chomp` command.
+
+use std::process::ExitCode;
+
+use chomp_sieve::cli;
+
+#[global_allocator]
+static ALLOCATOR: cli::Allocator = cli::Allocator;
+
+fn main() -> ExitCode {
+    cli::main()
+}

@@ -3,17 +3,22 @@
 //! The poison is at row 1, column 1. A position is its row lengths, poison row first. Whoever
 //! eats the poison loses, so the lone poison is a P-position and the empty board is N.
 
+mod below;
 mod bite;
 mod board;
+mod notation;
 mod ranking;
 mod reference;
 mod staircase;
 
+pub(crate) use below::Below;
 pub use bite::Bite;
 pub use board::{Board, BoardError};
+pub use notation::NotationError;
 pub(crate) use ranking::Ranking;
 pub use reference::{Reference, TooLargeForReference};
 pub use staircase::{RowsIncrease, Staircase};
+pub(crate) use staircase::{columns_of, non_empty};
 
 use std::fmt;
 

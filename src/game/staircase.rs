@@ -99,6 +99,19 @@ impl Staircase {
     }
 }
 
+/// `rows` without the empty ones at the end.
+pub(crate) fn non_empty(rows: &[u32]) -> &[u32] {
+    &rows[..rows.iter().rposition(|&length| length > 0).map_or(0, |last| last + 1)]
+}
+
+/// Replaces `columns` with the column heights of `rows`: a transpose for loops that reuse a buffer.
+pub(crate) fn columns_of(rows: &[u32], columns: &mut Vec<u32>) {
+    columns.clear();
+    for (above, &length) in rows.iter().enumerate().rev() {
+        columns.resize(length as usize, above as u32 + 1);
+    }
+}
+
 impl fmt::Display for Staircase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = self.rows();
@@ -139,6 +152,9 @@ mod tests {
         fn transposing_counts_the_columns(rows in any_rows()) {
             let height = |col| rows.iter().filter(|&&length| length >= col).count() as u32;
             let columns: Vec<_> = (1..=rows.first().copied().unwrap_or(0)).map(height).collect();
+            let mut heights = vec![7];
+            columns_of(&rows, &mut heights);
+            prop_assert_eq!(&heights, &columns);
             prop_assert_eq!(Staircase::from_rows(&rows).unwrap().transposed().rows(), columns);
         }
     }

@@ -13,6 +13,7 @@ pub(crate) trait Progress: Sync {
     /// Starts a task of `total` units of work, which ends the one before.
     fn begin(&self, _task: String, _total: u64) {}
     fn advance(&self, _work: u64) {}
+    fn end(&self) {}
     /// Something that the user should know, such as that a run resumes.
     fn note(&self, _text: String) {}
 }

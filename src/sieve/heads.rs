@@ -105,6 +105,12 @@ impl Cut {
         beyond.map(|(&length, &least)| u64::from(length - least.saturating_sub(1))).sum()
     }
 
+    /// One more than the highest level.
+    pub fn levels(&self) -> u64 {
+        let full = vec![self.board.cols(); self.least.len()];
+        self.level(&full[..self.head_rows(&full)]) + 1
+    }
+
     pub(super) fn layout(&self, ranking: &Ranking) -> Layout {
         let widths = self.least.iter().rev().map_while(|least| least.checked_sub(1));
         Layout::new(ranking, &[vec![self.board.cols()], widths.collect()].concat())

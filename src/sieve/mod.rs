@@ -13,12 +13,12 @@ mod sweep;
 mod watch;
 mod way;
 
-pub(crate) use control::{Progress, SweepError, lock};
+pub(crate) use control::{Progress, lock};
 pub(crate) use critical_path::critical_path;
 pub(crate) use heads::{Cut, Heads};
 pub(crate) use kernel::InstructionSet;
 pub(crate) use plan::{Estimate, Magnitude, Needs, Orientation, Plan, Planner, Tuning, Way};
-pub(crate) use sweep::{Archive, sweep};
+pub(crate) use sweep::{Archive, sweep, thread_pool};
 pub(crate) use watch::{SolvedBlock, Tails, Watcher};
 
 #[cfg(test)]

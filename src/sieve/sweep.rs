@@ -38,12 +38,20 @@ pub(crate) fn sweep(
     let heads = Heads::new(plan.cut.clone());
     let blocks = Blocks::new(plan.cut.layout(&ranking));
     let order = heads.in_level_order();
-    let pool = plan.pool(order.len())?;
+    let pool = thread_pool(plan.threads.get().min(order.len()))?;
     let (next, control) = Default::default();
     let sweep =
         Sweep { plan, ranking, heads, blocks, order, next, control, archive, progress, watchers };
     let swept = pool.install(|| plan.instruction_set.dispatch(&sweep));
     swept.unwrap_or_else(|| Err(io::Error::other("this processor lacks the instruction set")))
+}
+
+pub(crate) fn thread_pool(threads: usize) -> io::Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        io::Error::other(format!(
+            "cannot start {threads} threads: {error}; try fewer with --threads"
+        ))
+    })
 }
 
 struct Sweep<'a> {

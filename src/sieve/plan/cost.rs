@@ -44,8 +44,8 @@ impl Estimate {
         Self::p_positions(board) * (bits / 8.0) + Magnitude::of(4e3)
     }
 
-    /// For a board that no plan can sweep.
-    pub(super) fn beyond_reach(board: Board, threads: usize) -> Self {
+    /// Without a plan, so also for a board that none can sweep.
+    pub fn rough(board: Board, threads: usize) -> Self {
         let (positions, p_positions) = (Magnitude::positions(board), Self::p_positions(board));
         let work = p_positions * SECONDS_PER_P_POSITION + positions * SECONDS_PER_POSITION;
         Self {
@@ -129,7 +129,5 @@ impl Cost {
 
 /// The positions in the longest chain of blocks that wait for each other, roughly.
 fn chain(cut: &Cut, largest_block: f64) -> f64 {
-    let full = vec![cut.board().cols(); cut.board().rows() as usize];
-    let levels = cut.level(&full[..cut.head_rows(&full)]) + 1;
-    0.4 * levels as f64 * largest_block
+    0.4 * cut.levels() as f64 * largest_block
 }

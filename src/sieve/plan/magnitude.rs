@@ -34,6 +34,7 @@ impl Magnitude {
 impl Mul<f64> for Magnitude {
     type Output = Self;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "logarithms add")]
     fn mul(self, factor: f64) -> Self {
         Self(self.0 + factor.ln())
     }

@@ -7,8 +7,8 @@ mod sample;
 pub(crate) use cost::Estimate;
 pub(crate) use magnitude::Magnitude;
 
+use std::fmt;
 use std::num::NonZeroUsize;
-use std::{fmt, io};
 
 use self::cost::{Cost, SPILL_SLOWDOWN};
 use self::sample::Sample;
@@ -52,10 +52,12 @@ pub(crate) struct Tuning {
     /// The most positions in a block.
     pub block: Option<u64>,
     pub orientation: Option<Orientation>,
+    /// Sweep on one thread, and report how far the plan could speed up.
+    pub critical_path: bool,
 }
 
 /// The bytes that those who watch a sweep will hold.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Needs {
     pub fixed: f64,
     pub per_cell: f64,
@@ -64,6 +66,9 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
+    pub const NONE: Self =
+        Self { fixed: 0.0, per_cell: 0.0, per_p_position: 0.0, per_position: 0.0 };
+
     pub fn bytes(self, board: Board) -> Magnitude {
         Magnitude::of(1.0 + self.fixed + self.per_cell * board.cells() as f64)
             + Estimate::p_positions(board) * self.per_p_position
@@ -81,16 +86,6 @@ pub(crate) struct Plan {
     pub instruction_set: InstructionSet,
     /// The bytes of lists past which they go to disk, if the sweep has one.
     pub room_for_lists: Option<u64>,
-}
-
-impl Plan {
-    /// A pool of the plan's threads, but no more than there are `jobs`.
-    pub fn pool(&self, jobs: usize) -> io::Result<rayon::ThreadPool> {
-        let threads = self.threads.get().min(jobs.max(1));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-            io::Error::other(format!("cannot start {threads} threads ({error}); try fewer"))
-        })
-    }
 }
 
 /// What a run may use.
@@ -145,7 +140,7 @@ impl Planner {
             }
         }
         Err(options.first().map(|leanest| estimate(leanest.1, leanest.2)).unwrap_or_else(|| {
-            let sweep = Estimate::beyond_reach(swept, self.threads.get());
+            let sweep = Estimate::rough(swept, self.threads.get());
             Estimate { memory_bytes: sweep.memory_bytes + watchers, ..sweep }
         }))
     }
@@ -217,7 +212,7 @@ mod tests {
 
     fn planner(memory: u64, has_disk: bool) -> Planner {
         let threads = NonZeroUsize::new(2).unwrap();
-        Planner { threads, memory, tuning: Tuning::default(), needs: Needs::default(), has_disk }
+        Planner { threads, memory, tuning: Tuning::default(), needs: Needs::NONE, has_disk }
     }
 
     fn way(board: &str, memory: u64, has_disk: bool) -> Option<Way> {

@@ -1,0 +1,193 @@
+//! Getting a board's P-positions to those who watch them, from a sweep or from a store.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use super::view::{EachPosition, View};
+use super::{Error, machine};
+use crate::game::Board;
+use crate::sieve::{Cut, Estimate, Needs, Plan, Planner, Progress, Tuning, Watcher};
+use crate::sieve::{critical_path, sweep, thread_pool};
+
+/// Solves boards within limits of threads and memory, through a store if it has one.
+#[derive(Clone)]
+pub struct Solver {
+    pub(crate) threads: NonZeroUsize,
+    pub(crate) memory: u64,
+    pub(crate) store: Option<PathBuf>,
+    pub(crate) tuning: Tuning,
+    pub(crate) progress: Arc<dyn Progress + Send>,
+}
+
+/// How a board's P-positions were come by.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub swept: Board,
+    /// `None` if a store had them all.
+    pub plan: Option<Plan>,
+    pub time: Duration,
+}
+
+impl Run {
+    pub fn method(&self) -> String {
+        self.plan.as_ref().map_or("store".into(), |plan| plan.way.to_string())
+    }
+}
+
+impl Solver {
+    /// A solver with every core, all the memory that is available, and no store.
+    pub fn new() -> Self {
+        Self {
+            threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            memory: machine::available_memory().min(machine::address_space()),
+            store: None,
+            tuning: Tuning::default(),
+            progress: Arc::new(()),
+        }
+    }
+
+    /// Uses at most this many threads.
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Plans for at most this many bytes, and refuses a job that is estimated to need more.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes.min(machine::address_space()), ..self }
+    }
+
+    /// Reads boards from this folder, and keeps there those that it has to solve.
+    pub fn store(self, folder: impl Into<PathBuf>) -> Self {
+        Self { store: Some(folder.into()), ..self }
+    }
+
+    /// Calls `visit` with the non-empty rows of every P-position in `board`, from many threads
+    /// and in no fixed order.
+    ///
+    /// ```
+    /// use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    /// use chomp_sieve::analysis::Solver;
+    ///
+    /// let count = AtomicU64::new(0);
+    /// Solver::new().for_each_p_position("6x13".parse()?, |_rows| _ = count.fetch_add(1, Relaxed))?;
+    /// assert_eq!(count.into_inner(), 895);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn for_each_p_position(
+        &self,
+        board: Board,
+        visit: impl Fn(&[u32]) + Sync,
+    ) -> Result<(), Error> {
+        self.run(board, Needs::NONE, |view| EachPosition(view, visit)).map(drop)
+    }
+
+    /// Shows every P-position of `asked` to the watcher that `watch` makes, which holds `needs`.
+    pub(crate) fn run<W: Watcher>(
+        &self,
+        asked: Board,
+        needs: Needs,
+        watch: impl FnOnce(View) -> W,
+    ) -> Result<(W, Run), Error> {
+        let start = Instant::now();
+        let (watcher, swept, plan) = match &self.store {
+            Some(folder) => self.run_with_store(folder, asked, needs, watch)?,
+            None => {
+                let swept = self.planner(needs).orient(asked);
+                let plan = self.plan(asked, swept, None, needs)?;
+                let watcher = watch(View::whole(swept, asked));
+                self.sweep(&plan, &watcher)?;
+                (watcher, swept, Some(plan))
+            }
+        };
+        self.progress.end();
+        Ok((watcher, Run { swept, plan, time: start.elapsed() }))
+    }
+
+    fn sweep(&self, plan: &Plan, watcher: &dyn Watcher) -> io::Result<()> {
+        let board = plan.cut.board();
+        self.progress.begin(format!("solving {board}"), board.positions().unwrap_or(u64::MAX));
+        if !self.tuning.critical_path {
+            return sweep(plan, None, &*self.progress, &[watcher]);
+        }
+        let schedule = critical_path(plan, &*self.progress, &[watcher])?;
+        let (work, path) = (schedule.work.as_secs_f64(), schedule.critical_path.as_secs_f64());
+        self.progress.note(format!(
+            "{board} planned for {} threads: work {work:.3} s, critical path {path:.4} s, ratio {:.0}",
+            plan.threads,
+            work / path
+        ));
+        Ok(())
+    }
+
+    /// Refuses now a board that [`Self::run`] would refuse, before time is spent on others.
+    pub(crate) fn admit(&self, asked: Board, needs: Needs) -> Result<(), Error> {
+        if self.find_stored(asked)?.is_some() {
+            return self.reserve(asked, needs);
+        }
+        self.plan(asked, self.planner(needs).orient(asked), None, needs).map(drop)
+    }
+
+    /// Refuses `needs` that alone exceed the memory.
+    pub(super) fn reserve(&self, asked: Board, needs: Needs) -> Result<(), Error> {
+        let bytes = needs.bytes(asked);
+        let fits = bytes.value() <= self.memory as f64;
+        if fits { Ok(()) } else { Err(Error::too_large(asked, bytes, self.memory)) }
+    }
+
+    /// What the plan for `board` takes, or the leanest plan if none fits, and whether one does.
+    pub(crate) fn estimate(&self, board: Board, needs: Needs) -> (Estimate, bool) {
+        let planner = self.planner(needs);
+        match planner.plan(planner.orient(board), None) {
+            Ok((_, estimate)) => (estimate, true),
+            Err(estimate) => (estimate, false),
+        }
+    }
+
+    pub(super) fn planner(&self, needs: Needs) -> Planner {
+        let Self { threads, memory, tuning, .. } = *self;
+        Planner { threads, memory, tuning, needs, has_disk: self.store.is_some() }
+    }
+
+    pub(super) fn plan(
+        &self,
+        asked: Board,
+        swept: Board,
+        cut: Option<&Cut>,
+        needs: Needs,
+    ) -> Result<Plan, Error> {
+        let planner = self.planner(needs);
+        planner.plan(swept, cut).map(|(plan, _)| plan).map_err(|leanest| {
+            let mut error = Error::too_large(asked, leanest.memory_bytes, self.memory);
+            if let Error::TooLarge { largest, fits_with_store, .. } = &mut error {
+                *largest = planner.largest_like(asked);
+                *fits_with_store = Planner { has_disk: true, ..planner }.plan(swept, cut).is_ok();
+            }
+            error
+        })
+    }
+
+    /// Runs `work` where rayon's loops use this solver's threads.
+    pub(super) fn in_pool<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        thread_pool(self.threads.get())?.install(work)
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut solver = f.debug_struct("Solver");
+        solver.field("threads", &self.threads).field("memory", &self.memory);
+        solver.field("store", &self.store).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,160 @@
+//! Turning syntax into conditions and terms over known variables, and working those out.
+
+use super::number::{MathError, Number, Operator, Relation};
+use super::syntax::{Kind, Mistake, Syntax, nearest};
+use super::{MOST_NESTING, Scope};
+
+#[derive(Clone, Debug)]
+pub enum Condition<V> {
+    Chain(Term<V>, Vec<(Relation, Term<V>)>),
+    Not(Box<Self>),
+    And(Vec<Self>),
+    Or(Vec<Self>),
+}
+
+type Unary = fn(Number) -> Result<Number, MathError>;
+
+#[derive(Clone, Debug)]
+pub enum Term<V> {
+    Constant(Number),
+    Variable(V),
+    Unary(Unary, Box<Self>),
+    Binary(Box<Self>, Operator, Box<Self>),
+}
+
+const UNARY: [(&str, Unary); 4] = [
+    ("abs", Number::abs),
+    ("floor", Number::floor),
+    ("ceil", Number::ceil),
+    ("sqrt", Number::sqrt),
+];
+const FOLDS: [(&str, Operator); 3] =
+    [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd)];
+
+pub struct Compiler<'a, S: Scope + ?Sized> {
+    pub scope: &'a S,
+    pub variables: Vec<S::Variable>,
+}
+
+/// Long sums nest too, so this is well above the limit on brackets.
+fn deeper(syntax: &Syntax, depth: usize) -> Result<usize, Mistake> {
+    let most = 3 * MOST_NESTING;
+    let mistake = || (syntax.at, format!("operations are nested over {most} deep"));
+    (depth < most).then_some(depth + 1).ok_or_else(mistake)
+}
+
+impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
+    pub fn condition(&mut self, syntax: &Syntax, depth: usize) -> Result<Condition<V>, Mistake> {
+        let depth = deeper(syntax, depth)?;
+        let mut each = |parts: &[Syntax]| {
+            parts.iter().map(|part| self.condition(part, depth)).collect::<Result<_, _>>()
+        };
+        Ok(match &syntax.kind {
+            Kind::And(parts) => Condition::And(each(parts)?),
+            Kind::Or(parts) => Condition::Or(each(parts)?),
+            Kind::Not(inner) => Condition::Not(Box::new(self.condition(inner, depth)?)),
+            Kind::Chain(first, rest) => {
+                let first = self.term(first, depth)?;
+                let rest = rest.iter().map(|(relation, x)| Ok((*relation, self.term(x, depth)?)));
+                Condition::Chain(first, rest.collect::<Result<_, Mistake>>()?)
+            }
+            _ => {
+                self.term(syntax, depth)?;
+                return Err((syntax.at, "this is a number; compare it with something".into()));
+            }
+        })
+    }
+
+    fn term(&mut self, syntax: &Syntax, depth: usize) -> Result<Term<V>, Mistake> {
+        let (depth, at) = (deeper(syntax, depth)?, syntax.at);
+        let unknown = |what, name: &str, known: &[String]| {
+            (at, format!("unknown {what} `{name}`; did you mean `{}`?", nearest(name, known)))
+        };
+        let term = match &syntax.kind {
+            Kind::Number(number) => Term::Constant(number.ok_or((at, "too many digits".into()))?),
+            Kind::Name(name) => {
+                let found = self.scope.find(name);
+                let variable = found.ok_or_else(|| unknown("name", name, &self.scope.names()))?;
+                self.variables.push(variable);
+                Term::Variable(variable)
+            }
+            Kind::Negate(inner) => Term::Unary(Number::negated, Box::new(self.term(inner, depth)?)),
+            Kind::Arithmetic(left, operator, right) => {
+                let (left, right) = (self.term(left, depth)?, self.term(right, depth)?);
+                Term::Binary(Box::new(left), *operator, Box::new(right))
+            }
+            Kind::Call(name, arguments) => {
+                let depth = depth + arguments.len() - 1;
+                let mut first = self.term(&arguments[0], depth)?;
+                if let Some(&(_, operator)) = FOLDS.iter().find(|fold| fold.0 == name) {
+                    for next in &arguments[1..] {
+                        first = Term::Binary(
+                            Box::new(first),
+                            operator,
+                            Box::new(self.term(next, depth)?),
+                        );
+                    }
+                    first
+                } else if let Some(&(_, function)) = UNARY.iter().find(|unary| unary.0 == name) {
+                    if arguments.len() > 1 {
+                        return Err((at, format!("`{name}` takes one argument")));
+                    }
+                    Term::Unary(function, Box::new(first))
+                } else if self.scope.find(name).is_some() {
+                    return Err((at, format!("`{name}` is not a function; write * for a product")));
+                } else {
+                    let names = UNARY.iter().map(|x| x.0).chain(FOLDS.iter().map(|x| x.0));
+                    return Err(unknown(
+                        "function",
+                        name,
+                        &names.map(String::from).collect::<Vec<_>>(),
+                    ));
+                }
+            }
+            _ => return Err((at, "this is true or false, and a number is needed".into())),
+        };
+        Ok(term)
+    }
+}
+
+impl<V: Copy> Condition<V> {
+    /// Stops as soon as the answer is known, so `cols > 1 and rows/(cols - 1) > 2` is safe.
+    pub fn test(&self, value: &impl Fn(V) -> i128) -> Result<bool, MathError> {
+        match self {
+            Self::Chain(first, rest) => {
+                let mut left = first.evaluate(value)?;
+                for (relation, term) in rest {
+                    let right = term.evaluate(value)?;
+                    if !relation.holds(left, right)? {
+                        return Ok(false);
+                    }
+                    left = right;
+                }
+                Ok(true)
+            }
+            Self::Not(inner) => Ok(!inner.test(value)?),
+            Self::And(parts) | Self::Or(parts) => {
+                let decisive = matches!(self, Self::Or(_));
+                for part in parts {
+                    if part.test(value)? == decisive {
+                        return Ok(decisive);
+                    }
+                }
+                Ok(!decisive)
+            }
+        }
+    }
+}
+
+impl<V: Copy> Term<V> {
+    fn evaluate(&self, value: &impl Fn(V) -> i128) -> Result<Number, MathError> {
+        match self {
+            Self::Constant(number) => Ok(*number),
+            Self::Variable(variable) => Ok(Number::Whole(value(*variable))),
+            Self::Unary(function, inner) => function(inner.evaluate(value)?),
+            Self::Binary(left, operator, right) => {
+                operator.apply(left.evaluate(value)?, right.evaluate(value)?)
+            }
+        }
+    }
+}

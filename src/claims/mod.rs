@@ -1,0 +1,177 @@
+//! The language of `--claim`, `--where` and `--invariant`. `docs/claims.md` is its manual.
+
+mod compile;
+mod number;
+mod syntax;
+
+pub(crate) use number::MathError;
+pub(crate) use syntax::nearest;
+
+use std::fmt;
+
+use self::compile::{Compiler, Condition};
+
+const MOST_CHARACTERS: usize = 4000;
+const MOST_NESTING: usize = 100;
+
+/// A statement about variables of the type `V`, ready to be tested.
+#[derive(Clone, Debug)]
+pub(crate) struct Claim<V> {
+    pub text: String,
+    condition: Condition<V>,
+    variables: Vec<V>,
+}
+
+/// The variables that a claim may use.
+pub(crate) trait Scope {
+    type Variable: Copy + PartialEq;
+    /// `name` is in lower case.
+    fn find(&self, name: &str) -> Option<Self::Variable>;
+    /// Names to suggest for a typo.
+    fn names(&self) -> Vec<String>;
+}
+
+/// The columns of a table, by number.
+impl<S: AsRef<str>> Scope for [S] {
+    type Variable = usize;
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.iter().position(|column| column.as_ref() == name)
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.iter().map(|column| column.as_ref().into()).collect()
+    }
+}
+
+/// A text that is no claim, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) struct ClaimError {
+    message: String,
+    /// The text, and the byte under which the caret goes.
+    place: Option<(String, usize)>,
+}
+
+impl fmt::Display for ClaimError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        let Some((text, at)) = &self.place else { return Ok(()) };
+        let line = text.replace(char::is_control, " ");
+        write!(f, "\n  {line}\n  {}^", " ".repeat(text[..*at].chars().count()))
+    }
+}
+
+/// A case in which a claim cannot be worked out.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{claim}` {fault} at {case}; leave such cases out with --where")]
+pub(crate) struct CaseError {
+    claim: String,
+    fault: MathError,
+    case: String,
+}
+
+impl<V: Copy + PartialEq> Claim<V> {
+    pub fn parse(
+        text: &str,
+        scope: &(impl Scope<Variable = V> + ?Sized),
+    ) -> Result<Self, ClaimError> {
+        let refuse = |message| Err(ClaimError { message, place: None });
+        if text.chars().count() > MOST_CHARACTERS {
+            return refuse(format!("the expression is over {MOST_CHARACTERS} characters long"));
+        }
+        let depths = text.chars().scan(0usize, |depth, c| {
+            *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+            Some(*depth)
+        });
+        if depths.max() > Some(MOST_NESTING) {
+            return refuse(format!("the expression is nested over {MOST_NESTING} deep"));
+        }
+        let placed = |(at, message)| ClaimError { message, place: Some((text.into(), at)) };
+        let syntax = syntax::parse(text, &scope.names()).map_err(placed)?;
+        let mut compiler = Compiler { scope, variables: Vec::new() };
+        let condition = compiler.condition(&syntax, 0).map_err(placed)?;
+        Ok(Self { text: text.into(), condition, variables: compiler.variables })
+    }
+
+    pub fn uses(&self, variable: V) -> bool {
+        self.variables.contains(&variable)
+    }
+
+    /// Whether the claim holds for these values. `case` names them in an error.
+    pub fn holds(
+        &self,
+        value: impl Fn(V) -> i128,
+        case: impl FnOnce() -> String,
+    ) -> Result<bool, CaseError> {
+        let name = |fault| CaseError { claim: self.text.clone(), fault, case: case() };
+        self.condition.test(&value).map_err(name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NAMES: [&str; 3] = ["rows", "cols", "order"];
+
+    fn test(text: &str) -> Result<bool, MathError> {
+        let claim = Claim::parse(text, &NAMES[..]).unwrap_or_else(|error| panic!("{error}"));
+        claim.holds(|at| [5, 9, 0][at], String::new).map_err(|error| error.fault)
+    }
+
+    #[test]
+    fn means_what_a_mathematician_means() {
+        let truths = "-2^2 = -4; 2^3^2 = 512; 2^-1 = 0.5; 7/2 = 3.5; 1/3*3 == 1; 0.1+0.2 = .3; \
+            -7 mod 3 = 2; 7 % -3 = 1; 3.5 mod 1 = 1/2; 10-3-2 = 5; 1+2*3 = 7; 4 < rows <= 5 < cols; \
+            rows ≤ 5 ≠ cols; not rows = 4; NOT (Rows = 4 OR cols = 4); order = 0; -(-3) = +3; \
+            rows = 4 implies 1/0 = 1; 1 = 2 implies 1 = 1 implies 1 = 2; 1 = 1 or 1 = 1 and 1 = 2; \
+            abs(-7/2) = 3.5; min(rows, cols, 7) = 5; max(1/2, sqrt(2)) > 1.41; floor(-7/2) = -4; \
+            ceil(7/2) = 4; sqrt(cols) = 3; sqrt(1/4) = 1/2; 8^(2/3) = 4; gcd(-12, 18, 8) = 2; \
+            floor(cols*sqrt(2)) = 12; floor(order*sqrt(2)) = 0; abs(6 - cols/sqrt(2)) < 3; \
+            2^100 + 1 > 2^100; 2^sqrt(2) > 2.66; (1 - sqrt(2))^2 < 0.172; (-1)^(10^30) = 1; 1e3 = 1000";
+        for text in truths.split(';') {
+            assert_eq!(test(text), Ok(true), "{text}");
+            assert_eq!(test(&format!("not ({text})")), Ok(false), "{text}");
+        }
+        assert_eq!(test("1 < cols < rows"), Ok(false));
+    }
+
+    #[test]
+    fn never_guesses() {
+        for (text, fault) in [
+            ("1/order = 1", MathError::DivisionByZero),
+            ("1 mod 0 = 1", MathError::DivisionByZero),
+            ("0^-1 = 1", MathError::DivisionByZero),
+            ("2^127 > 0", MathError::Overflow),
+            ("cols^cols^cols > 0", MathError::Overflow),
+            ("(2^126 - 1) * 2 + 2 > 0", MathError::Overflow),
+            ("sqrt(-1) = 1", MathError::NotReal),
+            ("gcd(1/2, 2) = 1", MathError::NotWhole),
+            ("sqrt(2) * sqrt(2) = 2", MathError::TooClose),
+            ("floor(sqrt(2)^2) = 2", MathError::TooClose),
+        ] {
+            assert_eq!(test(text), Err(fault), "{text}");
+        }
+    }
+
+    #[test]
+    fn points_at_a_mistake() {
+        let error = |text: &str| Claim::parse(text, &NAMES[..]).unwrap_err().to_string();
+        assert_eq!(
+            error("1 ≤ colz"),
+            "unknown name `colz`; did you mean `cols`?\n  1 ≤ colz\n      ^"
+        );
+        assert!(error("flor(rows) = 1").contains("`floor`"));
+        assert!(error("rows = 1 adn cols = 2").contains("`and`"));
+        assert!(error("rows + 1").contains("compare"));
+        assert!(error("(rows = 1) + 1 = 2").contains("number"));
+        assert!(error("abs(1, 2) = 1").contains("one argument"));
+        assert!(error("rows = (1").ends_with("\n           ^"));
+        assert!(error(&"(".repeat(101)).contains("nested"));
+        for deep in ["-", "not ", "2^", "1+", "1=1 implies "] {
+            let text = deep.repeat(3990 / deep.len()) + "1 = 1";
+            assert!(error(&text).contains("nested"), "{deep}");
+        }
+        assert!(error(&"1".repeat(4001)).contains("long"));
+    }
+}

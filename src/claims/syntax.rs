@@ -1,0 +1,132 @@
+//! The grammar of claims. No rule reads anything twice, so parsing takes linear time.
+
+use super::number::{Number, Operator, Relation};
+
+/// A byte offset in the claim, and what is wrong there.
+pub type Mistake = (usize, String);
+
+#[derive(Debug)]
+pub struct Syntax {
+    pub at: usize,
+    pub kind: Kind,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    /// `None` if it has too many digits.
+    Number(Option<Number>),
+    Name(String),
+    Call(String, Vec<Syntax>),
+    Negate(Box<Syntax>),
+    Arithmetic(Box<Syntax>, Operator, Box<Syntax>),
+    Chain(Box<Syntax>, Vec<(Relation, Syntax)>),
+    Not(Box<Syntax>),
+    And(Vec<Syntax>),
+    Or(Vec<Syntax>),
+}
+
+const KEYWORDS: [&str; 5] = ["and", "or", "not", "implies", "mod"];
+
+pub fn parse(text: &str, variables: &[String]) -> Result<Syntax, Mistake> {
+    grammar::claim(text).map_err(|error| {
+        let (at, rest) = (error.location.offset, &text[error.location.offset..]);
+        let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+        let message = match rest.chars().next() {
+            None => "the expression ends too early".into(),
+            Some(_) if variables.iter().any(|variable| variable == word) => {
+                format!("an operator is missing before `{word}`; write * for a product")
+            }
+            Some(first) if first.is_alphabetic() && !KEYWORDS.contains(&word) => {
+                format!("unexpected `{word}`; did you mean `{}`?", nearest(word, &KEYWORDS))
+            }
+            Some(first) if word.is_empty() => format!("unexpected `{}`", first.escape_debug()),
+            Some(_) => format!("unexpected `{word}`"),
+        };
+        (at, message)
+    })
+}
+
+pub fn nearest<'a>(typed: &str, names: &'a [impl AsRef<str>]) -> &'a str {
+    let distance = |name: &&str| strsim::damerau_levenshtein(typed, name);
+    names.iter().map(AsRef::as_ref).min_by_key(distance).unwrap_or("")
+}
+
+fn wrap(at: usize, kind: impl FnOnce(Box<Syntax>) -> Kind, inner: Syntax) -> Syntax {
+    Syntax { at, kind: kind(Box::new(inner)) }
+}
+
+fn join(mut parts: Vec<Syntax>, kind: impl FnOnce(Vec<Syntax>) -> Kind) -> Syntax {
+    if parts.len() == 1 { parts.remove(0) } else { Syntax { at: parts[0].at, kind: kind(parts) } }
+}
+
+fn from_left(first: Syntax, rest: Vec<(Operator, Syntax)>) -> Syntax {
+    rest.into_iter().fold(first, |left, (operator, right)| {
+        wrap(left.at, |left| Kind::Arithmetic(left, operator, Box::new(right)), left)
+    })
+}
+
+/// Each sign applies to its base raised to all that follows: `-2^-3^2` is `-(2^(-(3^2)))`.
+fn tower(mut floors: Vec<(Vec<usize>, Syntax)>) -> Option<Syntax> {
+    let mut above = None;
+    while let Some((minuses, base)) = floors.pop() {
+        let power = from_left(base, above.map(|x| (Operator::Power, x)).into_iter().collect());
+        above = Some(minuses.into_iter().rfold(power, |x, at| wrap(at, Kind::Negate, x)));
+    }
+    above
+}
+
+peg::parser! {
+    grammar grammar() for str {
+        pub rule claim() -> Syntax = _ x:implication() { x }
+
+        // `a implies b implies c` is `not a or not b or c`.
+        rule implication() -> Syntax = parts:disjunction() ++ (keyword("implies") / "=>" _ / "⇒" _) {
+            let last = parts.len() - 1;
+            let premise = |(n, x): (usize, Syntax)| if n < last { wrap(x.at, Kind::Not, x) } else { x };
+            join(parts.into_iter().enumerate().map(premise).collect(), Kind::Or)
+        }
+        rule disjunction() -> Syntax = x:conjunction() ++ (keyword("or") / "||" _) { join(x, Kind::Or) }
+        rule conjunction() -> Syntax = x:negation() ++ (keyword("and") / "&&" _) { join(x, Kind::And) }
+        rule negation() -> Syntax = nots:(at:position!() keyword("not") { at })* x:chain() {
+            nots.into_iter().rfold(x, |x, at| wrap(at, Kind::Not, x))
+        }
+        rule chain() -> Syntax = first:sum() rest:(r:relation() _ x:sum() { (r, x) })* {
+            if rest.is_empty() { first } else { wrap(first.at, |x| Kind::Chain(x, rest), first) }
+        }
+        rule relation() -> Relation
+            = ("<=" / "≤") { Relation::AtMost }
+            / (">=" / "≥") { Relation::AtLeast }
+            / ("!=" / "<>" / "≠") { Relation::Unequal }
+            / ("==" / "=" !">") { Relation::Equal }
+            / "<" { Relation::Less }
+            / ">" { Relation::Greater }
+        rule sum() -> Syntax = x:product() rest:(o:adding() y:product() { (o, y) })* { from_left(x, rest) }
+        rule adding() -> Operator = "+" _ { Operator::Add } / minus() { Operator::Subtract }
+        rule product() -> Syntax = x:power() rest:(o:times() y:power() { (o, y) })* { from_left(x, rest) }
+        rule times() -> Operator
+            = ['*' | '×' | '·'] _ { Operator::Multiply }
+            / "/" _ { Operator::Divide }
+            / ("%" _ / keyword("mod")) { Operator::Modulo }
+        rule power() -> Syntax = floors:signed() ++ (("^" / "**") _) {? tower(floors).ok_or("a number") }
+        rule signed() -> (Vec<usize>, Syntax)
+            = ("+" _)? minuses:(at:position!() minus() { at })* x:atom() { (minuses, x) }
+        rule atom() -> Syntax
+            = "(" _ x:implication() ")" _ { x }
+            / at:position!() text:$(decimal()) _ { Syntax { at, kind: Kind::Number(Number::parse(text)) } }
+            / at:position!() name:name() arguments:("(" _ x:implication() ++ ("," _) ")" _ { x })? {
+                let kind = match arguments {
+                    Some(arguments) => Kind::Call(name, arguments),
+                    None => Kind::Name(name),
+                };
+                Syntax { at, kind }
+            }
+
+        rule decimal() = (digits() ("." digits())? / "." digits()) (['e' | 'E'] ['+' | '-']? digits())?
+        rule digits() = quiet!{['0'..='9']+}
+        rule minus() = ['-' | '−'] _
+        rule word() -> String = w:quiet!{$([c if c.is_alphabetic()] [c if c.is_alphanumeric() || c == '_']*)} { w.to_lowercase() }
+        rule name() -> String = quiet!{w:word() _ {? if KEYWORDS.contains(&&*w) { Err("") } else { Ok(w) } }} / expected!("a name")
+        rule keyword(k: &str) = quiet!{w:word() _ {? if w == k { Ok(()) } else { Err("") } }} / expected!("a keyword")
+        rule _ = quiet!{[c if c.is_whitespace()]*}
+    }
+}

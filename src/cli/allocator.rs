@@ -1,0 +1,48 @@
+//! The system's allocator, ending the run with a message and status 3 where Rust would abort.
+//!
+//! Stable Rust has no hook for a failed allocation. Each call here passes its arguments, and so
+//! its caller's promises, to `System` unchanged, and none unwinds.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::{self, Write};
+
+use crate::report::exit_without_partial_files;
+
+/// See the module.
+#[derive(Debug)]
+pub struct Allocator;
+
+fn or_exit(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() {
+        let message =
+            b"error: out of memory; give a lower --memory or fewer --threads, or ask for less\n";
+        io::stderr().write_all(message).ok();
+        // This thread may be the one that holds the list of files.
+        exit_without_partial_files(3, false);
+    }
+    memory
+}
+
+// SAFETY: every method forwards to `System`.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are those of `System`.
+        or_exit(unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are those of `System`.
+        or_exit(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: `memory` came from `System`, and the caller's promises are those of `System`.
+        or_exit(unsafe { System.realloc(memory, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: `memory` came from `System` with this layout.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}

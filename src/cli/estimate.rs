@@ -1,0 +1,44 @@
+//! `chomp estimate`.
+
+use super::{Context, Done};
+use crate::analysis::survey::Survey;
+use crate::game::Board;
+use crate::report::{Cell, Layout};
+use crate::sieve::{Estimate, Magnitude};
+
+/// The time, memory and store that a board would take, without solving it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  chomp estimate 20x20 24x24 1001x1003 --threads 64")]
+pub struct Args {
+    /// ROWSxCOLS
+    #[arg(required = true, value_name = "BOARD")]
+    boards: Vec<Board>,
+}
+
+pub fn run(mut args: Args, context: &Context) -> Done {
+    let columns = ["rows", "cols", "positions", "seconds", "memory_bytes", "store_bytes"];
+    let mut table = context.table(Layout::new(columns, 2))?;
+    args.boards.sort();
+    args.boards.dedup();
+    let mut too_large = Vec::new();
+    for board in args.boards {
+        let (Estimate { seconds, memory_bytes }, fits) =
+            context.solver.estimate(board, Survey::NEEDS);
+        let about = |size: Magnitude| Cell::Number(size.to_string());
+        table.line(&[
+            Cell::Whole(board.rows().into()),
+            Cell::Whole(board.cols().into()),
+            board.positions().map_or_else(|| about(Magnitude::positions(board)), Cell::Whole),
+            about(seconds),
+            about(memory_bytes),
+            about(Estimate::store_bytes(board)),
+        ])?;
+        too_large.extend((!fits).then_some(board));
+    }
+    table.finish()?;
+    if !too_large.is_empty() {
+        context
+            .note(format!("too large for the memory allowed: {}", itertools::join(too_large, " ")));
+    }
+    Ok(())
+}

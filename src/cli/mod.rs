@@ -1,0 +1,143 @@
+//! The command line: one file a command, each of which parses, calls the library and prints.
+//!
+//! This is public only for the `chomp` binary, and is no part of the library's interface.
+
+mod allocator;
+mod breaks;
+mod census;
+mod check;
+mod context;
+mod estimate;
+mod failure;
+mod monitor;
+mod openings;
+mod play;
+mod plot;
+mod position_file;
+mod positions;
+mod query;
+mod rectangles;
+mod solve;
+mod sticks;
+mod strategy;
+mod tables;
+mod tune;
+mod verify;
+
+pub use allocator::Allocator;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser};
+use itertools::Itertools;
+
+use self::context::{Common, Context};
+use self::failure::{Done, Failure};
+use crate::report::{Destination, commit};
+
+/// Exhaustive analysis of the game Chomp.
+///
+/// A BOARD is ROWSxCOLS, and stands for every rectangle and position that fits in it. The poison
+/// is at row 1, column 1, and a position is its row lengths, poison row first.
+#[derive(Debug, Parser)]
+#[command(name = "chomp", version, after_help = "Example:\n  chomp tables 12x12")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    Tables(tables::Args),
+    Openings(openings::Args),
+    Rectangles(rectangles::Args),
+    Sticks(sticks::Args),
+    Breaks(breaks::Args),
+    Estimate(estimate::Args),
+    Solve(solve::Args),
+    Query(query::Args),
+    Positions(positions::Args),
+    Census(census::Args),
+    Verify(verify::Args),
+    Strategy(strategy::Args),
+    Check(check::Args),
+    Plot(plot::Args),
+    Play(play::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  chomp completions bash")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let done = match Cli::try_parse() {
+        Ok(cli) => Context::new(cli.common).and_then(|context| {
+            let done = run(cli.command, &context);
+            context.monitor.clear();
+            done
+        }),
+        Err(error) if !error.use_stderr() => error.exit(),
+        Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            error.exit()
+        }
+        Err(error) => Err(Failure::Usage(in_one_line(&error))),
+    };
+    let (status, message) = done.map_or_else(Failure::report, |()| (0, None));
+    message.inspect(|message| monitor::say(message));
+    status.into()
+}
+
+fn run(command: Command, context: &Context) -> Done {
+    match command {
+        Command::Tables(args) => tables::run(args, context),
+        Command::Openings(args) => openings::run(args, context),
+        Command::Rectangles(args) => rectangles::run(args, context),
+        Command::Sticks(args) => sticks::run(args, context),
+        Command::Breaks(args) => breaks::run(args, context),
+        Command::Estimate(args) => estimate::run(args, context),
+        Command::Solve(args) => solve::run(args, context),
+        Command::Query(args) => query::run(args, context),
+        Command::Positions(args) => positions::run(args, context),
+        Command::Census(args) => census::run(args, context),
+        Command::Verify(args) => verify::run(args, context),
+        Command::Strategy(args) => strategy::run(args, context),
+        Command::Check(args) => check::run(args, context),
+        Command::Plot(args) => plot::run(args, context),
+        Command::Play(args) => play::run(args, context),
+        Command::Completions { shell } => {
+            // The generator panics if its writer fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "chomp", &mut script);
+            let mut output = Destination::probe(context.common.output.as_deref())?.open()?;
+            output.write_all(&script)?;
+            Ok(commit(vec![output])?)
+        }
+    }
+}
+
+/// clap's message and tips, without the usage block.
+fn in_one_line(error: &clap::Error) -> String {
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if flag.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        let typed = std::env::args_os()
+            .map(|x| x.to_string_lossy().into_owned())
+            .find(|x| x.starts_with(&flag));
+        return format!(
+            "'{}' is negative; sizes and counts are positive, as in 5x9",
+            typed.unwrap_or(flag)
+        );
+    }
+    let text = error.render().to_string();
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let kept =
+        paragraphs.filter(|x| !x.starts_with("Usage:") && !x.starts_with("For more information"));
+    let line = kept.map(|paragraph| paragraph.split_whitespace().join(" ")).join("; ");
+    if error.kind() == ErrorKind::ValueValidation { line } else { line + "; see --help" }
+}

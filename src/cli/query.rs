@@ -1,0 +1,83 @@
+//! `chomp query`.
+
+use std::path::PathBuf;
+
+use super::{Context, Done, Failure, position_file};
+use crate::game::Staircase;
+use crate::report::{Cell, Layout, draw};
+
+/// More drawings than this would scroll the table off the screen.
+const MOST_DRAWN: usize = 5;
+
+/// The outcome and all winning moves of positions
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  chomp query 5,3,2 \"60 4 3 1^50\"")]
+pub struct Args {
+    /// Row lengths, poison row first: 5,3,2 or 5 3 2 or "7^3 1^12"
+    #[arg(value_name = "POSITION", required_unless_present = "file")]
+    positions: Vec<String>,
+    /// A file with one position a line, or a CSV; - is standard input
+    #[arg(long)]
+    file: Option<PathBuf>,
+}
+
+/// The positions among arguments, which the shell has cut at every space.
+pub fn from_arguments(arguments: &[String]) -> Result<Vec<Staircase>, Failure> {
+    let is_bare = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == '^');
+    let mut texts: Vec<(String, bool)> = Vec::new();
+    for argument in arguments {
+        let is_open = |text: &str| {
+            let unclosed = text.starts_with(['(', '[', '{']) && !text.contains([')', ']', '}']);
+            unclosed || text.ends_with([',', ';']) || argument.starts_with([',', ';'])
+        };
+        match texts.last_mut() {
+            Some((text, bare)) if is_open(text) || *bare && is_bare(argument) => {
+                *bare &= is_bare(argument);
+                *text = format!("{text} {argument}");
+            }
+            _ => texts.push((argument.clone(), is_bare(argument))),
+        }
+    }
+    let parse = |(text, _): (String, _)| {
+        text.parse().map_err(|error| Failure::usage(format!("{text:.60?}: {error}")))
+    };
+    texts.into_iter().map(parse).collect()
+}
+
+/// The one position that `arguments` spell.
+pub fn single(arguments: &[String]) -> Result<Staircase, Failure> {
+    match <[_; 1]>::try_from(from_arguments(arguments)?) {
+        Ok([position]) if position.cells() > 0 => Ok(position),
+        _ => Err(Failure::usage("give one position that is not empty, such as 5,3,2")),
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> Done {
+    let mut positions = from_arguments(&args.positions)?;
+    if let Some(path) = &args.file {
+        positions.extend(position_file::read(path, context)?);
+    }
+    let mut table =
+        context.table(Layout::new(["position", "outcome", "winning_moves", "moves"], 0))?;
+    let answers = context.solver.query(&positions)?;
+    for (position, answer) in positions.iter().zip(&answers) {
+        let moves = &answer.winning_moves;
+        table.line(&[
+            Cell::text(position),
+            Cell::outcome(answer.outcome),
+            Cell::Whole(moves.len() as u64),
+            Cell::list(moves),
+        ])?;
+    }
+    table.finish()?;
+    if context.on_terminal() && positions.len() <= MOST_DRAWN {
+        let drawings = positions
+            .iter()
+            .zip(&answers)
+            .filter_map(|(x, answer)| draw(&x.rows(), &answer.winning_moves));
+        drawings.for_each(|drawing| {
+            context.note(format!("\n{drawing}\n(X is the poison, * a winning bite)"))
+        });
+    }
+    Ok(())
+}

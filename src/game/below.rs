@@ -1,0 +1,152 @@
+//! The positions below one position: numbering them, and finding who can move to whom.
+//!
+//! This shares nothing with the sieve, so it can check a store. It also solves a position whose
+//! bounding box is out of reach, at a cost that follows the positions below it.
+
+use bitvec::vec::BitVec;
+
+/// All staircases that fit inside one, in lexicographic order.
+#[derive(Debug)]
+pub(crate) struct Below {
+    limits: Vec<u32>,
+    /// `[row][length]`: the ways to fill the rows from `row` on, that row shorter than `length`.
+    shorter: Vec<Vec<u64>>,
+}
+
+impl Below {
+    /// How many staircases fit inside the rows `limits`: rounded, and infinite past `f64`.
+    pub fn estimate(limits: &[u32]) -> f64 {
+        let mut at_most = vec![1.0];
+        for &limit in limits.iter().rev() {
+            at_most.resize(limit as usize + 1, at_most[at_most.len() - 1]);
+            for length in 1..at_most.len() {
+                at_most[length] += at_most[length - 1];
+            }
+        }
+        at_most[at_most.len() - 1]
+    }
+
+    /// The count must fit in `u64`.
+    pub fn new(limits: Vec<u32>) -> Self {
+        let mut shorter: Vec<Vec<u64>> = Vec::new();
+        for &limit in limits.iter().rev() {
+            let mut counts = vec![0];
+            for length in 0..=limit as usize {
+                let rest = shorter.last().map_or(1, |next| next[(length + 1).min(next.len() - 1)]);
+                counts.push(counts[length] + rest);
+            }
+            shorter.push(counts);
+        }
+        shorter.reverse();
+        Self { limits, shorter }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.shorter.first().map_or(1, |counts| counts[counts.len() - 1])
+    }
+
+    pub fn holds(&self, rows: &[u32]) -> bool {
+        rows.len() <= self.limits.len() && rows.iter().zip(&self.limits).all(|(x, most)| x <= most)
+    }
+
+    pub fn rank(&self, rows: &[u32]) -> u64 {
+        rows.iter().zip(&self.shorter).map(|(&length, counts)| counts[length as usize]).sum()
+    }
+
+    /// The rows of the staircase of this rank, without the empty ones.
+    pub fn unrank(&self, mut rank: u64) -> Vec<u32> {
+        let lengths = self.shorter.iter().map(|counts| {
+            let length = counts.partition_point(|&count| count <= rank) - 1;
+            rank -= counts[length];
+            length as u32
+        });
+        lengths.take_while(|&length| length > 0).collect()
+    }
+
+    /// Calls `visit` with the rank, if below `end`, of each staircase that one bite takes to
+    /// `rows`. Such a staircase is `rows` with more cells in one of its notches.
+    pub fn for_each_parent(&self, rows: &[u32], end: u64, mut visit: impl FnMut(u64)) {
+        let length_of = |row: usize| rows.get(row).copied().unwrap_or(0);
+        let (own_rank, mut raised) = (self.rank(rows), Vec::<u32>::new());
+        for top in 0..self.limits.len().min(rows.len() + 1) {
+            let (floor, above) = (length_of(top), top.checked_sub(1).map_or(u32::MAX, length_of));
+            let (mut rank, mut length) = (own_rank, floor);
+            raised.clear();
+            // Rows from `top` on have the lengths `raised`, and the next is tried after `length`.
+            while rank < end {
+                let row = top + raised.len();
+                let in_notch = row < self.limits.len() && length_of(row) == floor;
+                if in_notch && length < self.limits[row].min(*raised.last().unwrap_or(&above)) {
+                    let counts = &self.shorter[row][length as usize..];
+                    rank += counts[1] - counts[0];
+                    raised.push(length + 1);
+                    length = floor;
+                    if rank < end {
+                        visit(rank);
+                    }
+                } else {
+                    let Some(longer) = raised.pop() else { break };
+                    if in_notch {
+                        let counts = &self.shorter[row];
+                        rank -= counts[length as usize] - counts[floor as usize];
+                    }
+                    length = longer;
+                }
+            }
+        }
+    }
+
+    /// For each rank, whether it is an N-position. `progress` is told how many more are settled.
+    pub fn solve(&self, mut progress: impl FnMut(u64)) -> BitVec<u64> {
+        let mut is_n = BitVec::<u64>::repeat(false, self.count() as usize);
+        is_n.set(0, true);
+        let mut rank = 0;
+        while let Some(gap) = is_n[rank + 1..].first_zero() {
+            rank += 1 + gap;
+            let words = is_n.as_raw_mut_slice();
+            self.for_each_parent(&self.unrank(rank as u64), u64::MAX, |parent| {
+                words[(parent / 64) as usize] |= 1 << (parent % 64);
+            });
+            progress(1 + gap as u64);
+        }
+        is_n
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::{Board, Outcome, Reference, Staircase};
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(40))]
+
+        #[test]
+        fn agrees_with_trying_every_bite(mut limits in prop::collection::vec(1u32..8, 0..6)) {
+            limits.sort_by(|a, b| b.cmp(a));
+            let reference = Reference::solve(Board::new(5, 7).unwrap()).unwrap();
+            let below = Below::new(limits.clone());
+            prop_assert_eq!(below.count() as f64, Below::estimate(&limits));
+            let is_n = below.solve(|_| ());
+            let mut parents = vec![vec![]; below.count() as usize];
+            for rank in 0..below.count() {
+                let position = Staircase::from_rows(&below.unrank(rank)).unwrap();
+                prop_assert!(below.holds(&position.rows()));
+                prop_assert_eq!(below.rank(&position.rows()), rank);
+                let outcome = Outcome::p_if(!is_n[rank as usize]);
+                prop_assert_eq!(reference.outcome(&position), Some(outcome));
+                for left in position.bites().filter_map(|bite| position.after(bite)) {
+                    parents[below.rank(&left.rows()) as usize].push(rank);
+                }
+            }
+            for ((rank, expected), end) in (0..).zip(parents).zip([u64::MAX, 40].iter().cycle()) {
+                let mut found = vec![];
+                below.for_each_parent(&below.unrank(rank), *end, |parent| found.push(parent));
+                found.sort_unstable();
+                prop_assert_eq!(&found[..], &expected[..expected.partition_point(|x| x < end)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Drawing a figure as SVG or PNG. The font is built in, so a PNG looks the same everywhere.
+
+use std::io;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::{Axis, Figure, Mark, Series};
+
+const FONT: &str = "sans-serif";
+/// A PNG has this many pixels to a unit: over 400 to the inch in a text column.
+const PNG_SCALE: i32 = 4;
+/// An SVG has finer coordinates than it is shown at, since the library rounds them.
+const SVG_SCALE: i32 = 8;
+const PLOT: (i32, i32) = (520, 380);
+const LEFT: i32 = 62;
+const TOP: i32 = 40;
+const BOTTOM: i32 = 48;
+const LEGEND: i32 = 130;
+const LEGEND_LINE: i32 = 19;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Picture {
+    Svg,
+    Png,
+}
+
+impl Axis {
+    fn len(&self) -> i32 {
+        (self.last - self.first + 1) as i32
+    }
+
+    /// Round numbers, no more than `most` of them.
+    fn ticks(&self, most: i32) -> impl Iterator<Item = u32> {
+        let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+        let step =
+            steps.find(|&step| self.len() as u64 <= step * most.max(2) as u64).unwrap_or(1) as u32;
+        (self.first.next_multiple_of(step)..=self.last).step_by(step as usize)
+    }
+}
+
+impl Figure {
+    pub fn render(&self, picture: Picture) -> io::Result<Vec<u8>> {
+        plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
+            .map_err(|_| io::Error::other("the built-in font is unreadable"))?;
+        let (width, height) = self.size();
+        let size = |scale: i32| ((width * scale) as u32, (height * scale) as u32);
+        match picture {
+            Picture::Svg => {
+                let (mut text, (fine_width, fine_height)) = (String::new(), size(SVG_SCALE));
+                self.draw(
+                    SVGBackend::with_string(&mut text, size(SVG_SCALE)).into_drawing_area(),
+                    SVG_SCALE,
+                )?;
+                let fine = format!(r#"width="{fine_width}" height="{fine_height}""#);
+                Ok(text
+                    .replacen(&fine, &format!(r#"width="{width}" height="{height}""#), 1)
+                    .into_bytes())
+            }
+            Picture::Png => {
+                let (width, height) = size(PNG_SCALE);
+                let (mut pixels, mut bytes) = (vec![0; 3 * (width * height) as usize], Vec::new());
+                self.draw(
+                    BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area(),
+                    PNG_SCALE,
+                )?;
+                let mut encoder = png::Encoder::new(&mut bytes, width, height);
+                encoder.set_color(png::ColorType::Rgb);
+                encoder.write_header()?.write_image_data(&pixels)?;
+                Ok(bytes)
+            }
+        }
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().filter(|series| !series.points.is_empty())
+    }
+
+    /// Tiles are square, unless that would leave a sliver.
+    fn plot_size(&self) -> (i32, i32) {
+        if !self.series.iter().any(|series| matches!(series.mark, Mark::Tile(_))) {
+            return PLOT;
+        }
+        let (across, up) = (f64::from(self.across.len()), f64::from(self.up.len()));
+        let side = (f64::from(PLOT.0) / across).min(f64::from(PLOT.0) / up).min(48.0);
+        (((side * across) as i32).max(48), ((side * up) as i32).max(48))
+    }
+
+    fn size(&self) -> (i32, i32) {
+        let (width, height) = self.plot_size();
+        let title = 20 + 10 * self.title.chars().count().min(200) as i32;
+        let legend = LEGEND_LINE * self.shown().count() as i32;
+        ((LEFT + width + LEGEND).max(title), TOP + height.max(legend) + BOTTOM)
+    }
+
+    fn draw<B: DrawingBackend>(&self, root: DrawingArea<B, Shift>, scale: i32) -> io::Result<()> {
+        self.draw_all(&root, scale)
+            .and_then(|()| root.present())
+            .map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    fn draw_all<B: DrawingBackend>(
+        &self,
+        root: &DrawingArea<B, Shift>,
+        scale: i32,
+    ) -> DrawResult<(), B> {
+        let font = |size: i32, across| {
+            TextStyle::from((FONT, size * scale)).pos(Pos::new(across, VPos::Center))
+        };
+        let (width, height) = self.plot_size();
+        root.fill(&WHITE)?;
+        root.draw_text(
+            &self.title,
+            &font(18, HPos::Center),
+            (self.size().0 * scale / 2, TOP * scale / 2),
+        )?;
+
+        // Coordinates are doubled, so that a cell's edges are whole numbers too.
+        let sign = if self.downwards { -2 } else { 2 };
+        let place = |(across, up): (u32, u32)| (2 * i64::from(across), sign * i64::from(up));
+        let (first, last) =
+            (place((self.across.first, self.up.first)), place((self.across.last, self.up.last)));
+        let across_ticks = self.across.ticks(width / 44).map(|tick| place((tick, 0)).0).collect();
+        let up_ticks = self.up.ticks(height / 24).map(|tick| place((0, tick)).1).collect();
+        let frame = root
+            .clone()
+            .shrink((0, TOP * scale), ((LEFT + width) * scale, (height + BOTTOM) * scale));
+        let mut chart = ChartBuilder::on(&frame)
+            .x_label_area_size(BOTTOM * scale)
+            .y_label_area_size(LEFT * scale)
+            .build_cartesian_2d(
+                (first.0 - 1..last.0 + 1).with_key_points(across_ticks),
+                (first.1.min(last.1) - 1..first.1.max(last.1) + 1).with_key_points(up_ticks),
+            )?;
+        let label = |doubled: &i64| (doubled.abs() / 2).to_string();
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .axis_style(BLACK.stroke_width(scale as u32 * 3 / 4))
+            .set_all_tick_mark_size(4 * scale)
+            .label_style((FONT, 14 * scale))
+            .axis_desc_style((FONT, 16 * scale))
+            .x_label_formatter(&label)
+            .y_label_formatter(&label)
+            .x_desc(self.across.label)
+            .y_desc(self.up.label)
+            .draw()?;
+
+        let cell = (width * scale / self.across.len()).min(height * scale / self.up.len());
+        let radius = (cell / 2).clamp(3 * scale / 2, 4 * scale);
+        for (line, series) in (0..).zip(self.shown()) {
+            for (across, up) in series.points.iter().copied().map(place) {
+                let corners =
+                    [(across - 1, up + 1), (across + 1, up - 1)].map(|x| chart.backend_coord(&x));
+                draw_mark(root, series, corners, radius, scale)?;
+            }
+            let (x, y) = ((LEFT + width + 20) * scale, (TOP + 8 + LEGEND_LINE * line) * scale);
+            draw_mark(
+                root,
+                series,
+                [(x - 8 * scale, y - 8 * scale), (x + 8 * scale, y + 8 * scale)],
+                4 * scale,
+                scale,
+            )?;
+            root.draw_text(&series.label, &font(14, HPos::Left), (x + 13 * scale, y))?;
+        }
+        Ok(())
+    }
+}
+
+fn draw_mark<B: DrawingBackend>(
+    root: &DrawingArea<B, Shift>,
+    series: &Series,
+    [(left, top), (right, bottom)]: [(i32, i32); 2],
+    r: i32,
+    scale: i32,
+) -> DrawResult<(), B> {
+    let (x, y, style) = ((left + right) / 2, (top + bottom) / 2, series.colour.filled());
+    let far = r * 4 / 3;
+    match series.mark {
+        Mark::Circle => root.draw(&Circle::new((x, y), r, style)),
+        Mark::Square => root.draw(&Rectangle::new([(x - r, y - r), (x + r, y + r)], style)),
+        Mark::Triangle => {
+            root.draw(&Polygon::new([(x, y - far), (x + far, y + r), (x - far, y + r)], style))
+        }
+        Mark::Diamond => root
+            .draw(&Polygon::new([(x, y - far), (x + far, y), (x, y + far), (x - far, y)], style)),
+        Mark::Tile(sign) => {
+            let side = (right - left).min(bottom - top);
+            // A tile that matters is never too thin to see.
+            let gap = if side >= 5 * scale {
+                scale / 2
+            } else if sign.is_empty() {
+                0
+            } else {
+                -scale / 2
+            };
+            root.draw(&Rectangle::new(
+                [(left + gap, top + gap), (right - gap, bottom - gap)],
+                style,
+            ))?;
+            if sign.is_empty() || side < 9 * scale {
+                return Ok(());
+            }
+            let ink = if series.colour.0 < 100 { &WHITE } else { &BLACK };
+            let font = (FONT, side * 9 / 10).into_font().color(ink);
+            root.draw_text(sign, &font.pos(Pos::new(HPos::Center, VPos::Center)), (x, y))
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The record of a `tables` run: what was asked, how it was solved, and what was written.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use crate::analysis::survey::{BoardSurvey, Survey};
+
+pub struct WrittenFile {
+    pub name: String,
+    pub lines: u64,
+    pub blake3: String,
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
+}
+
+pub fn manifest(survey: &Survey, threads: usize, time: Duration, files: &[WrittenFile]) -> Value {
+    let arguments: Vec<_> =
+        std::env::args_os().skip(1).map(|x| x.to_string_lossy().into_owned()).collect();
+    let plans = survey.boards.iter().filter_map(|board| board.run.plan.as_ref());
+    let file = |file: &WrittenFile| {
+        (file.name.clone(), json!({"lines": file.lines, "blake3": file.blake3}))
+    };
+    json!({
+        "program": env!("CARGO_PKG_NAME"),
+        "version": env!("CARGO_PKG_VERSION"),
+        "arguments": arguments,
+        "conventions": {
+            "poison": "row 1, column 1",
+            "move": "(row, col) eats every cell with row >= row and column >= col",
+            "position": "row lengths, poison row first",
+            "empty_board": "N; counted in positions, never in p_positions",
+        },
+        "threads": threads,
+        "instruction_set": plans.map(|plan| plan.instruction_set.to_string()).next(),
+        "seconds": seconds(time),
+        "boards": survey.boards.iter().map(board).collect::<Vec<_>>(),
+        "files": files.iter().map(file).collect::<Map<_, _>>(),
+    })
+}
+
+fn board(survey: &BoardSurvey) -> Value {
+    let (whole, run) = (survey.rectangle(survey.board), &survey.run);
+    let mut record = json!({
+        "board": survey.board.to_string(),
+        "positions": survey.board.positions(),
+        "p_positions": whole.p_positions,
+        "swept_as": run.swept.to_string(),
+        "way": run.method(),
+        "least_head_lengths": run.plan.as_ref().map(|plan| plan.cut.least()),
+        "seconds": seconds(run.time),
+    });
+    if let Some(digest) = survey.digest {
+        record["digest"] = digest.to_string().into();
+    }
+    record
+}

@@ -1,0 +1,35 @@
+//! The stick game. A move breaks one stick in two, or removes n sticks of length n. Whoever
+//! moves last wins.
+//!
+//! ```
+//! use chomp_sieve::sticks::{SolvedSticks, StickMove, Sticks};
+//!
+//! let start = Sticks::new(&[1, 0, 0, 4])?;
+//! assert_eq!(SolvedSticks::reachable_from(&start)?.winning_moves(&start), Some(vec![]));
+//! let after = start.after(StickMove::Remove(1)).unwrap();
+//! let replies = SolvedSticks::reachable_from(&after)?.winning_moves(&after).unwrap();
+//! assert!(replies.contains(&StickMove::Break(1, 3)));
+//! # Ok::<(), chomp_sieve::sticks::SticksError>(())
+//! ```
+
+mod position;
+mod proof;
+mod solve;
+mod strategy;
+
+pub use position::{StickMove, Sticks};
+pub(crate) use proof::{Proof, prove_invariant};
+pub use solve::SolvedSticks;
+pub(crate) use strategy::{MoveRecord, check_strategy};
+
+/// Why some sticks cannot be played or solved.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SticksError {
+    /// There are no lengths, or more than [`Sticks::MAX_LENGTH`].
+    #[error("sticks have from 1 to {} lengths; give one count for each", Sticks::MAX_LENGTH)]
+    Lengths,
+    /// More than [`SolvedSticks::MAX_POSITIONS`] positions can be reached.
+    #[error("more than {} stick positions can be reached", SolvedSticks::MAX_POSITIONS)]
+    TooMany,
+}

@@ -1,0 +1,100 @@
+//! The folder of a store: its version, its lock and its list of boards.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::{FORMAT, StoreError};
+use crate::game::Board;
+
+const MARKER: &str = "FORMAT";
+const MARKER_TEXT: &str = "chomp-sieve store, format ";
+/// What a folder may hold and still count as empty.
+const IGNORED: [&str; 4] = ["lock", "FORMAT.partial", "lost+found", ".DS_Store"];
+
+#[derive(Debug)]
+pub(crate) struct Store {
+    pub(super) folder: PathBuf,
+    /// The system releases it however the process ends.
+    _lock: Option<File>,
+}
+
+impl Store {
+    /// Opens a store for reading, which needs no lock: files appear whole and never change.
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        let names = names_in(folder)?;
+        let path = folder.join(MARKER);
+        let text = match fs::read(&path) {
+            Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            Err(error) => return Err(StoreError::at(&path)(error)),
+        };
+        let holds_board = |name: &String| {
+            let files = board_named(name).and_then(|_| names_in(&folder.join(name)).ok());
+            files.is_some_and(|files| files.iter().any(|file| file.starts_with("part-")))
+        };
+        match text.strip_prefix(MARKER_TEXT).and_then(|rest| rest.trim().parse().ok()) {
+            Some(FORMAT) => Ok(Self { folder: folder.into(), _lock: None }),
+            Some(format) if format > FORMAT => Err(StoreError::Newer { path, format }),
+            _ if names.is_empty() => Err(StoreError::Missing(folder.into())),
+            _ if names.iter().any(holds_board) => {
+                Err(StoreError::Damaged { path, fault: "is missing or altered", board: None })
+            }
+            _ => Err(StoreError::Foreign(folder.into())),
+        }
+    }
+
+    /// Opens a store as its one writer, and makes it if the folder is new or empty. With `repair`
+    /// a damaged version file is written again.
+    pub fn open_to_write(folder: &Path, repair: bool) -> Result<Self, StoreError> {
+        let needs_marker = match Self::open(folder) {
+            Ok(_) => false,
+            Err(StoreError::Missing(_)) => true,
+            Err(StoreError::Damaged { .. }) if repair => true,
+            Err(error) => return Err(error),
+        };
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock")));
+        let lock = lock.map_err(StoreError::at(folder))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => StoreError::Busy(folder.into()),
+            TryLockError::Error(error) => StoreError::at(folder)(error),
+        })?;
+        if needs_marker {
+            let (path, partial) = (folder.join(MARKER), folder.join("FORMAT.partial"));
+            let written = File::create(&partial).and_then(|mut file| {
+                writeln!(file, "{MARKER_TEXT}{FORMAT}")?;
+                file.sync_all()?;
+                fs::rename(&partial, &path)
+            });
+            written.map_err(StoreError::at(&path))?;
+        }
+        Ok(Self { folder: folder.into(), _lock: Some(lock) })
+    }
+
+    /// The boards that have a folder, finished or not, with the fewest positions first.
+    pub fn boards(&self) -> Result<Vec<Board>, StoreError> {
+        let mut boards: Vec<_> =
+            names_in(&self.folder)?.iter().filter_map(|x| board_named(x)).collect();
+        boards.sort_by_key(|&board| (board.positions(), board));
+        Ok(boards)
+    }
+}
+
+fn board_named(name: &str) -> Option<Board> {
+    name.parse()
+        .ok()
+        .filter(|board: &Board| board.to_string() == name && board.positions().is_some())
+}
+
+/// Nothing, if the folder does not exist.
+pub(super) fn names_in(folder: &Path) -> Result<Vec<String>, StoreError> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(StoreError::at(folder))?,
+    };
+    let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+    let mut names: Vec<_> = names.collect::<io::Result<_>>().map_err(StoreError::at(folder))?;
+    names.retain(|name| !IGNORED.contains(&name.as_str()));
+    names.sort();
+    Ok(names)
+}

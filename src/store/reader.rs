@@ -1,0 +1,226 @@
+//! Reading a stored board: all of it in parallel, or single ranks.
+
+use std::io;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::part::{Entry, Pages, Part};
+use super::{Segment, Store, StoreError};
+use crate::game::{Board, Ranking};
+use crate::sieve::{Progress, SolvedBlock, Tails, Watcher};
+
+/// A board's segment and those of the narrower boards under it.
+#[derive(Debug)]
+pub(crate) struct StoredBoard {
+    /// Narrowest first. All but the last are complete.
+    pub(super) segments: Vec<Segment>,
+    pub ranking: Ranking,
+}
+
+/// The block that a rank lies in.
+struct Located {
+    head: Vec<u32>,
+    ranks: Range<u64>,
+}
+
+impl StoredBoard {
+    pub fn load(store: &Store, widest: Segment) -> Result<Self, StoreError> {
+        let board = widest.cut.board();
+        let mut segments = vec![widest];
+        while let Some(narrower) = segments[0].narrower() {
+            let segment = Segment::load(store, narrower, false)?.filter(Segment::is_complete);
+            let lost = || StoreError::Damaged {
+                path: store.folder.join(narrower.to_string()),
+                fault: "is missing or incomplete",
+                board: Some(board),
+            };
+            segments.insert(0, segment.ok_or_else(lost)?);
+        }
+        Ok(Self { segments, ranking: Ranking::new(board) })
+    }
+
+    pub fn widest(&self) -> &Segment {
+        &self.segments[self.segments.len() - 1]
+    }
+
+    pub fn board(&self) -> Board {
+        self.widest().cut.board()
+    }
+
+    /// Shows `watchers` the stored blocks that can hold a position inside `wanted`, on the threads
+    /// of the current pool.
+    pub fn replay(
+        &self,
+        wanted: Board,
+        progress: &dyn Progress,
+        watchers: &[&dyn Watcher],
+    ) -> io::Result<()> {
+        let segments = self.segments.iter().filter(|x| x.narrower_cols < wanted.cols());
+        let parts =
+            segments.flat_map(|x| (0..x.parts()).filter(|&n| x.present[n]).map(move |n| (x, n)));
+        let parts: Vec<_> = parts.collect();
+        if !parts.is_empty() {
+            progress.begin(format!("reading {}", self.board()), parts.len() as u64);
+        }
+        for (segment, number) in parts {
+            read_part(segment, number, &self.ranking, wanted, watchers)?;
+            progress.advance(1);
+        }
+        Ok(())
+    }
+
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor { stored: self, open: None, entries: vec![], page: None, chunk: None, ranks: vec![] }
+    }
+}
+
+impl Segment {
+    /// Reads every part in full, counts the damaged ones as unsolved, and returns their faults.
+    pub fn check(&mut self, progress: &dyn Progress) -> io::Result<Vec<StoreError>> {
+        let board = self.cut.board();
+        let (ranking, mut faults) = (Ranking::new(board), Vec::new());
+        progress.begin(format!("checking {board}"), self.parts() as u64);
+        for number in 0..self.parts() {
+            if self.present[number]
+                && let Err(error) = read_part(self, number, &ranking, board, &[])
+            {
+                match error.downcast::<StoreError>()? {
+                    fault @ StoreError::Damaged { .. } => faults.push(fault),
+                    other => return Err(other.into()),
+                }
+                self.forget(number);
+            }
+            progress.advance(1);
+        }
+        Ok(faults)
+    }
+
+    /// `rank` must be one of this segment's board.
+    fn locate(&self, ranking: &Ranking, rank: u64) -> Located {
+        let mut head = vec![0; self.cut.board().rows() as usize];
+        ranking.unrank(rank, &mut head);
+        head.truncate(self.cut.head_rows(&head));
+        let (rows, width) = self.cut.block(&head);
+        let first = ranking.rank(head.len() + rows, head.iter().copied());
+        Located { head, ranks: first..first + ranking.count(rows, width) }
+    }
+}
+
+fn read_part(
+    segment: &Segment,
+    number: usize,
+    ranking: &Ranking,
+    wanted: Board,
+    watchers: &[&dyn Watcher],
+) -> io::Result<()> {
+    let (part, pages) = segment.open(number)?;
+    let board = segment.cut.board();
+    let end_at = |cols| ranking.count(board.rows() as usize, cols);
+    let end = if wanted.cols() < board.cols() { end_at(wanted.cols()) } else { u64::MAX };
+    let mut entries = Vec::new();
+    for page in 0..pages.count().min(pages.find(end) + 1) {
+        entries.extend(part.page(pages, page)?.into_iter().filter(|x| x.first_rank < end));
+    }
+    let misplaced = || part.damaged("holds a misplaced chunk");
+    if entries.iter().any(|entry| entry.first_rank >= end_at(board.cols()))
+        || !entries.is_sorted_by(|a, b| a.first_rank < b.first_rank)
+    {
+        return Err(misplaced().into());
+    }
+    (0..entries.len()).into_par_iter().try_for_each_init(Vec::new, |ranks, at| {
+        let Located { head, ranks: block } = segment.locate(ranking, entries[at].first_rank);
+        let continues = at > 0 && block.contains(&entries[at - 1].first_rank);
+        if continues || head.get(wanted.rows() as usize).is_some_and(|&length| length > 0) {
+            return Ok(());
+        }
+        ranks.clear();
+        for &entry in entries[at..].iter().take_while(|entry| block.contains(&entry.first_rank)) {
+            if ranks.last().is_some_and(|&x| block.start + u64::from(x) >= entry.first_rank) {
+                return Err(misplaced().into());
+            }
+            part.chunk(entry, block.start, ranks)?;
+        }
+        let inside = ranks.last().is_some_and(|&last| block.start + u64::from(last) < block.end);
+        if !inside || !segment.owns(&head) || segment.part_of(&head) != number {
+            return Err(misplaced().into());
+        }
+        let tails = Tails { ranking, rows: segment.cut.block(&head).0, ranks, base: 0 };
+        watchers.iter().try_for_each(|watcher| watcher.watch(&SolvedBlock { head: &head, tails }))
+    })
+}
+
+/// One thread's place in a stored board. It keeps the last file, index page and chunk.
+pub(crate) struct Cursor<'a> {
+    pub stored: &'a StoredBoard,
+    /// The numbers of the segment and the part, and that part.
+    open: Option<((usize, usize), Part, &'a Pages)>,
+    page: Option<usize>,
+    entries: Vec<Entry>,
+    chunk: Option<Entry>,
+    /// Counted from the chunk's first.
+    ranks: Vec<u32>,
+}
+
+impl Cursor<'_> {
+    /// Calls `visit` with the P-positions among `wanted`, in order.
+    pub fn for_each_in(
+        &mut self,
+        mut wanted: Range<u64>,
+        mut visit: impl FnMut(u64),
+    ) -> Result<(), StoreError> {
+        let StoredBoard { segments, ranking } = self.stored;
+        while !wanted.is_empty() {
+            let first = ranking.first_row(self.stored.board().rows() as usize, wanted.start);
+            let at = segments.partition_point(|segment| segment.cut.board().cols() < first);
+            let block = segments[at].locate(ranking, wanted.start);
+            let end = wanted.end.min(block.ranks.end);
+            let key = (at, segments[at].part_of(&block.head));
+            self.within_block(key, block.ranks.start, wanted.start..end, &mut visit)?;
+            wanted.start = end;
+        }
+        Ok(())
+    }
+
+    fn within_block(
+        &mut self,
+        key: (usize, usize),
+        block_start: u64,
+        wanted: Range<u64>,
+        visit: &mut impl FnMut(u64),
+    ) -> Result<(), StoreError> {
+        let (_, part, pages) = match self.open.take().filter(|open| open.0 == key) {
+            Some(open) => self.open.insert(open),
+            None => {
+                let (part, pages) = self.stored.segments[key.0].open(key.1)?;
+                (self.page, self.chunk) = (None, None);
+                self.open.insert((key, part, pages))
+            }
+        };
+        for page in (pages.find(wanted.start)..=pages.find(wanted.end - 1)).take(pages.count()) {
+            if self.page != Some(page) {
+                (self.entries, self.page) = (part.page(pages, page)?, Some(page));
+            }
+            let from = self.entries.partition_point(|entry| entry.first_rank <= wanted.start);
+            let entries = self.entries[from.saturating_sub(1)..].iter();
+            for &entry in entries.take_while(|entry| entry.first_rank < wanted.end) {
+                if entry.first_rank < block_start {
+                    continue;
+                }
+                if self.chunk.take() != Some(entry) {
+                    self.ranks.clear();
+                    part.chunk(entry, entry.first_rank, &mut self.ranks)?;
+                }
+                self.chunk = Some(entry);
+                let rank = |offset: &u32| entry.first_rank + u64::from(*offset);
+                let from = self.ranks.partition_point(|offset| rank(offset) < wanted.start);
+                self.ranks[from..]
+                    .iter()
+                    .map(rank)
+                    .take_while(|&x| x < wanted.end)
+                    .for_each(&mut *visit);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! One board's folder: the positions whose first row is longer than those of a narrower board.
+//!
+//! Every part's header describes the whole segment, so any one good part tells what the others
+//! must hold: format, rows, columns, the narrower board's columns, the part's number, each row's
+//! least length in a head, and the level after each part's last.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use super::folder::names_in;
+use super::part::{Pages, Part};
+use super::{FORMAT, Store, StoreError};
+use crate::game::{Board, Ranking};
+use crate::sieve::{Cut, Heads};
+
+const FINISHED: &str = "finished";
+/// A part ends with the first level that brings it to this many positions, about a second's work.
+const PART_POSITIONS: u64 = 1 << 32;
+const LEAST_PARTS: u64 = 8;
+
+#[derive(Debug)]
+pub(crate) struct Segment {
+    pub(super) folder: PathBuf,
+    pub cut: Cut,
+    /// The columns of the board that this one widens, or 0.
+    pub narrower_cols: u32,
+    level_ends: Vec<u32>,
+    /// Which parts are on disk and not known to be damaged.
+    pub(super) present: Vec<bool>,
+    pages: Vec<OnceLock<Pages>>,
+}
+
+impl Segment {
+    /// The segment of `board`, or `None` if none of it has been solved. With `repair`, damaged and
+    /// lost parts count as unsolved.
+    pub fn load(store: &Store, board: Board, repair: bool) -> Result<Option<Self>, StoreError> {
+        let folder = store.folder.join(board.to_string());
+        let names = names_in(&folder)?;
+        let finished = names.iter().any(|name| name == FINISHED);
+        let mut fault = finished.then(|| StoreError::Damaged {
+            path: folder.join(part_name(0)),
+            fault: "is missing",
+            board: Some(board),
+        });
+        for name in names.iter().filter(|name| name.starts_with("part-") && !name.contains('.')) {
+            let read = Part::open(&folder.join(name), board).and_then(|part| {
+                let segment = Self::described(folder.clone(), board, &part.description()?);
+                segment.ok_or_else(|| part.damaged("belongs to another board or format"))
+            });
+            match read {
+                Ok(mut segment) => {
+                    for (part, present) in segment.present.iter_mut().enumerate() {
+                        *present = names.binary_search(&part_name(part)).is_ok();
+                    }
+                    if let Some(lost) = segment.missing().next().filter(|_| finished && !repair) {
+                        segment.open(lost)?;
+                    }
+                    return Ok(Some(segment));
+                }
+                Err(error @ StoreError::Damaged { .. }) => fault = Some(error),
+                Err(error) => return Err(error),
+            }
+        }
+        fault.filter(|_| !repair).map_or(Ok(None), Err)
+    }
+
+    /// A segment with nothing solved yet. No block of `cut` may straddle `narrower_cols`.
+    pub fn new(store: &Store, cut: Cut, narrower_cols: u32) -> Self {
+        let folder = store.folder.join(cut.board().to_string());
+        let mut segment = Self::with_levels(folder, cut, narrower_cols, Vec::new());
+        let levels = segment.positions_by(|head| segment.cut.level(head) as usize);
+        let enough = (levels.iter().sum::<u64>() / LEAST_PARTS).clamp(1, PART_POSITIONS);
+        let mut gathered = 0;
+        for (end, positions) in (1..).zip(&levels) {
+            gathered += positions;
+            if gathered >= enough || end as usize == levels.len() {
+                segment.level_ends.push(end);
+                gathered = 0;
+            }
+        }
+        Self::with_levels(segment.folder, segment.cut, narrower_cols, segment.level_ends)
+    }
+
+    fn with_levels(folder: PathBuf, cut: Cut, narrower_cols: u32, level_ends: Vec<u32>) -> Self {
+        let present = vec![false; level_ends.len()];
+        let pages = level_ends.iter().map(|_| OnceLock::new()).collect();
+        Self { folder, cut, narrower_cols, level_ends, present, pages }
+    }
+
+    fn described(folder: PathBuf, board: Board, words: &[u32]) -> Option<Self> {
+        let (&[format, rows, cols, narrower_cols, _], rest) = words.split_first_chunk()?;
+        let (least, level_ends) = rest.split_at_checked(rows as usize)?;
+        let cut = Cut::from_least(board, least.to_vec())?;
+        let valid = [format, rows, cols] == [FORMAT, board.rows(), board.cols()]
+            && narrower_cols < cols
+            && (narrower_cols == 0 || least[0] <= narrower_cols + 1)
+            && level_ends.is_sorted()
+            && level_ends.last().map(|&end| u64::from(end)) == Some(cut.levels());
+        valid.then(|| Self::with_levels(folder, cut, narrower_cols, level_ends.to_vec()))
+    }
+
+    pub(super) fn description(&self, part: usize) -> Vec<u32> {
+        let board = self.cut.board();
+        let start = [FORMAT, board.rows(), board.cols(), self.narrower_cols, part as u32];
+        [&start, self.cut.least(), &self.level_ends].concat()
+    }
+
+    /// The board that this one widens.
+    pub fn narrower(&self) -> Option<Board> {
+        Board::new(self.cut.board().rows(), self.narrower_cols).ok()
+    }
+
+    pub(super) fn owns(&self, head: &[u32]) -> bool {
+        self.narrower_cols == 0 || head.first().is_some_and(|&first| first > self.narrower_cols)
+    }
+
+    pub(super) fn part_of(&self, head: &[u32]) -> usize {
+        let level = self.cut.level(head);
+        self.level_ends.partition_point(|&end| u64::from(end) <= level)
+    }
+
+    /// The positions of the segment, summed by what `group` gives for their heads.
+    pub(super) fn positions_by(&self, group: impl Fn(&[u32]) -> usize) -> Vec<u64> {
+        let (ranking, mut sums) = (Ranking::new(self.cut.board()), Vec::new());
+        Heads::new(self.cut.clone()).for_each(|head| {
+            if self.owns(head) {
+                let (group, (rows, width)) = (group(head), self.cut.block(head));
+                sums.resize(sums.len().max(group + 1), 0);
+                sums[group] += ranking.count(rows, width);
+            }
+        });
+        sums
+    }
+
+    pub fn parts(&self) -> usize {
+        self.present.len()
+    }
+
+    pub fn missing(&self) -> impl Iterator<Item = usize> {
+        (0..self.parts()).filter(|&part| !self.present[part])
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.missing().next().is_none()
+    }
+
+    pub(super) fn path(&self, part: usize) -> PathBuf {
+        self.folder.join(part_name(part))
+    }
+
+    pub(super) fn open(&self, number: usize) -> Result<(Part, &Pages), StoreError> {
+        let part = Part::open(&self.path(number), self.cut.board())?;
+        if let Some(pages) = self.pages[number].get() {
+            return Ok((part, pages));
+        }
+        if part.description()? != self.description(number) {
+            return Err(part.damaged("belongs elsewhere"));
+        }
+        let pages = part.pages()?;
+        Ok((part, self.pages[number].get_or_init(|| pages)))
+    }
+
+    /// Counts a part as unsolved.
+    pub(super) fn forget(&mut self, part: usize) {
+        (self.present[part], self.pages[part]) = (false, OnceLock::new());
+    }
+
+    /// Makes the folder, and clears it of what is about to be solved again, so that an interrupted
+    /// repair resumes like any other run.
+    pub(super) fn begin(&self) -> Result<(), StoreError> {
+        fs::create_dir_all(&self.folder).map_err(StoreError::at(&self.folder))?;
+        let good: Vec<_> = (0..self.parts()).filter(|&x| self.present[x]).map(part_name).collect();
+        for name in names_in(&self.folder)? {
+            if name == FINISHED || name.starts_with("part-") && !good.contains(&name) {
+                fs::remove_file(self.folder.join(name)).map_err(StoreError::at(&self.folder))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn mark_finished(&self) -> Result<(), StoreError> {
+        let mark = || -> io::Result<_> {
+            // The parts' names must reach the disk first. Only Unix can open a folder for that.
+            #[cfg(unix)]
+            File::open(&self.folder)?.sync_all()?;
+            File::create(self.folder.join(FINISHED))
+        };
+        mark().map(drop).map_err(StoreError::at(&self.folder))
+    }
+}
+
+fn part_name(part: usize) -> String {
+    format!("part-{part:04}")
+}

@@ -1,0 +1,84 @@
+//! Solving what a stored board lacks, and writing it as the levels finish.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Mutex, mpsc};
+
+use super::part::{EncodedBlock, PartWriter};
+use super::{Segment, StoredBoard};
+use crate::sieve::{Archive, Plan, Progress, SolvedBlock, Watcher, lock, sweep};
+
+/// Sweeps the missing parts of `stored`, whose cut `plan` must have, and shows `watchers` those
+/// blocks. The store must be open to write.
+pub(crate) fn fill(
+    stored: &StoredBoard,
+    plan: &Plan,
+    progress: &dyn Progress,
+    watchers: &[&dyn Watcher],
+) -> io::Result<()> {
+    let segment = stored.widest();
+    let positions = segment.positions_by(|head| segment.part_of(head));
+    let unsolved = segment.missing().map(|part| positions[part]).sum();
+    progress.begin(format!("solving {}", stored.board()), unsolved);
+    segment.begin()?;
+    let (whole, to_finish) = mpsc::channel::<PartWriter>();
+    let parts = positions.into_iter().map(|unsolved| Mutex::new((unsolved, None))).collect();
+    let writer = Writer { segment, parts, whole };
+    std::thread::scope(|scope| {
+        // Waiting for the disk would hold up a thread of the sweep.
+        let finish = || to_finish.into_iter().try_for_each(PartWriter::finish);
+        let finisher = std::thread::Builder::new().spawn_scoped(scope, finish)?;
+        let swept = sweep(plan, Some(stored), progress, &[&[&writer as _], watchers].concat());
+        drop(writer);
+        finisher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        swept
+    })?;
+    Ok(segment.mark_finished()?)
+}
+
+struct Writer<'a> {
+    segment: &'a Segment,
+    /// The positions that each part is waiting for, and its file once it has begun.
+    parts: Vec<Mutex<(u64, Option<PartWriter>)>>,
+    whole: mpsc::Sender<PartWriter>,
+}
+
+impl Watcher for Writer<'_> {
+    fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
+        let (number, (rows, width)) =
+            (self.segment.part_of(block.head), self.segment.cut.block(block.head));
+        let encoded = EncodedBlock::new(block.first_rank(), block.tails.ranks);
+        let (unsolved, file) = &mut *lock(&self.parts[number]);
+        let mut part = match file.take() {
+            Some(part) => part,
+            None => {
+                PartWriter::create(self.segment.path(number), &self.segment.description(number))?
+            }
+        };
+        // After an error this block stays unsolved, so the part can never be taken for whole.
+        part.append(encoded)?;
+        *unsolved -= block.tails.ranking.count(rows, width);
+        if *unsolved == 0 {
+            return self.whole.send(part).map_err(|_| io::Error::other("a part was not written"));
+        }
+        *file = Some(part);
+        Ok(())
+    }
+}
+
+impl Archive for StoredBoard {
+    fn has(&self, head: &[u32]) -> bool {
+        let segment = self.widest();
+        !segment.owns(head) || segment.present[segment.part_of(head)]
+    }
+
+    fn recall(&self, block: Range<u64>, ranks: &mut Vec<u32>) -> io::Result<()> {
+        let start = block.start;
+        Ok(self.cursor().for_each_in(block, |rank| ranks.push((rank - start) as u32))?)
+    }
+
+    fn spill_folder(&self) -> &Path {
+        &self.widest().folder
+    }
+}
