@@ -31,9 +31,8 @@ pub(crate) enum Destination {
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| {
-        // The kind alone, since the text of a temporary file's error has its random name.
-        let (path, kind) = (path.display(), error.kind());
-        io::Error::new(kind, format!("cannot write {path}: {kind}; choose another place"))
+        let message = format!("cannot write {}: {error}; choose another place", path.display());
+        io::Error::new(error.kind(), message)
     }
 }
 

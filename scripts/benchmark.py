@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Measures the figures of docs/performance.md. Run it on a quiet machine, after a release build.
+
+Commands that are compared run in turns, and a ratio is the median of the rounds' ratios.
+"""
+
+import argparse
+import csv
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+BOARDS = ["18x18", "20x20", "10x42", "6x150", "4x1000"]
+# None of these was used to fit the planner's constants.
+UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
+
+
+def run(command):
+    """Returns the wall seconds and the peak resident megabytes."""
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {shlex.join(command)}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+class Benchmark:
+    def __init__(self, options, folder):
+        self.options, self.store, self.out = options, f"{folder}/store", f"{folder}/out"
+
+    def chomp(self, text):
+        threads = [] if "--threads" in text else ["--threads", str(self.options.threads)]
+        return [self.options.chomp, *shlex.split(text), *threads, "--quiet"]
+
+    def compare(self, commands, rounds=None):
+        """Prints each command's time and memory, and its ratio to the first."""
+        results = {name: [] for name in commands}
+        for _ in range(rounds or self.options.rounds):
+            for name, command in commands.items():
+                if self.store in command:
+                    shutil.rmtree(self.store, ignore_errors=True)
+                results[name].append(run(command))
+        first = next(iter(results.values()))
+        for name, runs in results.items():
+            seconds = statistics.median(x[0] for x in runs)
+            ratio = statistics.median(x[0] / y[0] for x, y in zip(runs, first))
+            memory = max(x[1] for x in runs)
+            print(f"{name:42} {seconds:9.3f} s {memory:7.0f} MB   ratio {ratio:.2f}", flush=True)
+        print()
+
+    def against_baseline(self, board):
+        baseline = self.options.baseline
+        return {f"baseline {board}": [*shlex.split(baseline), board]} if baseline else {}
+
+    def of(self, *texts):
+        return {text: self.chomp(text) for text in texts}
+
+    def speed(self):
+        for board in BOARDS:
+            ours = self.of(f"openings {board}", f"openings {board} --tune isa=avx2")
+            self.compare(self.against_baseline(board) | ours, 3 if board == "20x20" else None)
+        self.compare(self.of("openings 18x18", "openings 18x18 --tune isa=portable"))
+        self.compare({"--version": [self.options.chomp, "--version"]} | self.of("openings 8x10"), 50)
+
+    def tables(self):
+        for board in (board for board in BOARDS if board != "20x20"):
+            tables = {f"tables {board}": self.chomp(f"tables {board} --out {self.out}")}
+            self.compare(self.of(f"openings {board}") | tables)
+
+    def threads(self):
+        self.compare(self.of("openings 18x18", "openings 18x18 --threads 1"), 3 * self.options.rounds)
+
+    def store_costs(self):
+        for board in ["10x42", "20x20"]:
+            stored = {"with a store": self.chomp(f"openings {board} --store {self.store}")}
+            self.compare(self.of(f"openings {board}") | stored, 3 if board == "20x20" else None)
+            size = sum(file.stat().st_size for file in Path(self.store).glob("*/*"))
+            counts = subprocess.check_output(self.chomp(f"rectangles {board} --store {self.store}"))
+            count = int(counts.split()[-1].split(b",")[3])
+            print(f"{board}: {size / 1e6:.0f} MB, {8 * size / count:.2f} bits a P-position")
+            query = self.chomp(f"query {board} --store={self.store}")
+            self.compare({f"query {board} from the store": query})
+
+    def claims(self):
+        claim = 'check 10x42 --over p-positions --claim "cells >= rows + cols - 1"'
+        self.compare(self.of("openings 10x42") | {"a claim": self.chomp(claim)} | self.of("check 10x42"), 3)
+
+    def estimates(self):
+        for board in UNFITTED:
+            table = subprocess.check_output(self.chomp(f"estimate {board}"), text=True)
+            (estimate,) = csv.DictReader(table.splitlines())
+            seconds, memory = run(self.chomp(f"openings {board}"))
+            by_time = float(estimate["seconds"]) / seconds
+            by_memory = float(estimate["memory_bytes"]) / 1e6 / memory
+            print(f"{board:8} {seconds:6.2f} s {memory:5.0f} MB   estimate ÷ measured {by_time:.2f} {by_memory:.2f}")
+
+    def large(self):
+        lean = self.chomp(f"openings 21x21 --memory 300MB --store {self.store}")
+        self.compare(self.of("openings 21x21") | {"within 300 MB, on disk": lean}, 1)
+        self.compare(self.of("openings 22x22"), 1)
+
+    def engines(self):
+        ours = self.of("openings 18x18", "grundy 16x16", "grundy 3x500", "openings 3x20000")
+        self.compare(self.against_baseline("18x18") | ours, 3)
+
+
+def main():
+    groups = ["speed", "tables", "threads", "store_costs", "claims", "estimates", "engines", "large"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; default all")
+    parser.add_argument("--chomp", default=str(Path(__file__).parent.parent / "target/release/chomp"))
+    parser.add_argument("--baseline", help="another solver's command, to which a board is appended")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    if not set(options.groups) <= set(groups):
+        parser.error(f"the groups are {', '.join(groups)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for group in options.groups or groups:
+            getattr(Benchmark(options, folder), group)()
+
+
+if __name__ == "__main__":
+    main()
