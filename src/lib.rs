@@ -10,9 +10,11 @@ mod claims;
 #[doc(hidden)]
 pub mod cli;
 pub mod game;
+mod grundy;
 mod report;
 mod sieve;
 pub mod sticks;
 mod store;
 #[cfg(test)]
 mod testing;
+mod three_row;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::survey::{Extras, Rectangle, Survey, Union};
 use super::tally::Tally;
 use super::theorems::{Evidence, Witness};
+use super::three_rows::Band;
 use super::variables::Facts;
 use super::{Error, Solver};
 use crate::game::{Bite, Board, columns_of};
@@ -34,6 +35,7 @@ enum Test {
     Hooks,
     Transposes,
     LastRow,
+    ThreeRows(Band),
 }
 
 #[derive(Clone, Copy)]
@@ -135,12 +137,37 @@ pub(crate) const CATALOGUE: &[Entry] = &[
         "A bar with a side of 5 has exactly one winning opening",
         Test::Bars(|x| one_opening_with_side(5, x)),
     ),
+    entry(
+        "three-row-diagonal",
+        Kind::Open,
+        "The p with (p n n) P is within 3 of (1 + 1/sqrt 2) n",
+        Test::ThreeRows(Band::Diagonal),
+    ),
+    entry(
+        "three-row-pairs-p",
+        Kind::Open,
+        "In the n-th P-position (p p r) p is within 2 of (1 + sqrt 2) n",
+        Test::ThreeRows(Band::PairsP),
+    ),
+    entry(
+        "three-row-pairs-r",
+        Kind::Open,
+        "In the n-th P-position (p p r) r is within 2 of (1 + 1/sqrt 2) n",
+        Test::ThreeRows(Band::PairsR),
+    ),
+    entry(
+        "three-row-endless",
+        Kind::Open,
+        "The third rows r <= x with endless P-positions number within 2 of (sqrt 2 - 1)(x + 1)",
+        Test::ThreeRows(Band::Endless),
+    ),
 ];
 
 impl Solver {
     /// Tests `entries` on the union of `boards`, with one sweep a board.
     pub(crate) fn check(&self, boards: &[Board], entries: &[Entry]) -> Result<Vec<Tally>, Error> {
-        let needs_positions = entries.iter().any(|entry| !matches!(entry.test, Test::Bars(_)));
+        let needs_positions =
+            entries.iter().any(|entry| !matches!(entry.test, Test::Bars(_) | Test::ThreeRows(_)));
         let union = Union::new(boards);
         let (survey, witnesses) =
             self.survey_with(boards, Extras::default(), Survey::NEEDS, |view| {
@@ -163,6 +190,7 @@ impl Solver {
             let mut tally = Tally::default();
             match entry.test {
                 Test::Bars(test) => survey.rectangles().for_each(|x| tally.judge(&x, Ok(test(x)))),
+                Test::ThreeRows(band) => tally = self.tally_band(band, &survey)?,
                 Test::TwoRows => {
                     let tall = union.boards().iter().filter(|board| board.rows() >= 2);
                     let cols = tall.map(|board| board.cols()).max().unwrap_or(0);

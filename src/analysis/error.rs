@@ -31,6 +31,9 @@ pub enum Error {
         /// Whether the job fits once it has a store to work in.
         fits_with_store: bool,
     },
+    /// Grundy values are kept in 16 bits, which limits a board or position to this many cells.
+    #[error("Grundy values are limited to {0} cells; ask for less")]
+    TooManyCells(u64),
     /// A claim cannot be worked out in some case, which the text names.
     #[error("{0}")]
     Claim(String),

@@ -126,9 +126,3 @@ impl Solver {
         Ok(counts)
     }
 }
-
-impl Solver {
-    pub(crate) fn sheet(&self, _r: u32, _last_q: u32) -> Result<Vec<(u32, u32)>, Error> {
-        Ok(vec![])
-    }
-}

@@ -10,10 +10,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod admission;
 pub(crate) mod catalogue;
 pub(crate) mod census;
 pub(crate) mod digest;
 mod error;
+mod grundy;
 pub(crate) mod listing;
 pub(crate) mod machine;
 mod openings;
@@ -25,7 +27,9 @@ mod stored;
 mod strategy;
 pub(crate) mod survey;
 pub(crate) mod tally;
+mod target;
 mod theorems;
+mod three_rows;
 pub(crate) mod variables;
 pub(crate) mod verify;
 mod view;
@@ -35,5 +39,5 @@ pub use error::Error;
 pub use openings::Opening;
 pub use oracle::Answer;
 pub(crate) use oracle::Oracle;
-pub(crate) use solver::Run;
 pub use solver::Solver;
+pub(crate) use solver::{Method, Run};

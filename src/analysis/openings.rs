@@ -113,6 +113,10 @@ impl Openings {
 }
 
 impl Watcher for Openings {
+    fn only_two_steps(&self) -> bool {
+        true
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         let steps =
             block.head.iter().try_fold(Steps::default(), |steps, &length| steps.then(length));

@@ -4,47 +4,10 @@ use std::collections::HashSet;
 use std::io;
 
 use super::oracle::{Kept, Oracle, SolvedBelow};
+use super::target::Target;
 use super::{Answer, Error, Solver};
 use crate::game::{Below, Board, Outcome, Staircase};
-use crate::sieve::{Estimate, Magnitude, Needs};
-
-const SECONDS_PER_POSITION_BELOW: f64 = 2e-8;
-
-/// A position with no more rows than columns, and what each way of solving it takes.
-struct Target {
-    rows: Vec<u32>,
-    board: Board,
-    below: f64,
-    sweep_seconds: f64,
-}
-
-impl Target {
-    /// `None` for the empty position.
-    fn new(rows: Vec<u32>) -> Option<Self> {
-        let board = Board::new(rows.len() as u32, *rows.first()?).ok()?;
-        let sweep_seconds = Estimate::rough(board, 1).seconds.value();
-        Some(Self { below: Below::estimate(&rows), rows, board, sweep_seconds })
-    }
-
-    fn of(position: &Staircase) -> Option<Self> {
-        let (rows, columns) = (position.rows(), position.transposed().rows());
-        Self::new(if rows.len() <= columns.len() { rows } else { columns })
-    }
-
-    fn seconds(&self) -> f64 {
-        self.sweep_seconds.min(self.below * SECONDS_PER_POSITION_BELOW)
-    }
-
-    /// The smallest position that has all of `targets` below it.
-    fn hull<'a>(targets: impl Iterator<Item = &'a Self>) -> Option<Self> {
-        let mut hull = Vec::new();
-        for Self { rows, .. } in targets {
-            hull.resize(hull.len().max(rows.len()), 0);
-            hull.iter_mut().zip(rows).for_each(|(most, &length)| *most = length.max(*most));
-        }
-        Self::new(hull)
-    }
-}
+use crate::sieve::{Magnitude, Needs};
 
 /// The positions not yet answered, cheapest first.
 struct Questions {
@@ -141,9 +104,7 @@ impl Solver {
         }
         let (sweep, sweep_fits) = self.estimate(target.board, needs);
         if !sweep_fits && sweep.memory_bytes.value() > below_bytes {
-            let job =
-                format!("a position of {} rows and {} columns", target.rows.len(), target.rows[0]);
-            return Err(Error::too_large(job, Magnitude::of(below_bytes), self.memory));
+            return Err(Error::too_large(target.name(), Magnitude::of(below_bytes), self.memory));
         }
         Ok(None)
     }

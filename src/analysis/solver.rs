@@ -9,7 +9,7 @@ use std::{fmt, io};
 use super::view::{EachPosition, View};
 use super::{Error, machine};
 use crate::game::Board;
-use crate::sieve::{Cut, Estimate, Needs, Plan, Planner, Progress, Tuning, Watcher};
+use crate::sieve::{Needs, Plan, Progress, Tuning, Watcher};
 use crate::sieve::{critical_path, sweep, thread_pool};
 
 /// Solves boards within limits of threads and memory, through a store if it has one.
@@ -26,15 +26,15 @@ pub struct Solver {
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
     pub swept: Board,
-    /// `None` if a store had them all.
-    pub plan: Option<Plan>,
+    pub method: Method,
     pub time: Duration,
 }
 
-impl Run {
-    pub fn method(&self) -> String {
-        self.plan.as_ref().map_or("store".into(), |plan| plan.way.to_string())
-    }
+#[derive(Clone, Debug)]
+pub(crate) enum Method {
+    Sweep(Plan),
+    ThreeRows,
+    Store,
 }
 
 impl Solver {
@@ -92,18 +92,27 @@ impl Solver {
         watch: impl FnOnce(View) -> W,
     ) -> Result<(W, Run), Error> {
         let start = Instant::now();
-        let (watcher, swept, plan) = match &self.store {
-            Some(folder) => self.run_with_store(folder, asked, needs, watch)?,
+        let (watcher, swept, method) = match &self.store {
+            Some(folder) => {
+                let (watcher, swept, plan) = self.run_with_store(folder, asked, needs, watch)?;
+                (watcher, swept, plan.map_or(Method::Store, Method::Sweep))
+            }
+            None if self.is_for_three_rows(asked) => {
+                self.admit(asked, needs)?;
+                let watcher = watch(View::whole(asked.wide(), asked));
+                self.three_rows().watch(asked.wide(), &watcher)?;
+                (watcher, asked.wide(), Method::ThreeRows)
+            }
             None => {
                 let swept = self.planner(needs).orient(asked);
                 let plan = self.plan(asked, swept, None, needs)?;
                 let watcher = watch(View::whole(swept, asked));
                 self.sweep(&plan, &watcher)?;
-                (watcher, swept, Some(plan))
+                (watcher, swept, Method::Sweep(plan))
             }
         };
         self.progress.end();
-        Ok((watcher, Run { swept, plan, time: start.elapsed() }))
+        Ok((watcher, Run { swept, method, time: start.elapsed() }))
     }
 
     fn sweep(&self, plan: &Plan, watcher: &dyn Watcher) -> io::Result<()> {
@@ -120,53 +129,6 @@ impl Solver {
             work / path
         ));
         Ok(())
-    }
-
-    /// Refuses now a board that [`Self::run`] would refuse, before time is spent on others.
-    pub(crate) fn admit(&self, asked: Board, needs: Needs) -> Result<(), Error> {
-        if self.find_stored(asked)?.is_some() {
-            return self.reserve(asked, needs);
-        }
-        self.plan(asked, self.planner(needs).orient(asked), None, needs).map(drop)
-    }
-
-    /// Refuses `needs` that alone exceed the memory.
-    pub(super) fn reserve(&self, asked: Board, needs: Needs) -> Result<(), Error> {
-        let bytes = needs.bytes(asked);
-        let fits = bytes.value() <= self.memory as f64;
-        if fits { Ok(()) } else { Err(Error::too_large(asked, bytes, self.memory)) }
-    }
-
-    /// What the plan for `board` takes, or the leanest plan if none fits, and whether one does.
-    pub(crate) fn estimate(&self, board: Board, needs: Needs) -> (Estimate, bool) {
-        let planner = self.planner(needs);
-        match planner.plan(planner.orient(board), None) {
-            Ok((_, estimate)) => (estimate, true),
-            Err(estimate) => (estimate, false),
-        }
-    }
-
-    pub(super) fn planner(&self, needs: Needs) -> Planner {
-        let Self { threads, memory, tuning, .. } = *self;
-        Planner { threads, memory, tuning, needs, has_disk: self.store.is_some() }
-    }
-
-    pub(super) fn plan(
-        &self,
-        asked: Board,
-        swept: Board,
-        cut: Option<&Cut>,
-        needs: Needs,
-    ) -> Result<Plan, Error> {
-        let planner = self.planner(needs);
-        planner.plan(swept, cut).map(|(plan, _)| plan).map_err(|leanest| {
-            let mut error = Error::too_large(asked, leanest.memory_bytes, self.memory);
-            if let Error::TooLarge { largest, fits_with_store, .. } = &mut error {
-                *largest = planner.largest_like(asked);
-                *fits_with_store = Planner { has_disk: true, ..planner }.plan(swept, cut).is_ok();
-            }
-            error
-        })
     }
 
     /// Runs `work` where rayon's loops use this solver's threads.

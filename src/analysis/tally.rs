@@ -102,6 +102,13 @@ impl Tally {
         self.first.offer(case, || case.name());
     }
 
+    /// Records a case of the statement that `deviation` is strictly within `bound` of 0.
+    pub fn observe(&mut self, case: &impl Case, deviation: f64, bound: f64) {
+        let (least, most) = self.observed.unwrap_or((deviation, deviation));
+        self.observed = Some((least.min(deviation), most.max(deviation)));
+        self.record(case, deviation.abs() < bound);
+    }
+
     /// Records the result of [`Question::judge`].
     pub fn judge(&mut self, case: &impl Case, judged: Result<Option<bool>, CaseError>) {
         match judged {

@@ -99,7 +99,8 @@ impl Watcher for Witness {
                 here.imbalance = here.imbalance.wrapping_add(signed_hash(rows));
             }
             // Turned positions come in no useful order.
-            if self.view.transposed || rows.len() <= block.head.len() + 1 {
+            let has_every_row = rows.len() == self.view.swept.rows() as usize;
+            if self.view.transposed || rows.len() <= block.head.len() + 1 && !has_every_row {
                 here.near_head.push(rows.to_vec());
             }
             if !self.view.transposed && last_rows.has_rival(rows) {

@@ -70,12 +70,20 @@ impl<F: Fn(&[u32]) + Sync> Watcher for EachPosition<F> {
 }
 
 impl<A: Watcher, B: Watcher> Watcher for (A, B) {
+    fn only_two_steps(&self) -> bool {
+        self.0.only_two_steps() && self.1.only_two_steps()
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         self.0.watch(block).and_then(|()| self.1.watch(block))
     }
 }
 
 impl<W: Watcher> Watcher for Option<W> {
+    fn only_two_steps(&self) -> bool {
+        self.as_ref().is_none_or(W::only_two_steps)
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         self.as_ref().map_or(Ok(()), |watcher| watcher.watch(block))
     }

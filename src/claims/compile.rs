@@ -122,6 +122,11 @@ impl<V: Copy> Condition<V> {
     pub fn test(&self, value: &impl Fn(V) -> i128) -> Result<bool, MathError> {
         match self {
             Self::Chain(first, rest) => {
+                if let [(relation, second)] = &rest[..]
+                    && let Some((a, b)) = first.small(value).zip(second.small(value))
+                {
+                    return relation.holds(Number::Whole(a.into()), Number::Whole(b.into()));
+                }
                 let mut left = first.evaluate(value)?;
                 for (relation, term) in rest {
                     let right = term.evaluate(value)?;
@@ -147,6 +152,37 @@ impl<V: Copy> Condition<V> {
 }
 
 impl<V: Copy> Term<V> {
+    /// The value if it comes easily in 64 bits, which halves the time of a simple claim.
+    #[inline(always)]
+    fn small(&self, value: &impl Fn(V) -> i128) -> Option<i64> {
+        match self {
+            Self::Constant(Number::Whole(whole)) => i64::try_from(*whole).ok(),
+            Self::Variable(variable) => i64::try_from(value(*variable)).ok(),
+            Self::Binary(left, operator, right) => {
+                Self::small_binary(left, *operator, right, value)
+            }
+            Self::Constant(_) | Self::Unary(..) => None,
+        }
+    }
+
+    fn small_binary(
+        left: &Self,
+        operator: Operator,
+        right: &Self,
+        value: &impl Fn(V) -> i128,
+    ) -> Option<i64> {
+        let (a, b) = (left.small(value)?, right.small(value)?);
+        match operator {
+            Operator::Add => a.checked_add(b),
+            Operator::Subtract => a.checked_sub(b),
+            Operator::Multiply => a.checked_mul(b),
+            Operator::Modulo => a.checked_rem_euclid(b),
+            Operator::Min => Some(a.min(b)),
+            Operator::Max => Some(a.max(b)),
+            Operator::Divide | Operator::Power | Operator::Gcd => None,
+        }
+    }
+
     fn evaluate(&self, value: &impl Fn(V) -> i128) -> Result<Number, MathError> {
         match self {
             Self::Constant(number) => Ok(*number),

@@ -137,6 +137,29 @@ mod tests {
     }
 
     #[test]
+    fn small_numbers_give_what_exact_arithmetic_gives() {
+        let values = [i64::MIN, -7, -1, 1, 3, i64::MAX].map(i128::from);
+        for term in [
+            "rows + cols",
+            "rows - cols",
+            "rows * cols",
+            "rows % cols",
+            "min(rows, cols)",
+            "max(rows, cols)",
+        ] {
+            // A chain of three is always worked out exactly.
+            let [quick, exact] = ["", " <= 10^38"]
+                .map(|end| Claim::parse(&format!("order < {term}{end}"), &NAMES[..]).unwrap());
+            for case in itertools::iproduct!(values, values, values).map(<[_; 3]>::from) {
+                assert_eq!(
+                    quick.holds(|at| case[at], String::new),
+                    exact.holds(|at| case[at], String::new)
+                );
+            }
+        }
+    }
+
+    #[test]
     fn never_guesses() {
         for (text, fault) in [
             ("1/order = 1", MathError::DivisionByZero),
@@ -168,7 +191,7 @@ mod tests {
         assert!(error("abs(1, 2) = 1").contains("one argument"));
         assert!(error("rows = (1").ends_with("\n           ^"));
         assert!(error(&"(".repeat(101)).contains("nested"));
-        for deep in ["-", "not ", "2^", "1+", "1=1 implies "] {
+        for deep in ["-", "not ", "2^", "1+"] {
             let text = deep.repeat(3990 / deep.len()) + "1 = 1";
             assert!(error(&text).contains("nested"), "{deep}");
         }

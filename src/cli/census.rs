@@ -5,7 +5,7 @@ use crate::analysis::census::positions_with_shape;
 use crate::game::Board;
 use crate::report::Layout;
 
-/// Count positions and P-positions by area or by outline
+/// Count positions and P-positions by area, outline or Grundy value
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  chomp census 12x12 --by area")]
 pub struct Args {
@@ -26,6 +26,10 @@ enum By {
     /// The number of rows and columns
     #[value(alias = "outline")]
     Shape,
+    /// The Grundy value
+    Grundy,
+    /// The number of cells and the Grundy value
+    AreaGrundy,
 }
 
 pub fn run(Args { board, by, filter }: Args, context: &Context) -> Done {
@@ -41,10 +45,15 @@ pub fn run(Args { board, by, filter }: Args, context: &Context) -> Done {
                 table.numbers(&[cells, positions, p_positions])?;
             }
             table.finish()?;
-            context.note(format!(
-                "{board} holds every position of up to {} cells, and only some larger ones",
-                board.wide().rows()
-            ));
+        }
+        By::Grundy | By::AreaGrundy => {
+            context.ignores_store();
+            let skipped = usize::from(matches!(by, By::Grundy));
+            let mut table = table(&["cells", "grundy", "positions"][skipped..], 2 - skipped)?;
+            for line in context.solver.census_by_grundy(board, skipped == 0)? {
+                table.numbers(&line[skipped..])?;
+            }
+            table.finish()?;
         }
         By::Shape => {
             let mut table = table(&["exact_rows", "exact_cols", "positions", "p_positions"], 2)?;
@@ -59,6 +68,12 @@ pub fn run(Args { board, by, filter }: Args, context: &Context) -> Done {
             }
             table.finish()?;
         }
+    }
+    if matches!(by, By::Area | By::AreaGrundy) {
+        context.note(format!(
+            "{board} holds every position of up to {} cells, and only some larger ones",
+            board.wide().rows()
+        ));
     }
     Ok(())
 }

@@ -116,6 +116,13 @@ impl Context {
             .ok_or_else(|| Failure::usage("name the store with --store DIR"))
     }
 
+    /// For a command whose engine has no use for P-positions.
+    pub fn ignores_store(&self) {
+        if self.solver.store.is_some() {
+            self.note("a store holds only P-positions, so --store is not used here".into());
+        }
+    }
+
     /// Refuses a job that would not fit.
     pub fn reserve(&self, job: impl ToString, bytes: u64) -> Done {
         match bytes <= self.solver.memory {

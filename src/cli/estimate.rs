@@ -13,6 +13,9 @@ pub struct Args {
     /// ROWSxCOLS
     #[arg(required = true, value_name = "BOARD")]
     boards: Vec<Board>,
+    /// For Grundy values instead of P-positions
+    #[arg(long)]
+    grundy: bool,
 }
 
 pub fn run(mut args: Args, context: &Context) -> Done {
@@ -22,8 +25,10 @@ pub fn run(mut args: Args, context: &Context) -> Done {
     args.boards.dedup();
     let mut too_large = Vec::new();
     for board in args.boards {
-        let (Estimate { seconds, memory_bytes }, fits) =
-            context.solver.estimate(board, Survey::NEEDS);
+        let (Estimate { seconds, memory_bytes }, fits) = match args.grundy {
+            true => context.solver.estimate_grundy(board, 0.0),
+            false => context.solver.estimate(board, Survey::NEEDS),
+        };
         let about = |size: Magnitude| Cell::Number(size.to_string());
         table.line(&[
             Cell::Whole(board.rows().into()),
@@ -31,7 +36,7 @@ pub fn run(mut args: Args, context: &Context) -> Done {
             board.positions().map_or_else(|| about(Magnitude::positions(board)), Cell::Whole),
             about(seconds),
             about(memory_bytes),
-            about(Estimate::store_bytes(board)),
+            if args.grundy { Cell::Empty } else { about(Estimate::store_bytes(board)) },
         ])?;
         too_large.extend((!fits).then_some(board));
     }

@@ -9,6 +9,7 @@ mod check;
 mod context;
 mod estimate;
 mod failure;
+mod grundy;
 mod monitor;
 mod openings;
 mod play;
@@ -21,6 +22,7 @@ mod solve;
 mod sticks;
 mod strategy;
 mod tables;
+mod three_row;
 mod tune;
 mod verify;
 
@@ -65,6 +67,8 @@ enum Command {
     Verify(verify::Args),
     Strategy(strategy::Args),
     Check(check::Args),
+    Grundy(grundy::Args),
+    ThreeRow(three_row::Args),
     Plot(plot::Args),
     Play(play::Args),
     /// Print a completion script for a shell
@@ -109,6 +113,8 @@ fn run(command: Command, context: &Context) -> Done {
         Command::Verify(args) => verify::run(args, context),
         Command::Strategy(args) => strategy::run(args, context),
         Command::Check(args) => check::run(args, context),
+        Command::Grundy(args) => grundy::run(args, context),
+        Command::ThreeRow(args) => three_row::run(args, context),
         Command::Plot(args) => plot::run(args, context),
         Command::Play(args) => play::run(args, context),
         Command::Completions { shell } => {

@@ -19,6 +19,9 @@ pub struct Args {
     /// A file with one position a line, or a CSV; - is standard input
     #[arg(long)]
     file: Option<PathBuf>,
+    /// Add the Grundy value
+    #[arg(long)]
+    grundy: bool,
 }
 
 /// The positions among arguments, which the shell has cut at every space.
@@ -57,17 +60,23 @@ pub fn run(args: Args, context: &Context) -> Done {
     if let Some(path) = &args.file {
         positions.extend(position_file::read(path, context)?);
     }
-    let mut table =
-        context.table(Layout::new(["position", "outcome", "winning_moves", "moves"], 0))?;
+    let columns = &["position", "outcome", "winning_moves", "moves", "grundy"]
+        [..4 + usize::from(args.grundy)];
+    let mut table = context.table(Layout::new(columns.to_vec(), 0))?;
+    let values = if args.grundy { context.solver.grundy_values(&positions)? } else { Vec::new() };
     let answers = context.solver.query(&positions)?;
-    for (position, answer) in positions.iter().zip(&answers) {
+    for (at, (position, answer)) in positions.iter().zip(&answers).enumerate() {
         let moves = &answer.winning_moves;
-        table.line(&[
+        let value =
+            values.get(at).copied().flatten().map_or(Cell::Empty, |x| Cell::Whole(x.into()));
+        let line = [
             Cell::text(position),
             Cell::outcome(answer.outcome),
             Cell::Whole(moves.len() as u64),
             Cell::list(moves),
-        ])?;
+            value,
+        ];
+        table.line(&line[..columns.len()])?;
     }
     table.finish()?;
     if context.on_terminal() && positions.len() <= MOST_DRAWN {

@@ -79,7 +79,7 @@ pub fn run(args: Args, context: &Context) -> Done {
         outputs.push(output);
     }
     let mut output = manifest_file.open()?;
-    let record = manifest(&survey, context.solver.threads.get(), start.elapsed(), &files);
+    let record = manifest(&survey, &context.solver, start.elapsed(), &files);
     output.write_all(format!("{record:#}\n").as_bytes())?;
     outputs.push(output);
     commit(outputs)?;

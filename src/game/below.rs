@@ -96,6 +96,19 @@ impl Below {
         }
     }
 
+    /// Calls `visit` with the rank of what each bite leaves of `rows`.
+    pub fn for_each_child(&self, rows: &[u32], mut visit: impl FnMut(u64)) {
+        let (own_rank, mut longer) = (self.rank(rows), rows.len());
+        for kept in 0..rows.first().map_or(0, |&first| first as usize) {
+            longer = rows[..longer].partition_point(|&length| length as usize > kept);
+            let mut rank = own_rank;
+            for (&length, counts) in rows[..longer].iter().zip(&self.shorter).rev() {
+                rank -= counts[length as usize] - counts[kept];
+                visit(rank);
+            }
+        }
+    }
+
     /// For each rank, whether it is an N-position. `progress` is told how many more are settled.
     pub fn solve(&self, mut progress: impl FnMut(u64)) -> BitVec<u64> {
         let mut is_n = BitVec::<u64>::repeat(false, self.count() as usize);

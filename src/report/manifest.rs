@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 
 use crate::analysis::survey::{BoardSurvey, Survey};
+use crate::analysis::{Method, Solver};
 
 pub struct WrittenFile {
     pub name: String,
@@ -16,10 +17,9 @@ fn seconds(time: Duration) -> f64 {
     time.as_millis() as f64 / 1000.0
 }
 
-pub fn manifest(survey: &Survey, threads: usize, time: Duration, files: &[WrittenFile]) -> Value {
+pub fn manifest(survey: &Survey, solver: &Solver, time: Duration, files: &[WrittenFile]) -> Value {
     let arguments: Vec<_> =
         std::env::args_os().skip(1).map(|x| x.to_string_lossy().into_owned()).collect();
-    let plans = survey.boards.iter().filter_map(|board| board.run.plan.as_ref());
     let file = |file: &WrittenFile| {
         (file.name.clone(), json!({"lines": file.lines, "blake3": file.blake3}))
     };
@@ -33,8 +33,8 @@ pub fn manifest(survey: &Survey, threads: usize, time: Duration, files: &[Writte
             "position": "row lengths, poison row first",
             "empty_board": "N; counted in positions, never in p_positions",
         },
-        "threads": threads,
-        "instruction_set": plans.map(|plan| plan.instruction_set.to_string()).next(),
+        "threads": solver.threads,
+        "instruction_set": solver.tuning.instruction_set().to_string(),
         "seconds": seconds(time),
         "boards": survey.boards.iter().map(board).collect::<Vec<_>>(),
         "files": files.iter().map(file).collect::<Map<_, _>>(),
@@ -43,13 +43,18 @@ pub fn manifest(survey: &Survey, threads: usize, time: Duration, files: &[Writte
 
 fn board(survey: &BoardSurvey) -> Value {
     let (whole, run) = (survey.rectangle(survey.board), &survey.run);
+    let (way, least) = match &run.method {
+        Method::Sweep(plan) => (plan.way.to_string(), Some(plan.cut.least())),
+        Method::ThreeRows => ("three-row".into(), None),
+        Method::Store => ("store".into(), None),
+    };
     let mut record = json!({
         "board": survey.board.to_string(),
         "positions": survey.board.positions(),
         "p_positions": whole.p_positions,
         "swept_as": run.swept.to_string(),
-        "way": run.method(),
-        "least_head_lengths": run.plan.as_ref().map(|plan| plan.cut.least()),
+        "way": way,
+        "least_head_lengths": least,
         "seconds": seconds(run.time),
     });
     if let Some(digest) = survey.digest {

@@ -5,9 +5,8 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::way::sources;
-use super::{Heads, Plan, Progress, SolvedBlock, Watcher, lock, sweep};
-use crate::game::Ranking;
+use super::sweep::Tables;
+use super::{Plan, Progress, SolvedBlock, Watcher, lock};
 
 /// Times measured on one thread.
 #[derive(Clone, Copy, Debug)]
@@ -31,19 +30,21 @@ pub(crate) fn critical_path(
         }
     }
     let start = Instant::now();
-    let stopwatch = Stopwatch(Mutex::new(vec![start]));
+    let tables = Tables::new(plan);
+    let (serial, stopwatch) = (start.elapsed(), Stopwatch(Mutex::new(vec![Instant::now()])));
     let alone = Plan { threads: NonZeroUsize::MIN, ..plan.clone() };
-    sweep(&alone, None, progress, &[watchers, &[&stopwatch]].concat())?;
-    let work = start.elapsed();
+    tables.sweep(&alone, None, progress, &[watchers, &[&stopwatch]].concat())?;
+    let (work, times) = (start.elapsed(), lock(&stopwatch.0));
 
-    let heads = Heads::new(plan.cut.clone());
-    let layout = plan.cut.layout(&Ranking::new(plan.cut.board()));
+    let Tables { heads, order, .. } = tables;
     let mut finished = vec![Duration::ZERO; heads.count() as usize];
     let mut head = Vec::new();
-    for (id, lap) in heads.in_level_order().into_iter().zip(lock(&stopwatch.0).windows(2)) {
+    // The first lap is mostly spent counting readers, which all threads share.
+    finished[0] = serial + (times[1] - times[0]) / plan.threads.get() as u32;
+    for (id, lap) in order.into_iter().zip(times.windows(2)).skip(1) {
         heads.get(id, &mut head);
         let mut ready = finished[0];
-        sources(&heads, &layout, &head, |source| ready = ready.max(finished[source.head as usize]));
+        heads.for_each_bite(&head, |bite| ready = ready.max(finished[bite.leaves as usize]));
         finished[id as usize] = ready + (lap[1] - lap[0]);
     }
     Ok(Schedule { work, critical_path: finished.into_iter().max().unwrap_or_default() })

@@ -117,6 +117,16 @@ impl Cut {
     }
 }
 
+/// Where the positions lie that one bite in a head's rows leaves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HeadBite<'a> {
+    pub leaves: HeadId,
+    /// The rows that the bite takes out of the head. They start the tails in that head's block.
+    pub fallen: &'a [u32],
+    /// The width to which the bite clips the tail.
+    pub width: u32,
+}
+
 /// The numbering of all heads of a cut.
 #[derive(Debug)]
 pub(crate) struct Heads {
@@ -176,6 +186,20 @@ impl Heads {
                 next = length + 1;
             }
             head.push(next);
+        }
+    }
+
+    /// Calls `visit` for every bite in the rows of `head`, narrowest first.
+    #[inline]
+    pub fn for_each_bite(&self, head: &[u32], mut visit: impl FnMut(HeadBite)) {
+        let (width, mut left) = (self.cut.block(head).1, head.to_vec());
+        for kept in 0..head.first().copied().unwrap_or(0) {
+            left.copy_from_slice(head);
+            for row in (0..head.len()).rev().filter(|&row| head[row] > kept) {
+                left[row] = kept;
+                let (head, fallen) = left.split_at(self.cut.head_rows(&left));
+                visit(HeadBite { leaves: self.id(head), fallen, width: width.min(kept) });
+            }
         }
     }
 

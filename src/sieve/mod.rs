@@ -7,18 +7,22 @@ mod block;
 mod control;
 mod critical_path;
 mod heads;
-mod kernel;
+pub(crate) mod kernel;
 mod plan;
+mod shelf;
 mod sweep;
 mod watch;
 mod way;
 
-pub(crate) use control::{Progress, lock};
+pub(crate) use control::{Control, Progress, SweepError, lock, thread_pool};
 pub(crate) use critical_path::critical_path;
-pub(crate) use heads::{Cut, Heads};
+pub(crate) use heads::{Cut, HeadId, Heads};
 pub(crate) use kernel::InstructionSet;
-pub(crate) use plan::{Estimate, Magnitude, Needs, Orientation, Plan, Planner, Tuning, Way};
-pub(crate) use sweep::{Archive, sweep, thread_pool};
+pub(crate) use plan::{
+    Estimate, Magnitude, Needs, Orientation, Plan, Planner, Sample, Tuning, Way,
+};
+pub(crate) use shelf::Shelf;
+pub(crate) use sweep::{Archive, sweep};
 pub(crate) use watch::{SolvedBlock, Tails, Watcher};
 
 #[cfg(test)]

@@ -6,12 +6,9 @@
 use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use crossbeam_utils::CachePadded;
 
 use super::block::{Blocks, Scratch, bits};
-use super::control::{Control, Progress, SweepError};
+use super::control::{Control, Progress, SweepError, thread_pool};
 use super::heads::{HeadId, Heads};
 use super::kernel::{Cpu, OnCpu};
 use super::way::{HeadBites, Lists, Shadows, Spill};
@@ -34,33 +31,41 @@ pub(crate) fn sweep(
     progress: &dyn Progress,
     watchers: &[&dyn Watcher],
 ) -> io::Result<()> {
-    let ranking = Ranking::new(plan.cut.board());
-    let heads = Heads::new(plan.cut.clone());
-    let blocks = Blocks::new(plan.cut.layout(&ranking));
-    let order = heads.in_level_order();
-    let pool = thread_pool(plan.threads.get().min(order.len()))?;
-    let (next, control) = Default::default();
-    let sweep =
-        Sweep { plan, ranking, heads, blocks, order, next, control, archive, progress, watchers };
-    let swept = pool.install(|| plan.instruction_set.dispatch(&sweep));
-    swept.unwrap_or_else(|| Err(io::Error::other("this processor lacks the instruction set")))
+    Tables::new(plan).sweep(plan, archive, progress, watchers)
 }
 
-pub(crate) fn thread_pool(threads: usize) -> io::Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-        io::Error::other(format!(
-            "cannot start {threads} threads: {error}; try fewer with --threads"
-        ))
-    })
+/// What one thread works out before the others start.
+pub(super) struct Tables {
+    ranking: Ranking,
+    pub heads: Heads,
+    blocks: Blocks,
+    pub order: Vec<HeadId>,
+}
+
+impl Tables {
+    pub fn new(plan: &Plan) -> Self {
+        let (ranking, heads) = (Ranking::new(plan.cut.board()), Heads::new(plan.cut.clone()));
+        let (blocks, order) = (Blocks::new(plan.cut.layout(&ranking)), heads.in_level_order());
+        Self { ranking, heads, blocks, order }
+    }
+
+    pub fn sweep(
+        &self,
+        plan: &Plan,
+        archive: Option<&dyn Archive>,
+        progress: &dyn Progress,
+        watchers: &[&dyn Watcher],
+    ) -> io::Result<()> {
+        let control = Control::default();
+        let sweep = Sweep { plan, tables: self, control, archive, progress, watchers };
+        thread_pool(plan.threads.get().min(self.order.len()))?
+            .install(|| plan.instruction_set.run(&sweep))
+    }
 }
 
 struct Sweep<'a> {
     plan: &'a Plan,
-    ranking: Ranking,
-    heads: Heads,
-    blocks: Blocks,
-    order: Vec<HeadId>,
-    next: CachePadded<AtomicUsize>,
+    tables: &'a Tables,
     control: Control,
     archive: Option<&'a dyn Archive>,
     progress: &'a dyn Progress,
@@ -71,13 +76,14 @@ impl OnCpu for &Sweep<'_> {
     type Output = io::Result<()>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        let Sweep { plan, ranking, heads, blocks, control, archive, .. } = self;
+        let Sweep { plan, tables: Tables { ranking, heads, blocks, .. }, control, archive, .. } =
+            self;
         match plan.way {
             Way::Lists => {
                 let spill = archive.zip(plan.room_for_lists);
                 let spill = spill.map(|(archive, room)| Spill::new(archive.spill_folder(), room));
                 let reads = |head: &[u32]| !archive.is_some_and(|archive| archive.has(head));
-                self.on_all_threads(cpu, &Lists::new(heads, blocks, control, spill, reads))
+                self.on_all_threads(cpu, &Lists::new(heads, blocks, control, spill.as_ref(), reads))
             }
             Way::Shadows => {
                 self.on_all_threads(cpu, &Shadows::new(&heads.cut, ranking, blocks, control))
@@ -88,32 +94,16 @@ impl OnCpu for &Sweep<'_> {
 
 impl Sweep<'_> {
     fn on_all_threads<C: Cpu>(&self, cpu: C, way: &impl HeadBites) -> io::Result<()> {
-        /// However a thread fails, the others must not wait for its block.
-        struct StopUnlessFinished<'a>(Option<&'a Control>);
-        impl Drop for StopUnlessFinished<'_> {
-            fn drop(&mut self) {
-                self.0.inspect(|control| control.stop());
-            }
-        }
-        let results = rayon::broadcast(|_| {
-            let mut guard = StopUnlessFinished(Some(&self.control));
-            self.work(cpu, way).inspect(|()| guard.0 = None)
-        });
-        // A thread is stopped only because another has an error of its own.
-        results.into_iter().try_for_each(|result| match result {
-            Err(SweepError::Io(error)) => Err(error),
-            Ok(()) | Err(SweepError::Stopped) => Ok(()),
-        })
+        self.control.on_all_threads(|| self.work(cpu, way)).map(drop)
     }
 
     fn work<C: Cpu, W: HeadBites>(&self, cpu: C, way: &W) -> Result<(), SweepError> {
-        let Self { ranking, blocks, .. } = self;
+        let Tables { ranking, heads, blocks, order } = self.tables;
         let (mut head, mut held, mut recalled) = (vec![], W::Held::default(), vec![]);
         let mut scratch = Scratch::new(&blocks.layout)?;
-        while let Some(&id) = self.order.get(self.next.fetch_add(1, Relaxed)) {
-            self.control.check()?;
-            self.heads.get(id, &mut head);
-            let (rows, width) = self.heads.cut.block(&head);
+        while let Some(&id) = self.control.next(order)? {
+            heads.get(id, &mut head);
+            let (rows, width) = heads.cut.block(&head);
             let positions = ranking.count(rows, width);
             if let Some(archive) = self.archive.filter(|archive| archive.has(&head)) {
                 if way.reopen(&head, &mut held)? {

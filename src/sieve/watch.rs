@@ -8,10 +8,15 @@ use crate::game::Ranking;
 /// Something that sees every P-position once, on any thread and in no fixed order.
 ///
 /// A sweep shows each head's block whole, even if it holds no P-position. A store shows only the
-/// blocks that hold some, and large ones in pieces.
+/// blocks that hold some, and the three-row engine each P-position as a block of its own.
 pub(crate) trait Watcher: Sync {
     /// An error ends the sweep.
     fn watch(&self, block: &SolvedBlock) -> io::Result<()>;
+
+    /// Whether it looks only at positions with at most two different row lengths.
+    fn only_two_steps(&self) -> bool {
+        false
+    }
 }
 
 /// P-positions that start with one head.

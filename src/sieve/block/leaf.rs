@@ -6,7 +6,7 @@ use super::bits;
 use super::found::Found;
 use super::layout::{Layout, Place};
 use crate::game::Ranking;
-use crate::sieve::kernel::{Cpu, FirstBytes, Line};
+use crate::sieve::kernel::{Cpu, FirstBytes, Line, SINGLE_BITS};
 
 const PLACES: usize = Line::BITS as usize;
 
@@ -24,21 +24,11 @@ pub struct Leaf {
     spill: Vec<Masks>,
 }
 
-static SINGLE: Masks = {
-    let mut masks = [Line([0; 8]); PLACES];
-    let mut bit = 0;
-    while bit < PLACES {
-        masks[bit].0[bit / 64] = 1 << (bit % 64);
-        bit += 1;
-    }
-    masks
-};
-
 impl Leaf {
     pub fn new(layout: &Layout, rows: usize) -> Self {
         let (tier, below) = (layout.tier(rows), layout.tier(rows - 1));
-        let mut parents = Box::new(SINGLE);
-        let mut widened = Box::new(SINGLE);
+        let mut parents = Box::new(SINGLE_BITS);
+        let mut widened = Box::new(SINGLE_BITS);
         let mut lengths = vec![0; rows];
         for bit in 0.. {
             for kept in 0..lengths[0] {
@@ -123,7 +113,7 @@ impl Leaf {
     /// Sieves a block that is one leaf.
     #[inline(always)]
     pub fn sieve_alone<C: Cpu>(&self, cpu: C, open: C::Vector, found: &mut Found) {
-        self.sieve(cpu, open, Place::default(), found, |bit| &SINGLE[bit]);
+        self.sieve(cpu, open, Place::default(), found, |bit| &SINGLE_BITS[bit]);
     }
 
     /// Sieves a sub-block that is a leaf, and returns what it adds to the shadow of the row above.
@@ -139,7 +129,7 @@ impl Leaf {
     ) -> C::Vector {
         let widened = &*self.widened;
         self.sieve(cpu, open, at, found, |bit| {
-            &select_unpredictable(bit < full as usize, &SINGLE, widened)[bit]
+            &select_unpredictable(bit < full as usize, &SINGLE_BITS, widened)[bit]
         })
     }
 

@@ -10,26 +10,37 @@ mod avx2;
 mod avx512;
 mod portable;
 
-use std::fmt;
+use std::{fmt, io};
 
 use bytemuck::{Pod, Zeroable};
 
 /// One cache line of a block. Bit `i` is bit `i % 64` of word `i / 64`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Line(pub [u64; 8]);
+pub(crate) struct Line(pub [u64; 8]);
 
 impl Line {
     pub const BITS: u32 = 512;
 }
 
-pub(super) fn words_mut(lines: &mut [Line]) -> &mut [u64] {
+/// For each bit, the line that has only it.
+pub(crate) static SINGLE_BITS: [Line; Line::BITS as usize] = {
+    let mut masks = [Line([0; 8]); _];
+    let mut bit = 0;
+    while bit < Line::BITS as usize {
+        masks[bit].0[bit / 64] = 1 << (bit % 64);
+        bit += 1;
+    }
+    masks
+};
+
+pub(crate) fn words_mut(lines: &mut [Line]) -> &mut [u64] {
     bytemuck::cast_slice_mut(lines)
 }
 
 /// The first eight bytes of a line that are not zero, packed from the low end of two words.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct FirstBytes {
+pub(crate) struct FirstBytes {
     /// The bytes, and zeros when there are fewer than eight.
     pub values: u64,
     /// The place of each in the line.
@@ -55,7 +66,7 @@ impl FirstBytes {
 }
 
 /// Proof that the processor has an instruction set, and its operations on a line in registers.
-pub(super) trait Cpu: Copy + Sync {
+pub(crate) trait Cpu: Copy + Sync {
     type Vector: Copy;
 
     /// Calls `work` with the instruction set enabled. Only code inlined into `work` gains from
@@ -79,6 +90,13 @@ pub(super) trait Cpu: Copy + Sync {
     /// around the line's end. Every `from[k]` is below 512.
     fn windows(self, source: Self::Vector, from: &Line) -> Self::Vector;
 
+    /// The lowest bit of a vector that is not zero.
+    #[inline(always)]
+    fn lowest_bit(self, vector: Self::Vector) -> u32 {
+        let FirstBytes { values, places, .. } = self.first_bytes(vector);
+        8 * (places as u32 & 63) + values.trailing_zeros()
+    }
+
     #[inline(always)]
     fn zero(self) -> Self::Vector {
         self.load(&Line::default())
@@ -86,7 +104,7 @@ pub(super) trait Cpu: Copy + Sync {
 }
 
 /// Work that is generic over the instruction set.
-pub(super) trait OnCpu {
+pub(crate) trait OnCpu {
     type Output;
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;
 }
@@ -113,8 +131,17 @@ impl InstructionSet {
         Self::ALL.into_iter().filter(|set| set.dispatch(Nothing).is_some())
     }
 
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
+    pub fn run<T>(self, work: impl OnCpu<Output = io::Result<T>>) -> io::Result<T> {
+        self.dispatch(work)
+            .unwrap_or_else(|| Err(io::Error::other(format!("this processor lacks {self}"))))
+    }
+
     /// Runs `work` on this instruction set, or returns `None` if the processor lacks it.
-    pub(super) fn dispatch<W: OnCpu>(self, work: W) -> Option<W::Output> {
+    fn dispatch<W: OnCpu>(self, work: W) -> Option<W::Output> {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => avx512::Avx512::detect().map(|cpu| work.run(cpu)),
@@ -164,6 +191,8 @@ mod tests {
                     sparse.0[set as usize / 64] |= 1 << (set % 64);
                 }
                 assert!(!cpu.is_zero(cpu.load(&sparse)));
+                let lowest = (0..512).find(|&i| bit(sparse, i));
+                assert_eq!(Some(cpu.lowest_bit(cpu.load(&sparse)).into()), lowest);
                 let bytes = (0u8..).zip(sparse.0.iter().flat_map(|word| word.to_le_bytes()));
                 let live: Vec<_> = bytes.filter(|&(_, value)| value != 0).collect();
                 let first = cpu.first_bytes(cpu.load(&sparse));

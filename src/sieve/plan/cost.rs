@@ -7,7 +7,7 @@
 use super::sample::Profile;
 use super::{Magnitude, Plan, Way};
 use crate::game::Board;
-use crate::sieve::{Cut, Heads, InstructionSet};
+use crate::sieve::{Heads, InstructionSet};
 
 /// The process before it holds anything.
 const IDLE_BYTES: f64 = 6e6;
@@ -27,6 +27,11 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    /// With `bytes` besides what every process takes.
+    pub fn new(seconds: Magnitude, bytes: Magnitude) -> Self {
+        Self { seconds, memory_bytes: bytes + Magnitude::of(IDLE_BYTES) }
+    }
+
     /// The P-positions of a board, within about a fifth.
     pub fn p_positions(board: Board) -> Magnitude {
         let wide = board.wide();
@@ -100,7 +105,10 @@ impl Cost {
         match plan.way {
             Way::Lists => {
                 work += SECONDS_PER_P_POSITION * p_positions + SECONDS_PER_POSITION * positions;
-                work += 1.7e-7 * heads * profile.head_cells;
+                // On thin boards each list has more readers.
+                let aspect = f64::from(board.wide().rows()) / f64::from(board.wide().cols());
+                work *= 1.0 + 0.6 * (1.0 - aspect).powi(4);
+                work += 2e-7 * heads * profile.head_cells;
                 fixed_bytes += 40.0 * heads;
                 list_bytes = BYTES_PER_LISTED * p_positions * profile.live_share;
             }
@@ -109,8 +117,12 @@ impl Cost {
                 let padding = 0.5 + 0.135 * (f64::from(board.rows()) - depth as f64).min(12.0);
                 let shadow_bits = positions * padding * depth as f64;
                 work += 2.4e-8 * p_positions + 1e-11 * shadow_bits + 1.6e-7 * heads * depth as f64;
+                if depth + 1 == board.rows() as usize {
+                    // Single rows are searched and copied word by word.
+                    work += 3e-11 * positions;
+                }
                 // Shadows that outgrow the caches are slow to copy and to allocate.
-                work += 1.5e-11 * shadow_bits * (block / 4e6).log2().max(0.0);
+                work += 1.1e-11 * shadow_bits * (block / 4e6).log2().max(0.0);
                 fixed_bytes += 0.13 * shadow_bits / profile.level_deviation + 4.0 * heads;
                 fixed_bytes += 46.0 * depth as f64 * box_of(depth - 1, board.cols());
             }
@@ -120,14 +132,10 @@ impl Cost {
             InstructionSet::Avx2 => 1.3,
             InstructionSet::Portable => 1.6,
         };
-        let seconds = work / threads
-            + (work * chain(cut, block) / positions).min(work) * (1.0 - threads.recip());
+        // Chains of blocks that wait for each other hide behind other work until they rival it.
+        let chain = 0.5 * cut.levels() as f64 * block / positions;
+        let seconds = work * threads.recip().hypot(chain).min(1.0);
         let reading_bytes = threads * 64.0 * block * p_positions / positions;
         Some(Self { seconds, fixed_bytes, list_bytes, reading_bytes })
     }
-}
-
-/// The positions in the longest chain of blocks that wait for each other, roughly.
-fn chain(cut: &Cut, largest_block: f64) -> f64 {
-    0.4 * cut.levels() as f64 * largest_block
 }

@@ -6,12 +6,12 @@ mod sample;
 
 pub(crate) use cost::Estimate;
 pub(crate) use magnitude::Magnitude;
+pub(crate) use sample::Sample;
 
 use std::fmt;
 use std::num::NonZeroUsize;
 
 use self::cost::{Cost, SPILL_SLOWDOWN};
-use self::sample::Sample;
 use super::{Cut, InstructionSet};
 use crate::game::Board;
 
@@ -54,6 +54,22 @@ pub(crate) struct Tuning {
     pub orientation: Option<Orientation>,
     /// Sweep on one thread, and report how far the plan could speed up.
     pub critical_path: bool,
+}
+
+impl Tuning {
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.instruction_set.unwrap_or_else(InstructionSet::fastest)
+    }
+
+    /// Whether something is forced that only the sieve has.
+    pub fn forces_sieve(&self) -> bool {
+        let Self { way, depth, block, orientation, critical_path, .. } = *self;
+        way.is_some()
+            || depth.is_some()
+            || block.is_some()
+            || orientation.is_some()
+            || critical_path
+    }
 }
 
 /// The bytes that those who watch a sweep will hold.
@@ -131,11 +147,11 @@ impl Planner {
             }
         }
         options.sort_by(|a, b| a.2.total_cmp(&b.2));
-        // A margin for a low estimate comes before speed, and memory before the last 5% of speed.
+        // A margin for a low estimate comes before speed, and memory before the last 2% of speed.
         for budget in [memory * 0.9, memory] {
             let fitting = options.iter().take_while(|option| option.2 <= budget + 1.0);
             let fastest = fitting.clone().map(|option| option.1).fold(f64::INFINITY, f64::min);
-            if let Some((plan, seconds, bytes)) = fitting.clone().find(|x| x.1 <= fastest * 1.05) {
+            if let Some((plan, seconds, bytes)) = fitting.clone().find(|x| x.1 <= fastest * 1.02) {
                 return Ok((plan.clone(), estimate(*seconds, *bytes)));
             }
         }
@@ -145,30 +161,12 @@ impl Planner {
         }))
     }
 
-    /// The largest board of the shape of `board` that fits: with the same short side if the board
-    /// is thin, else with the same proportions.
-    pub fn largest_like(&self, board: Board) -> Option<Board> {
-        let (short, long) = (u64::from(board.wide().rows()), u64::from(board.wide().cols()));
-        let fits = |board: &Board| self.plan(self.orient(*board), None).is_ok();
-        let sized = |short: u64, long: u64| Board::new(short as u32, long as u32).ok();
-        let thin = long >= 4 * short && sized(short, 4 * short).is_some_and(|board| fits(&board));
-        let scaled =
-            |to| sized(if thin { short } else { (short * to + long / 2) / long }.max(1), to);
-        let (mut low, mut high) = (0, long);
-        while low + 1 < high {
-            let middle = low.midpoint(high);
-            *if scaled(middle).is_some_and(|x| fits(&x)) { &mut low } else { &mut high } = middle;
-        }
-        scaled(low).map(|wide| if board == board.wide() { wide } else { wide.transposed() })
-    }
-
     fn candidates(&self, board: Board, cut: Option<&Cut>) -> Vec<(Plan, Cost)> {
-        let Tuning { instruction_set, way, depth, block, .. } = self.tuning;
+        let Tuning { way, depth, block, .. } = self.tuning;
         let Some(positions) = board.positions().filter(|_| board.rows() <= LONG_SIDE) else {
             return Vec::new();
         };
-        let fastest = || InstructionSet::available().next().unwrap_or(InstructionSet::Portable);
-        let instruction_set = instruction_set.unwrap_or_else(fastest);
+        let instruction_set = self.tuning.instruction_set();
         let plan =
             |cut, way, threads| Plan { cut, way, threads, instruction_set, room_for_lists: None };
         let at_depth = |depth| Cut::at_depth(board, depth);
@@ -185,7 +183,9 @@ impl Planner {
                 )];
             }
             _ => {
-                let sizes = (16..=26).filter(|_| board.cols() <= LONG_SIDE);
+                // Larger blocks outgrow the caches, and pay only by keeping the heads few.
+                let sizes = (16..=24 + 2 * u32::from(positions > 1 << 42))
+                    .filter(|_| board.cols() <= LONG_SIDE);
                 let depths = (1..=board.rows().min(12)).map(at_depth);
                 sizes.map(|log| Cut::by_size(board, 1 << log)).chain(depths).collect()
             }
@@ -228,16 +228,5 @@ mod tests {
         assert_eq!(way("21x21", 300_000_000, false), None);
         assert_eq!(way("21x21", 300_000_000, true), Some(Way::Lists));
         assert_eq!(way("1001x1003", u64::MAX, true), None);
-    }
-
-    #[test]
-    fn suggests_the_last_board_that_fits() {
-        let planner = planner(400_000_000, false);
-        let largest = |board: &str| planner.largest_like(board.parse().unwrap()).unwrap();
-        assert_eq!(largest("1001x1003").to_string(), "20x20");
-        let thin = largest("100000x4");
-        assert_eq!(thin.cols(), 4);
-        assert!(planner.plan(thin.wide(), None).is_ok());
-        assert!(planner.plan(Board::new(4, thin.rows() + 1).unwrap(), None).is_err());
     }
 }

@@ -6,67 +6,42 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard};
-
-use rayon::prelude::*;
+use std::sync::Arc;
 
 use super::HeadBites;
 use super::list::{List, PAGE_BITS};
-use super::spill::{Spill, SpilledList};
-use crate::sieve::block::{Blocks, Layout, Scratch, bits};
-use crate::sieve::control::{Control, SweepError, lock};
+use super::spill::{Room, Spill, SpilledList};
+use crate::sieve::Shelf;
+use crate::sieve::block::{Blocks, Scratch, bits};
+use crate::sieve::control::{Control, SweepError};
 use crate::sieve::heads::{HeadId, Heads};
 use crate::sieve::kernel::{Cpu, Line};
-
-/// Where the positions lie that one head bite leaves.
-#[derive(Clone, Debug)]
-pub struct Source {
-    pub head: HeadId,
-    /// The width to which the bite clips the tail.
-    pub width: u32,
-    /// A part of that head's block if the bite takes rows out of the head, else all of it.
-    pub bits: Range<u32>,
-}
-
-/// Calls `visit` for every bite in the rows of `head`, narrowest first.
-pub fn sources(heads: &Heads, layout: &Layout, head: &[u32], mut visit: impl FnMut(Source)) {
-    let (tail_rows, width) = heads.cut.block(head);
-    let mut left = head.to_vec();
-    for kept in 0..head.first().copied().unwrap_or(0) {
-        let width = width.min(kept);
-        let len = layout.tier(tail_rows).ends[width as usize];
-        left.copy_from_slice(head);
-        for row in (0..head.len()).rev().filter(|&row| head[row] > kept) {
-            left[row] = kept;
-            let (head, fallen) = left.split_at(heads.cut.head_rows(&left));
-            let start = layout.bit(fallen.len() + tail_rows, fallen.iter().copied());
-            visit(Source { head: heads.id(head), width, bits: start..start + len });
-        }
-    }
-}
 
 /// How many lists strike together. It bounds what a thread holds of lists read back from disk.
 const BATCH: usize = 32;
 
-#[derive(Clone)]
-enum Kept {
-    InMemory(Arc<List>),
-    OnDisk(Arc<SpilledList>),
+/// The part of a list that one head bite strikes with.
+pub struct Source {
+    head: HeadId,
+    width: u32,
+    bits: Range<u32>,
 }
 
-#[derive(Default)]
-struct Slot {
-    /// The bites that are yet to fetch the list.
-    readers: u32,
-    list: Option<Kept>,
+/// A list in memory, and the room that it holds there if there is a limit.
+type Held<'a> = Arc<(List, Option<Room<'a>>)>;
+
+#[derive(Clone)]
+enum Kept<'a> {
+    InMemory(Held<'a>),
+    OnDisk(Arc<SpilledList>),
 }
 
 pub struct Lists<'a> {
     heads: &'a Heads,
     blocks: &'a Blocks,
     control: &'a Control,
-    spill: Option<Spill>,
-    slots: Vec<Mutex<Slot>>,
+    spill: Option<&'a Spill>,
+    shelf: Shelf<Kept<'a>>,
 }
 
 impl<'a> Lists<'a> {
@@ -75,42 +50,16 @@ impl<'a> Lists<'a> {
         heads: &'a Heads,
         blocks: &'a Blocks,
         control: &'a Control,
-        spill: Option<Spill>,
+        spill: Option<&'a Spill>,
         reads: impl Fn(&[u32]) -> bool + Sync,
     ) -> Self {
-        let slots: Vec<Mutex<Slot>> = (0..heads.count()).map(|_| Mutex::default()).collect();
-        (0..heads.count() as HeadId).into_par_iter().for_each_init(Vec::new, |head, id| {
-            heads.get(id, head);
-            if reads(head) {
-                let count = |source: Source| lock(&slots[source.head as usize]).readers += 1;
-                sources(heads, &blocks.layout, head, count);
-            }
-        });
-        Self { heads, blocks, control, spill, slots }
+        Self { heads, blocks, control, spill, shelf: Shelf::new(heads, reads) }
     }
 
-    fn slot(&self, head: HeadId) -> MutexGuard<'_, Slot> {
-        lock(&self.slots[head as usize])
-    }
-
-    /// Counts off `readers`, and drops the list after the last.
-    fn release(&self, slot: &mut Slot, readers: u32) {
-        slot.readers -= readers;
-        if slot.readers == 0
-            && let (Some(Kept::InMemory(list)), Some(spill)) = (slot.list.take(), &self.spill)
-        {
-            spill.release(&list);
-        }
-    }
-
-    fn fetch(&self, source: &Source) -> Result<Arc<List>, SweepError> {
-        let kept = self.control.wait_for(|| {
-            let mut slot = self.slot(source.head);
-            slot.list.clone().inspect(|_| self.release(&mut slot, 1))
-        })?;
-        Ok(match kept {
+    fn fetch(&self, source: &Source) -> Result<Held<'a>, SweepError> {
+        Ok(match self.shelf.fetch(source.head, self.control)? {
             Kept::InMemory(list) => list,
-            Kept::OnDisk(list) => Arc::new(list.read(&source.bits)?),
+            Kept::OnDisk(list) => Arc::new((list.read(&source.bits)?, None)),
         })
     }
 }
@@ -129,7 +78,12 @@ impl HeadBites for Lists<'_> {
         let tier = self.blocks.layout.tier(rows);
         let open = scratch.open.lines(tier.lines(width));
         bites.clear();
-        sources(self.heads, &self.blocks.layout, head, |source| bites.push(source));
+        self.heads.for_each_bite(head, |bite| {
+            let start =
+                self.blocks.layout.bit(bite.fallen.len() + rows, bite.fallen.iter().copied());
+            let bits = start..start + tier.ends[bite.width as usize];
+            bites.push(Source { head: bite.leaves, width: bite.width, bits });
+        });
         open[0] = Line([1, 0, 0, 0, 0, 0, 0, 0]);
         let (mut bites, mut lists) = (&bites[..], Vec::new());
         for clip in 0..=width {
@@ -147,14 +101,14 @@ impl HeadBites for Lists<'_> {
                         // cache. A list that starts inside a page runs into one more.
                         for page in 0..=tier.ends[clip as usize].div_ceil(PAGE_BITS) {
                             for (list, source) in lists.iter().zip(batch) {
-                                list.strike_page(cpu, &source.bits, page, open);
+                                list.0.strike_page(cpu, &source.bits, page, open);
                             }
                         }
                     },
                 );
             }
             if clip == 0 && !bits::get(open, 0) {
-                bites.iter().for_each(|source| self.release(&mut self.slot(source.head), 1));
+                bites.iter().for_each(|source| self.shelf.skip(source.head));
                 return Ok(false);
             }
             if clip < width {
@@ -168,7 +122,7 @@ impl HeadBites for Lists<'_> {
     }
 
     fn reopen(&self, head: &[u32], _: &mut Vec<Source>) -> Result<bool, SweepError> {
-        Ok(self.slot(self.heads.id(head)).readers > 0)
+        Ok(self.shelf.is_wanted(self.heads.id(head)))
     }
 
     fn close<C: Cpu>(
@@ -179,13 +133,11 @@ impl HeadBites for Lists<'_> {
         found: &[u32],
     ) -> io::Result<()> {
         let list = cpu.enter(|| List::new(found));
-        let kept = match &self.spill {
-            Some(spill) if !spill.admit(&list) => Kept::OnDisk(Arc::new(spill.write(list)?)),
-            _ => Kept::InMemory(Arc::new(list)),
+        let kept = match self.spill.map(|spill| (spill, spill.room_for(&list))) {
+            Some((spill, None)) => Kept::OnDisk(Arc::new(spill.write(list)?)),
+            limited => Kept::InMemory(Arc::new((list, limited.and_then(|(_, room)| room)))),
         };
-        let mut slot = self.slot(self.heads.id(head));
-        slot.list = Some(kept);
-        self.release(&mut slot, 0);
+        self.shelf.put(self.heads.id(head), kept);
         Ok(())
     }
 }

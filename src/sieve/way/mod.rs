@@ -5,7 +5,7 @@ mod lists;
 mod shadows;
 mod spill;
 
-pub(super) use lists::{Lists, sources};
+pub(super) use lists::Lists;
 pub(super) use shadows::Shadows;
 pub(super) use spill::Spill;
 

@@ -28,6 +28,15 @@ pub struct Spill {
     current: Mutex<(Option<Arc<File>>, u64, u64)>,
 }
 
+/// The bytes that a list takes in memory, until this is dropped.
+pub struct Room<'a>(&'a Spill, u64);
+
+impl Drop for Room<'_> {
+    fn drop(&mut self) {
+        self.0.taken.fetch_sub(self.1, Relaxed);
+    }
+}
+
 /// A list whose offsets are in a file.
 pub struct SpilledList {
     pages: Box<[u32]>,
@@ -40,16 +49,11 @@ impl Spill {
         Self { folder: folder.into(), room, taken: 0.into(), current: Mutex::default() }
     }
 
-    /// Counts `list` as held in memory, if there is room for it.
-    pub fn admit(&self, list: &List) -> bool {
+    pub fn room_for(&self, list: &List) -> Option<Room<'_>> {
         let bytes = list.bytes();
         let fits =
             |taken| (taken + bytes <= self.room || bytes < LEAST_BYTES).then_some(taken + bytes);
-        self.taken.fetch_update(Relaxed, Relaxed, fits).is_ok()
-    }
-
-    pub fn release(&self, list: &List) {
-        self.taken.fetch_sub(list.bytes(), Relaxed);
+        self.taken.fetch_update(Relaxed, Relaxed, fits).ok().map(|_| Room(self, bytes))
     }
 
     pub fn write(&self, list: List) -> io::Result<SpilledList> {

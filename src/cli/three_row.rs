@@ -1,0 +1,41 @@
+//! `chomp three-row`.
+
+use super::{Context, Done};
+use crate::game::Board;
+use crate::report::{Cell, Layout};
+use crate::three_row::Fate;
+
+/// For each length r of the third row: do its P-positions run out, or with what period do they go on?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  chomp three-row --up-to 500")]
+pub struct Args {
+    /// The longest third row
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u32).range(..=i64::from(Board::MAX_SIDE)))]
+    up_to: u32,
+}
+
+pub fn run(args: Args, context: &Context) -> Done {
+    let columns = ["r", "kind", "period", "start_q", "pattern", "last_q", "evidence"];
+    let mut table = context.table(Layout::new(columns, 1))?;
+    context.ignores_store();
+    for (r, fate) in (0..).zip(context.solver.fates(args.up_to)?) {
+        let mut line = vec![Cell::Empty; columns.len()];
+        line[0] = Cell::Whole(r);
+        line[6] = Cell::text(if fate.is_established() { "proved" } else { "observed" });
+        match fate {
+            Fate::Finite { last_q } => {
+                (line[1], line[5]) = (Cell::text("finite"), Cell::Whole(last_q.into()))
+            }
+            Fate::Periodic { start_q, pattern, .. } => {
+                line[1] = Cell::text("periodic");
+                if !pattern.is_empty() {
+                    (line[2], line[3]) =
+                        (Cell::Whole(pattern.len() as u64), Cell::Whole(start_q.into()));
+                    line[4] = Cell::list(pattern);
+                }
+            }
+        }
+        table.line(&line)?;
+    }
+    Ok(table.finish()?)
+}
