@@ -38,7 +38,7 @@ impl Case for UpTo {
 impl Solver {
     pub(super) fn three_rows(&self) -> Engine<'_> {
         let (threads, instruction_set) = (self.threads.get(), self.tuning.instruction_set());
-        Engine { threads, instruction_set, progress: &*self.progress }
+        Engine { threads, instruction_set, tile: self.tuning.tile, progress: &*self.progress }
     }
 
     fn admit_rows(&self, last_r: u32, estimate: Estimate) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use crate::sieve::{InstructionSet, Orientation, Tuning, Way};
 
 pub(super) const HELP: &str = "Force a choice of the planner, which never changes a result: \
     instruction-set=avx512|avx2|portable, way=lists|shadows, depth=N, block=POSITIONS, \
-    orientation=wide|tall, critical-path=yes";
+    orientation=wide|tall, tile=N, critical-path=yes";
 
 pub(super) fn tuning(settings: &[String]) -> Result<Tuning, Failure> {
     let mut tuning = Tuning::default();
@@ -35,6 +35,7 @@ pub(super) fn tuning(settings: &[String]) -> Result<Tuning, Failure> {
             "block" => {
                 tuning.block = Some(value.parse().map_err(|_| takes("a number of positions"))?)
             }
+            "tile" => tuning.tile = Some(value.parse().map_err(|_| takes("a number of rows"))?),
             "orientation" => {
                 tuning.orientation = Some(match value {
                     "wide" => Orientation::Wide,

@@ -21,9 +21,9 @@ pub struct Args {
 
 fn integrity(integrity: &Integrity) -> (&'static str, String) {
     match integrity {
-        Integrity::Whole { parts } => ("ok", format!("every checksum of {parts} parts")),
+        Integrity::Whole { parts } => ("ok", format!("every checksum of every part ({parts})")),
         Integrity::Unfinished { present } => {
-            ("unfinished", format!("every checksum of the {present} parts solved so far"))
+            ("unfinished", format!("every checksum of the parts solved so far ({present})"))
         }
         Integrity::Damaged(faults) => {
             ("damaged", faults.iter().map(|fault| fault.cause()).join("; "))

@@ -50,7 +50,7 @@ impl Engine<'_> {
         let (positions, cells, threads) =
             (Magnitude::positions(board), board.cells() as f64, self.threads as f64);
         let seconds =
-            positions * ((8e-9 + cells * if cells < 512.0 { 1e-10 } else { 3e-10 }) / threads);
+            positions * ((1e-8 + cells * if cells < 512.0 { 1.4e-10 } else { 3.6e-10 }) / threads);
         let seconds = seconds + Magnitude::of(0.002);
         if board.cells() > MOST_CELLS || board.positions().is_none() {
             return (Estimate::new(seconds, positions * 0.5), false);
@@ -62,7 +62,7 @@ impl Engine<'_> {
         let sets = threads.min(heads as f64) * block * (cells / 512.0 + 1.0).floor() * 64.0;
         let tables = block * f64::from(board.rows()) * 80.0;
         let bytes =
-            positions * (2.4 * live_share) + Magnitude::of(sets + tables + 50.0 * heads as f64);
+            positions * (1.8 * live_share) + Magnitude::of(sets + tables + 50.0 * heads as f64);
         (Estimate::new(seconds, bytes), heads < HeadId::MAX.into())
     }
 

@@ -18,6 +18,8 @@ const FREE: Line = Line([u64::MAX; 8]);
 pub(crate) struct Engine<'a> {
     pub threads: usize,
     pub instruction_set: InstructionSet,
+    /// The side of a tile, if not the usual one.
+    pub tile: Option<u32>,
     pub progress: &'a dyn Progress,
 }
 
@@ -29,7 +31,7 @@ pub(crate) fn estimate(last_r: u32, last_q: u32, threads: usize) -> Estimate {
     let scanned = r * r * q.min(1.4 * r);
     let bytes = (cells + 1600.0 * q) / 8.0 + threads * f64::from(TILE) * (4.0 * q + (q + r) / 8.0);
     Estimate::new(
-        Magnitude::of(0.001 + (5e-9 * cells + 8e-14 * scanned) / threads),
+        Magnitude::of(0.001 + (8e-9 * cells + 9e-14 * scanned) / threads),
         Magnitude::of(1.1 * bytes),
     )
 }
@@ -43,15 +45,17 @@ impl Engine<'_> {
         last_q: u32,
         visit: impl Fn(u32, &[u32]) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
-        let bands: Vec<u32> = (0..=last_r / TILE).collect();
-        let strips = (0..=last_q / TILE).map(|_| Mutex::default()).collect();
+        let side = self.tile.map_or(TILE, |side| side.clamp(1, 2 * TILE));
+        let bands: Vec<u32> = (0..=last_r / side).collect();
+        let strips = (0..=last_q / side).map(|_| Mutex::default()).collect();
         let diagonal = Mutex::new(vec![FREE; line_of(last_q + last_r + 1) + 1]);
         let (progress, control) = (self.progress, Control::default());
-        let table = Table { last_r, last_q, bands, strips, diagonal, control, progress, visit };
+        let table =
+            Table { side, last_r, last_q, bands, strips, diagonal, control, progress, visit };
         let tiles = table
             .bands
             .iter()
-            .flat_map(|&band| (band..=last_q / TILE).map(move |x| weight(band, x)));
+            .flat_map(|&band| (band..=last_q / side).map(move |x| weight(band, x)));
         progress.begin("solving three rows".into(), tiles.sum());
         thread_pool(self.threads.min(table.bands.len()))?
             .install(|| self.instruction_set.run(&table))
@@ -71,7 +75,7 @@ fn take(set: &mut [Line], bit: u32) {
     words_mut(set)[bit as usize / 64] &= !(1 << (bit % 64));
 }
 
-/// The sets of 64 values of q, one after another. Each starts at the line that holds its q.
+/// The sets of a strip's values of q, one after another. Each starts at the line that holds its q.
 #[derive(Default)]
 struct Strip {
     next_band: u32,
@@ -89,6 +93,7 @@ struct Row {
 }
 
 struct Table<'a, F> {
+    side: u32,
     last_r: u32,
     last_q: u32,
     bands: Vec<u32>,
@@ -112,14 +117,14 @@ impl<F: Fn(u32, &[u32]) -> io::Result<()> + Sync> Table<'_, F> {
     fn work<C: Cpu>(&self, cpu: C) -> Result<(), SweepError> {
         let mut rows: Vec<Row> = Vec::new();
         while let Some(&band) = self.control.next(&self.bands)? {
-            let first_r = band * TILE;
-            rows.resize_with(TILE.min(self.last_r + 1 - first_r) as usize, Row::default);
+            let first_r = band * self.side;
+            rows.resize_with(self.side.min(self.last_r + 1 - first_r) as usize, Row::default);
             for (number, strip) in (0..).zip(&self.strips).skip(band as usize) {
                 let in_turn = || strip.try_lock().ok().filter(|strip| strip.next_band == band);
                 let mut strip = self.control.wait_for(in_turn)?;
                 cpu.enter(
                     #[inline(always)]
-                    || self.tile(cpu, first_r, &mut rows, number * TILE, &mut strip.sets),
+                    || self.tile(cpu, first_r, &mut rows, number * self.side, &mut strip.sets),
                 );
                 strip.next_band += 1;
                 if number == band {
@@ -142,11 +147,11 @@ impl<F: Fn(u32, &[u32]) -> io::Result<()> + Sync> Table<'_, F> {
         sets: &mut Vec<Line>,
     ) {
         // Only q + r values can be in use, so p is at most q + r + 1.
-        let (origin, last_q) = (line_of(first_q), self.last_q.min(first_q + TILE - 1));
+        let (origin, last_q) = (line_of(first_q), self.last_q.min(first_q + self.side - 1));
         let set_lines = line_of(last_q + last_q.min(self.last_r) + 1) + 1 - origin;
         let origin_bit = origin as u32 * Line::BITS;
         if first_r == 0 {
-            *sets = vec![FREE; set_lines * TILE as usize];
+            *sets = vec![FREE; set_lines * self.side as usize];
             for (q, set) in (first_q..).zip(sets.chunks_exact_mut(set_lines)) {
                 (origin_bit..q.max(1)).for_each(|below| take(set, below - origin_bit));
             }

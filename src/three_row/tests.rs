@@ -8,8 +8,14 @@ use crate::game::Reference;
 use crate::sieve::{InstructionSet, lock};
 
 fn engines() -> impl Iterator<Item = Engine<'static>> {
-    let engine = |(instruction_set, threads)| Engine { threads, instruction_set, progress: &() };
-    InstructionSet::available().zip([3, 2, 1]).map(engine)
+    let engine = |(instruction_set, (threads, tile))| Engine {
+        threads,
+        instruction_set,
+        tile,
+        progress: &(),
+    };
+    itertools::iproduct!(InstructionSet::available(), [(3, None), (1, Some(100)), (2, Some(7))])
+        .map(engine)
 }
 
 fn rows(engine: &Engine, last_r: u32, last_q: u32) -> Vec<Vec<u32>> {

@@ -66,6 +66,7 @@ fn axis(label: &'static str, first: u32, last: u32) -> Axis {
 }
 
 impl Figure {
+    /// `position` is not empty.
     pub fn position(position: &Staircase, winning: &[Bite], poison_on_top: bool) -> Self {
         let (rows, point) = (position.rows(), |bite: Bite| (bite.col, bite.row));
         let runs = rows.iter().dedup_with_count().map(|(times, length)| match times {
@@ -73,12 +74,16 @@ impl Figure {
             _ => format!("{length}^{times}"),
         });
         let name = Some(runs.format(", ").to_string()).filter(|name| name.len() <= 40);
-        let name = name.unwrap_or_else(|| format!("{} cells", position.cells()));
+        let name = match name {
+            _ if rows.iter().all_equal() => format!("The {}×{} bar", rows.len(), rows[0]),
+            Some(name) => format!("({name})"),
+            None => format!("This position of {} cells", position.cells()),
+        };
         let verdict =
             if winning.is_empty() { "P: no bite wins" } else { "N: the next player wins" };
         Self {
-            title: format!("({name}) is {verdict}"),
-            across: axis("column", 1, rows.first().copied().unwrap_or(1)),
+            title: format!("{name} is {verdict}"),
+            across: axis("column", 1, rows[0]),
             up: axis("row", 1, rows.len() as u32),
             downwards: poison_on_top,
             series: vec![

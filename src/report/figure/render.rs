@@ -9,14 +9,11 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::{Axis, Figure, Mark, Series};
 
 const FONT: &str = "sans-serif";
-/// A PNG has this many pixels to a unit: over 400 to the inch in a text column.
-const PNG_SCALE: i32 = 4;
-/// An SVG has finer coordinates than it is shown at, since the library rounds them.
-const SVG_SCALE: i32 = 8;
 const PLOT: (i32, i32) = (520, 380);
-const LEFT: i32 = 62;
+const MARGIN: i32 = 10;
+const LEFT: i32 = 74;
 const TOP: i32 = 40;
-const BOTTOM: i32 = 48;
+const BOTTOM: i32 = 52;
 const LEGEND: i32 = 130;
 const LEGEND_LINE: i32 = 19;
 
@@ -24,6 +21,25 @@ const LEGEND_LINE: i32 = 19;
 pub enum Picture {
     Svg,
     Png,
+}
+
+impl Picture {
+    /// Pixels to a unit. A PNG gets over 400 to the inch in a text column. An SVG is drawn finer
+    /// than it is shown, since the library rounds coordinates.
+    fn scale(self) -> i32 {
+        match self {
+            Self::Svg => 8,
+            Self::Png => 4,
+        }
+    }
+
+    /// How far down to move text of this size. In a bitmap the library centres it too high.
+    fn text_drop(self, size: i32) -> i32 {
+        match self {
+            Self::Svg => 0,
+            Self::Png => size / 7,
+        }
+    }
 }
 
 impl Axis {
@@ -45,25 +61,22 @@ impl Figure {
         plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
             .map_err(|_| io::Error::other("the built-in font is unreadable"))?;
         let (width, height) = self.size();
-        let size = |scale: i32| ((width * scale) as u32, (height * scale) as u32);
+        let size = ((width * picture.scale()) as u32, (height * picture.scale()) as u32);
         match picture {
             Picture::Svg => {
-                let (mut text, (fine_width, fine_height)) = (String::new(), size(SVG_SCALE));
-                self.draw(
-                    SVGBackend::with_string(&mut text, size(SVG_SCALE)).into_drawing_area(),
-                    SVG_SCALE,
-                )?;
+                let (mut text, (fine_width, fine_height)) = (String::new(), size);
+                self.draw(SVGBackend::with_string(&mut text, size).into_drawing_area(), picture)?;
                 let fine = format!(r#"width="{fine_width}" height="{fine_height}""#);
                 Ok(text
                     .replacen(&fine, &format!(r#"width="{width}" height="{height}""#), 1)
                     .into_bytes())
             }
             Picture::Png => {
-                let (width, height) = size(PNG_SCALE);
+                let (width, height) = size;
                 let (mut pixels, mut bytes) = (vec![0; 3 * (width * height) as usize], Vec::new());
                 self.draw(
                     BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area(),
-                    PNG_SCALE,
+                    picture,
                 )?;
                 let mut encoder = png::Encoder::new(&mut bytes, width, height);
                 encoder.set_color(png::ColorType::Rgb);
@@ -94,8 +107,12 @@ impl Figure {
         ((LEFT + width + LEGEND).max(title), TOP + height.max(legend) + BOTTOM)
     }
 
-    fn draw<B: DrawingBackend>(&self, root: DrawingArea<B, Shift>, scale: i32) -> io::Result<()> {
-        self.draw_all(&root, scale)
+    fn draw<B: DrawingBackend>(
+        &self,
+        root: DrawingArea<B, Shift>,
+        picture: Picture,
+    ) -> io::Result<()> {
+        self.draw_all(&root, picture)
             .and_then(|()| root.present())
             .map_err(|error| io::Error::other(error.to_string()))
     }
@@ -103,8 +120,9 @@ impl Figure {
     fn draw_all<B: DrawingBackend>(
         &self,
         root: &DrawingArea<B, Shift>,
-        scale: i32,
+        picture: Picture,
     ) -> DrawResult<(), B> {
+        let scale = picture.scale();
         let font = |size: i32, across| {
             TextStyle::from((FONT, size * scale)).pos(Pos::new(across, VPos::Center))
         };
@@ -127,8 +145,10 @@ impl Figure {
             .clone()
             .shrink((0, TOP * scale), ((LEFT + width) * scale, (height + BOTTOM) * scale));
         let mut chart = ChartBuilder::on(&frame)
-            .x_label_area_size(BOTTOM * scale)
-            .y_label_area_size(LEFT * scale)
+            .margin_left(MARGIN * scale)
+            .margin_bottom(MARGIN * scale)
+            .x_label_area_size((BOTTOM - MARGIN) * scale)
+            .y_label_area_size((LEFT - MARGIN) * scale)
             .build_cartesian_2d(
                 (first.0 - 1..last.0 + 1).with_key_points(across_ticks),
                 (first.1.min(last.1) - 1..first.1.max(last.1) + 1).with_key_points(up_ticks),
@@ -148,12 +168,12 @@ impl Figure {
             .draw()?;
 
         let cell = (width * scale / self.across.len()).min(height * scale / self.up.len());
-        let radius = (cell / 2).clamp(3 * scale / 2, 4 * scale);
+        let radius = (cell / 2).clamp(2 * scale, 4 * scale);
         for (line, series) in (0..).zip(self.shown()) {
             for (across, up) in series.points.iter().copied().map(place) {
                 let corners =
                     [(across - 1, up + 1), (across + 1, up - 1)].map(|x| chart.backend_coord(&x));
-                draw_mark(root, series, corners, radius, scale)?;
+                draw_mark(root, series, corners, radius, picture)?;
             }
             let (x, y) = ((LEFT + width + 20) * scale, (TOP + 8 + LEGEND_LINE * line) * scale);
             draw_mark(
@@ -161,9 +181,13 @@ impl Figure {
                 series,
                 [(x - 8 * scale, y - 8 * scale), (x + 8 * scale, y + 8 * scale)],
                 4 * scale,
-                scale,
+                picture,
             )?;
-            root.draw_text(&series.label, &font(14, HPos::Left), (x + 13 * scale, y))?;
+            root.draw_text(
+                &series.label,
+                &font(14, HPos::Left),
+                (x + 13 * scale, y + picture.text_drop(14 * scale)),
+            )?;
         }
         Ok(())
     }
@@ -174,10 +198,10 @@ fn draw_mark<B: DrawingBackend>(
     series: &Series,
     [(left, top), (right, bottom)]: [(i32, i32); 2],
     r: i32,
-    scale: i32,
+    picture: Picture,
 ) -> DrawResult<(), B> {
     let (x, y, style) = ((left + right) / 2, (top + bottom) / 2, series.colour.filled());
-    let far = r * 4 / 3;
+    let (far, scale) = (r * 4 / 3, picture.scale());
     match series.mark {
         Mark::Circle => root.draw(&Circle::new((x, y), r, style)),
         Mark::Square => root.draw(&Rectangle::new([(x - r, y - r), (x + r, y + r)], style)),
@@ -205,7 +229,11 @@ fn draw_mark<B: DrawingBackend>(
             }
             let ink = if series.colour.0 < 100 { &WHITE } else { &BLACK };
             let font = (FONT, side * 9 / 10).into_font().color(ink);
-            root.draw_text(sign, &font.pos(Pos::new(HPos::Center, VPos::Center)), (x, y))
+            root.draw_text(
+                sign,
+                &font.pos(Pos::new(HPos::Center, VPos::Center)),
+                (x, y + picture.text_drop(side)),
+            )
         }
     }
 }

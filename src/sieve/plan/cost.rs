@@ -13,6 +13,7 @@ use crate::sieve::{Heads, InstructionSet};
 const IDLE_BYTES: f64 = 6e6;
 /// Ranks, layouts and head numbers, which count on boards of very few rows.
 const BYTES_PER_CELL: f64 = 48.0;
+pub const BYTES_PER_HEAD: f64 = 40.0;
 const BYTES_PER_LISTED: f64 = 2.4;
 const SECONDS_PER_P_POSITION: f64 = 1.3e-8;
 const SECONDS_PER_POSITION: f64 = 1e-10;
@@ -109,7 +110,7 @@ impl Cost {
                 let aspect = f64::from(board.wide().rows()) / f64::from(board.wide().cols());
                 work *= 1.0 + 0.6 * (1.0 - aspect).powi(4);
                 work += 2e-7 * heads * profile.head_cells;
-                fixed_bytes += 40.0 * heads;
+                fixed_bytes += BYTES_PER_HEAD * heads;
                 list_bytes = BYTES_PER_LISTED * p_positions * profile.live_share;
             }
             Way::Shadows => {
@@ -133,7 +134,7 @@ impl Cost {
             InstructionSet::Portable => 1.6,
         };
         // Chains of blocks that wait for each other hide behind other work until they rival it.
-        let chain = 0.5 * cut.levels() as f64 * block / positions;
+        let chain = 0.8 * cut.levels() as f64 * block / positions;
         let seconds = work * threads.recip().hypot(chain).min(1.0);
         let reading_bytes = threads * 64.0 * block * p_positions / positions;
         Some(Self { seconds, fixed_bytes, list_bytes, reading_bytes })

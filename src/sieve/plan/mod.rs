@@ -11,8 +11,8 @@ pub(crate) use sample::Sample;
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use self::cost::{Cost, SPILL_SLOWDOWN};
-use super::{Cut, InstructionSet};
+use self::cost::{BYTES_PER_HEAD, Cost, SPILL_SLOWDOWN};
+use super::{Cut, HeadId, InstructionSet};
 use crate::game::Board;
 
 /// Up to here one thread solves a board as one block, in less time than planning takes.
@@ -51,6 +51,8 @@ pub(crate) struct Tuning {
     pub depth: Option<u32>,
     /// The most positions in a block.
     pub block: Option<u64>,
+    /// The side of a tile of the three-row table.
+    pub tile: Option<u32>,
     pub orientation: Option<Orientation>,
     /// Sweep on one thread, and report how far the plan could speed up.
     pub critical_path: bool,
@@ -157,7 +159,9 @@ impl Planner {
         }
         Err(options.first().map(|leanest| estimate(leanest.1, leanest.2)).unwrap_or_else(|| {
             let sweep = Estimate::rough(swept, self.threads.get());
-            Estimate { memory_bytes: sweep.memory_bytes + watchers, ..sweep }
+            // There is no plan only if the heads are too many to number.
+            let heads = Magnitude::of(BYTES_PER_HEAD * f64::from(HeadId::MAX));
+            Estimate { memory_bytes: sweep.memory_bytes + heads + watchers, ..sweep }
         }))
     }
 

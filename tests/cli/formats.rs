@@ -1,0 +1,90 @@
+//! Formats, destinations and figures.
+
+use std::fs;
+
+use crate::run::{Folder, out, run};
+
+#[test]
+fn one_table_in_every_format() {
+    let table = |format| out(&format!("query 2,2 2,1 --format {format}"));
+    let json: serde_json::Value = table("JSON").parse().unwrap();
+    assert_eq!(
+        json[0],
+        serde_json::json!({"position": "2 2", "outcome": "N", "winning_moves": 1, "moves": "r2c2"})
+    );
+    assert_eq!(
+        table("markdown"),
+        "| position | outcome | winning_moves | moves |\n|---|---|--:|---|\n| 2 2 | N | 1 | r2c2 |\n| 2 1 | P | 0 |  |\n"
+    );
+    let latex = table("latex");
+    assert!(
+        latex.contains("winning\\_moves & moves \\\\\n\\midrule\n\\endhead")
+            && latex.contains("\n2 2 & N & 1 & r2c2 \\\\\n")
+    );
+    assert_eq!(out("openings 1x1 --format json"), "[\n]\n");
+    assert_eq!(
+        out("openings 2x3 1x4 --grid"),
+        "rows,cols_1,cols_2,cols_3,cols_4\n1,,r1c2,r1c2,r1c2\n2,r2c1,r2c2,r2c3,\n"
+    );
+}
+
+#[test]
+fn a_b_file_has_consecutive_indices_or_is_refused() {
+    let sequence = "--format bfile --column";
+    assert_eq!(
+        out(&format!("rectangles 2x5 --where 'rows = 2 and cols > 2' {sequence} positions")),
+        "3 10\n4 15\n5 21\n"
+    );
+    assert_eq!(out(&format!("positions 2x3 {sequence} row_2")), "1 0\n2 1\n3 2\n");
+    assert_eq!(
+        run(&format!("rectangles 2x5 {sequence} positions")).ends(2, "not one sequence").out,
+        ""
+    );
+    run(&format!("openings 6x13 --where 'rows = 6' {sequence} move_col"))
+        .ends(2, "not one sequence");
+    run(&format!("rectangles 2x5 {sequence} position")).ends(2, "`positions`");
+    run("rectangles 2x5 --format bfile").ends(2, "--column");
+}
+
+#[test]
+fn typed_text_stays_text() {
+    let claim = |format| {
+        out(&format!(
+            "check 2x2 --over rectangles --claim '-rows < 2^2 % 3 || 1*1 = 1' --format {format}"
+        ))
+    };
+    assert!(claim("csv").contains(",'-rows < 2^2 % 3 || 1*1 = 1,"));
+    assert!(claim("markdown").contains(r"| -rows \< 2\^2 % 3 \|\| 1\*1 = 1 |"));
+    assert!(claim("latex").contains(r"-{}rows $<$ 2\textasciicircum{}2 \% 3 $|$$|$ 1{*}1 = 1"));
+    let folder = Folder::new();
+    folder.out("plot openings 3x3 --title '<script>&' -o figure.svg");
+    assert!(folder.read("figure.svg").contains("&lt;script&gt;&amp;"));
+}
+
+#[test]
+fn a_file_gets_the_format_of_its_ending() {
+    let folder = Folder::new();
+    assert_eq!(folder.out("openings 3x3 -o table.JSON"), "");
+    assert_eq!(folder.read("table.JSON"), out("openings 3x3 --format json"));
+    assert_eq!(out("openings 3x3 -o -"), out("openings 3x3"));
+}
+
+#[test]
+fn figures_have_a_mark_for_each_datum() {
+    let folder = Folder::new();
+    let (orange, blue) = ("fill=\"#E69F00\"", "fill=\"#0072B2\"");
+    // The legend has one more of each.
+    for (figure, colour, marks) in [
+        ("position 8x10", orange, 2),
+        ("position 5 3 2 --poison bottom-left", "fill=\"#DDDDDD\"", 9),
+        ("openings 8x10", blue, 1),
+        ("moves 2x30", blue, 30),
+        ("sheet 0 --up-to 9", blue, 10),
+    ] {
+        folder.out(&format!("plot {figure} -o figure.svg"));
+        let found = folder.read("figure.svg").matches(colour).count();
+        assert_eq!(found.saturating_sub(1), marks, "{figure}");
+        folder.out(&format!("plot {figure} -o figure.PNG"));
+        assert!(fs::read(folder.path("figure.PNG")).unwrap().starts_with(b"\x89PNG"));
+    }
+}

@@ -1,0 +1,121 @@
+//! `query`, `positions`, `census` and `strategy`.
+
+use std::fs;
+
+use chomp_sieve::game::Outcome;
+use itertools::Itertools;
+
+use crate::run::{Folder, Ran, lines, numbers, out, project};
+use crate::tables::{TUNINGS, all_positions, position, reference};
+
+#[test]
+fn listings_and_counts_agree_with_the_reference() {
+    for (rows, cols) in [(1, 1), (3, 12), (5, 7), (7, 4)] {
+        let (solved, all) = (reference(rows, cols), all_positions(rows, cols));
+        let moves = |x: &[u32]| solved.winning_moves(&position(x)).unwrap().len();
+        let outcome = |x: &[u32]| solved.outcome(&position(x)).unwrap();
+        let listing = |keep: &dyn Fn(&[u32]) -> bool| {
+            let header = (1..=rows).map(|row| format!("row_{row},")).join("") + "outcome\n";
+            header
+                + &all
+                    .iter()
+                    .filter(|x| keep(x))
+                    .map(|x| format!("{},{}\n", x.iter().join(","), outcome(x)))
+                    .join("")
+        };
+        let count = |keep: &dyn Fn(&[u32]) -> bool| {
+            let kept = all.iter().filter(|x| keep(x)).collect_vec();
+            [kept.len(), kept.iter().filter(|x| outcome(x) == Outcome::P).count()].map(|x| x as u64)
+        };
+        for tuning in TUNINGS {
+            let out = |command: &str| out(&format!("{command} {rows}x{cols} {tuning}"));
+            assert_eq!(out("positions"), listing(&|x| outcome(x) == Outcome::P));
+            assert_eq!(out("positions --outcome n"), listing(&|x| outcome(x) == Outcome::N));
+            assert_eq!(
+                out("positions --outcome all --where winning_moves!=1"),
+                listing(&|x| moves(x) != 1)
+            );
+            let areas = numbers(&out("census --by area"));
+            assert_eq!(areas.len() as u32, rows * cols + 1);
+            for [cells, positions, p] in areas {
+                assert_eq!([positions, p], count(&|x| u64::from(x.iter().sum::<u32>()) == cells));
+            }
+            for [m, n, positions, p] in numbers(&out("census --by shape")) {
+                let has_shape = |x: &[u32]| {
+                    u64::from(x[0]) == n && x.iter().filter(|&&x| x > 0).count() as u64 == m
+                };
+                assert_eq!([positions, p], count(&has_shape));
+            }
+        }
+    }
+}
+
+#[test]
+fn queries_agree_with_the_reference_with_and_without_a_store() {
+    let (folder, solved) = (Folder::new(), reference(7, 5));
+    let answer = |rows: Vec<u32>| {
+        let (x, moves) = (position(&rows), solved.winning_moves(&position(&rows)).unwrap());
+        format!("{x},{},{},{}\n", solved.outcome(&x).unwrap(), moves.len(), moves.iter().join(" "))
+    };
+    let expected = "position,outcome,winning_moves,moves\n".to_owned()
+        + &all_positions(7, 5).into_iter().map(answer).join("");
+    folder.out("positions 7x5 --outcome all -o all.csv");
+    fs::write(folder.path("answers.csv"), &expected).unwrap();
+    for flags in [
+        "all.csv",
+        "answers.csv --tune orientation=tall",
+        "all.csv --store s",
+        "answers.csv --store s",
+    ] {
+        assert_eq!(folder.out(&format!("query --file {flags}")), expected, "{flags}");
+    }
+}
+
+#[test]
+fn a_thin_position_is_solved_without_its_bounding_box() {
+    // A hook is P when its arms are equal, and two rows when the first is one longer.
+    let answers = lines(&out("query '900 1^899' '900 1^800' '60 4 3 1^50' 5x9 '3000 2999'"));
+    let moves = answers.iter().map(|x| &x[3][..]).collect_vec();
+    assert_eq!(moves, ["", "r1c802", "r1c53", "r3c6", ""]);
+}
+
+#[test]
+fn positions_are_read_as_they_are_typed_and_saved() {
+    let expected = out("query 5,3,2 4,1");
+    for arguments in ["5 3 2 4,1", "[5, 3, 2] (4,1,0)", "'5;3;2' 4^1 1", "5, 3, 2 '4 1'"] {
+        assert_eq!(out(&format!("query {arguments}")), expected, "{arguments}");
+    }
+    let folder = Folder::new();
+    let from = |input: &[u8]| Ran::of(&mut folder.command("query --file -"), input);
+    let sheet = "\u{feff}My positions;;\r\n;;\r\nRow 1;Row 2;Row 3\r\n\"5\";3;2\r\n;;\r\n4;1;;\r\n";
+    assert_eq!(from(sheet.as_bytes()).ends(0, "line 1: taken as a title").out, expected);
+    assert_eq!(from(&sheet.encode_utf16().flat_map(u16::to_le_bytes).collect_vec()).out, expected);
+    assert_eq!(from(b"5,3,2\r\n\r\n1,4\r\n").ends(2, "line 3: row 2 is longer").out, "");
+}
+
+#[test]
+fn a_strategy_passes_the_standalone_check_and_a_spoilt_one_fails() {
+    let folder = Folder::new();
+    let check = |board: &str| {
+        let script = project("scripts/check_strategy.py");
+        Ran::of(folder.program("python3").arg(script).args([board, "strategy.csv"]), b"")
+    };
+    let has_python = folder.program("python3").arg("-V").output().is_ok();
+    for board in ["1x2", "3x11", "8x4", "5x9"] {
+        let strategy = folder.out(&format!("strategy {board}"));
+        assert_eq!(
+            strategy,
+            folder.out(&format!("strategy {board} --store s --tune orientation=tall"))
+        );
+        fs::write(folder.path("strategy.csv"), &strategy).unwrap();
+        let checked = format!(": {} positions checked", lines(&strategy).len());
+        assert!(!has_python || check(board).ends(0, "").out.contains(&checked));
+    }
+    let strategy = folder.read("strategy.csv");
+    assert!(strategy.ends_with("\n9 9 9 9 9,3,6\n"));
+    for spoilt in ["9 9 9 9 9,3,5\n", "9 9 9 9 9,1,1\n", ""].iter().filter(|_| has_python) {
+        fs::write(folder.path("strategy.csv"), strategy.replace("9 9 9 9 9,3,6\n", spoilt))
+            .unwrap();
+        check("5x9").ends(1, "not a winning strategy");
+    }
+}

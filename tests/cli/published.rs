@@ -1,0 +1,125 @@
+//! Comparisons with other people's tables, which are not part of this project.
+//!
+//! `CHOMP_PUBLISHED=FOLDER cargo test -- --ignored` runs them; the `slow_` one takes minutes.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::run::{Folder, lines, numbers, out};
+
+fn published<const N: usize>(name: &str) -> Vec<[u64; N]> {
+    let folder = std::env::var_os("CHOMP_PUBLISHED").expect("CHOMP_PUBLISHED names the folder");
+    numbers(&std::fs::read_to_string(Path::new(&folder).join(format!("{name}.csv"))).unwrap())
+}
+
+/// Our terms, numbered from `first`, must match the sequence as far as both go.
+#[track_caller]
+fn matches(sequence: &str, first: u64, terms: impl IntoIterator<Item = u64>) {
+    let theirs = published::<2>(&format!("oeis_{sequence}")).into_iter().filter(|x| x[0] >= first);
+    let pairs = theirs.zip((first..).zip(terms).map(<[u64; 2]>::from)).collect_vec();
+    assert!(pairs.len() >= 12);
+    pairs.into_iter().for_each(|(theirs, ours)| assert_eq!(theirs, ours, "{sequence}"));
+}
+
+/// Compares all that is published inside `boards`, of which the first is a square.
+fn compare_inside(boards: &[[u64; 2]]) {
+    let (folder, inside) =
+        (Folder::new(), |bar: &[u64]| boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1]));
+    folder.out(&format!(
+        "tables {}",
+        boards.iter().map(|[rows, cols]| format!("{rows}x{cols}")).join(" ")
+    ));
+    let openings = numbers::<4>(&folder.read("results/openings.csv"));
+    let in_square = |x: &[u64; 4]| x[0].max(x[1]) <= boards[0][0];
+    let theirs = published("openings_20x20").into_iter().filter(in_square).sorted();
+    assert_eq!(openings.iter().copied().filter(in_square).collect_vec(), theirs.collect_vec());
+
+    let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
+    let is_covered = |x: &[u64; 4]| x[0] <= x[1] && (x[1] <= 19 || x[0] <= 10);
+    let several = openings.iter().copied().filter(|x| counts[&x[..2]] > 1 && is_covered(x));
+    let theirs = published("multiple_openings").into_iter().filter(|x| inside(x)).sorted();
+    assert_eq!(several.collect_vec(), theirs.collect_vec());
+
+    let rectangles = numbers::<4>(&folder.read("results/rectangles.csv"));
+    for [rows, cols, count] in published("p_counts").into_iter().filter(|x| inside(x)) {
+        assert_eq!(rectangles.iter().find(|x| x[..2] == [rows, cols]).unwrap()[3], count);
+    }
+    let shapes = numbers::<4>(&out(&format!("census {} --by shape", boards[0][0])));
+    for [rows, cols, count] in published("p_counts_by_shape") {
+        let ours = shapes.iter().find(|x| x[..2] == [rows, cols]);
+        assert!(ours.map_or(boards[0][0] < 20, |ours| ours[3] == count), "{rows}x{cols}");
+    }
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn openings_and_counts() {
+    compare_inside(&[[18, 18], [10, 42], [6, 110], [5, 150], [4, 300]]);
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn slow_openings_and_counts() {
+    compare_inside(&[[20, 20], [10, 45], [9, 55], [8, 60], [7, 110], [5, 150], [4, 300]]);
+    let rectangles = numbers::<4>(&out("rectangles 4x1000 --where rows=4"));
+    for [_, cols, count] in published("p_counts").into_iter().filter(|x| x[0] == 4) {
+        assert_eq!(rectangles[cols as usize - 1][3], count);
+    }
+    matches("A225366", 1, numbers::<3>(&out("grundy 14 --where rows=cols")).iter().map(|x| x[2]));
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn counts_by_area() {
+    matches("A112470", 0, numbers::<3>(&out("census 16 --where cells<=16")).iter().map(|x| x[2]));
+    let with_one =
+        lines(&out("positions 12 --outcome N --where 'cells <= 12 and winning_moves = 1'"));
+    let with_one = with_one
+        .iter()
+        .counts_by(|line| line[..12].iter().map(|x| x.parse::<u64>().unwrap()).sum::<u64>());
+    matches(
+        "A112472",
+        1,
+        (1..=12).map(|cells| with_one.get(&cells).map_or(0, |&count| count as u64)),
+    );
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn grundy_values() {
+    matches("A225366", 1, numbers::<3>(&out("grundy 12 --where rows=cols")).iter().map(|x| x[2]));
+    matches("A069001", 1, numbers::<3>(&out("grundy 3x200 --where rows=3")).iter().map(|x| x[2]));
+    let ones = numbers::<3>(&out("census 13 --by area-grundy --where grundy=1"));
+    matches(
+        "A284687",
+        1,
+        (1..=13).map(|cells| ones.iter().find(|x| x[0] == cells).map_or(0, |x| x[2])),
+    );
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn three_rows() {
+    let all = numbers::<3>(&out("positions 3x400"));
+    let table = published::<3>("three_row_f");
+    let last_q = table.iter().map(|x| x[0]).max().unwrap();
+    let listed: BTreeSet<_> = table.iter().map(|x| [x[0], x[1]]).collect();
+    let ours = all.iter().copied().filter(|x| x[1] <= last_q && listed.contains(&x[1..]));
+    let theirs = table.iter().filter(|x| x[2] >= x[0]).map(|&[q, r, f]| [f, q, r]).sorted();
+    assert_eq!(ours.collect_vec(), theirs.collect_vec());
+
+    matches(
+        "A029899",
+        1,
+        numbers::<4>(&out("rectangles 3x400 --where rows=3")).iter().map(|x| x[3]),
+    );
+    matches("A029900", 0, all.iter().filter(|x| x[1] == x[2]).map(|x| x[0]));
+    matches("A029901", 0, all.iter().filter(|x| x[0] == x[1]).map(|x| x[0]));
+    matches("A029902", 0, all.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));
+    let fates = lines(&out("three-row --up-to 10000")).into_iter();
+    let periods =
+        fates.filter_map(|line| Some([line[0].parse::<u64>().ok()?, line[2].parse().ok()?]));
+    assert_eq!(periods.filter(|x| x[1] > 1).collect_vec(), published::<2>("three_row_periods"));
+}
