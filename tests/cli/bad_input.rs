@@ -70,7 +70,7 @@ fn estimates_any_board_and_keeps_to_a_leaner_plan() {
     };
     assert!(memory("--memory 80MB") <= 80_000_000 && memory("") > 80_000_000);
     // A run that passed its limit would end with status 3.
-    assert_eq!(out("openings 6x110 --memory 28MB --threads 2"), out("openings 6x110"));
+    assert_eq!(out("openings 6x110 --memory 32MB --threads 2"), out("openings 6x110"));
 }
 
 #[cfg(target_os = "linux")]

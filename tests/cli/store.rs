@@ -54,8 +54,8 @@ fn widening_stores_only_the_new_columns() {
 #[test]
 fn lists_that_exceed_the_memory_wait_on_disk() {
     let folder = Folder::new();
-    folder.run("rectangles 18x18 --memory 22MB --threads 2").ends(3, "--store");
-    let table = folder.out("rectangles 18x18 --memory 22MB --threads 2 --store s");
+    folder.run("rectangles 18x18 --memory 28MB --threads 2").ends(3, "--store");
+    let table = folder.out("rectangles 18x18 --memory 28MB --threads 2 --store s");
     // G. Yancey, chomp-fast.
     assert!(table.ends_with("\n18,18,9075135300,37993832,1\n"));
     let bytes: usize = folder.files("s").values().map(Vec::len).sum();

@@ -7,10 +7,10 @@
 use super::sample::Profile;
 use super::{Magnitude, Plan, Way};
 use crate::game::Board;
-use crate::sieve::{Heads, InstructionSet};
+use crate::sieve::{Cut, Heads, InstructionSet};
 
 /// The process before it holds anything.
-const IDLE_BYTES: f64 = 6e6;
+const IDLE_BYTES: f64 = 8e6;
 /// Ranks, layouts and head numbers, which count on boards of very few rows.
 const BYTES_PER_CELL: f64 = 48.0;
 pub const BYTES_PER_HEAD: f64 = 40.0;
@@ -68,7 +68,7 @@ pub struct Cost {
     /// All but the live lists.
     pub fixed_bytes: f64,
     pub list_bytes: f64,
-    /// What the threads hold at once of lists that they read back from disk.
+    /// For lists on disk: where they are, and what the threads hold of them at once.
     pub reading_bytes: f64,
 }
 
@@ -101,7 +101,8 @@ impl Cost {
 
         // Huge pages round each of a thread's two buffers up.
         let scratch = 0.3 * block + (0.3 * block).min(2e6) + 2e5;
-        let mut fixed_bytes = Self::trivial(board).fixed_bytes + threads * scratch;
+        let leaf_tables = 1.5e5 * f64::from(board.rows().min(Cut::MOST_TAIL_ROWS));
+        let mut fixed_bytes = Self::trivial(board).fixed_bytes + leaf_tables + threads * scratch;
         let (mut work, mut list_bytes) = (board.cells() as f64 * 2e-8, 0.0);
         match plan.way {
             Way::Lists => {
@@ -136,7 +137,7 @@ impl Cost {
         // Chains of blocks that wait for each other hide behind other work until they rival it.
         let chain = 0.8 * cut.levels() as f64 * block / positions;
         let seconds = work * threads.recip().hypot(chain).min(1.0);
-        let reading_bytes = threads * 64.0 * block * p_positions / positions;
+        let reading_bytes = 2e6 + 30.0 * heads + threads * 64.0 * block * p_positions / positions;
         Some(Self { seconds, fixed_bytes, list_bytes, reading_bytes })
     }
 }
