@@ -15,8 +15,8 @@ fn openings(criterion: &mut Criterion) {
         ("16x16", "r2c2"),
         ("18x18", "r2c2"),
         ("10x42", "r5c36 r7c30 r8c26"),
-        ("6x150", "OPEN6"),
-        ("4x1000", "OPEN4"),
+        ("6x150", "r6c128"),
+        ("4x1000", "r2c438"),
         ("3x20000", "r2c11716"),
     ] {
         let board: Board = text.parse().unwrap();

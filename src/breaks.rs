@@ -6,16 +6,8 @@ use crate::game::Board;
 const MOST_CUTS: f64 = 1e11;
 
 /// The fewest and the most breaks for every bar inside a board, found by trying every cut.
-///
-/// ```
-/// use chomp_sieve::{breaks::Breaks, game::Board};
-///
-/// let bar = Board::new(5, 9)?;
-/// assert_eq!(Breaks::search(bar)?.fewest_and_most(bar), Some((44, 44)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
-pub struct Breaks {
+pub(crate) struct Breaks {
     board: Board,
     /// By rows and then columns, from 1.
     fewest: Vec<Vec<u32>>,
@@ -28,7 +20,7 @@ pub struct Breaks {
     "{0} has more than {MOST_CUTS:e} cuts to search; try a smaller board, such as 5000x5000 or \
      2x400000"
 )]
-pub struct TooManyCuts(Board);
+pub(crate) struct TooManyCuts(Board);
 
 impl Breaks {
     /// Searches every bar inside `board`.
@@ -39,7 +31,7 @@ impl Breaks {
     }
 
     /// The memory that a search takes.
-    pub(crate) fn bytes(board: Board) -> Result<u64, TooManyCuts> {
+    pub fn bytes(board: Board) -> Result<u64, TooManyCuts> {
         let cuts = board.cells() as f64 * f64::from(board.rows() + board.cols()) / 4.0;
         if cuts > MOST_CUTS { Err(TooManyCuts(board)) } else { Ok(8 * board.cells()) }
     }

@@ -1,11 +1,11 @@
-//! Exhaustive analysis of the game Chomp, and of two companion puzzles.
+//! Exhaustive analysis of the game Chomp.
 //!
 //! - [`game`]: boards, positions and bites, and a solver written straight from the rules.
 //! - [`analysis`]: the fast solver, for openings, P-positions and single positions.
-//! - [`sticks`] and [`breaks`]: the stick game, and breaking a bar into squares.
+//! - [`sticks`]: the stick game.
 
 pub mod analysis;
-pub mod breaks;
+mod breaks;
 mod claims;
 #[doc(hidden)]
 pub mod cli;

@@ -60,6 +60,17 @@ impl Solver {
     }
 
     /// Reads boards from this folder, and keeps there those that it has to solve.
+    ///
+    /// ```
+    /// use chomp_sieve::{analysis::Solver, game::Outcome};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let solver = Solver::new().store(folder.path());
+    /// solver.openings("8x12".parse()?)?;
+    /// // This position fits in 8x12, so it is looked up and not solved.
+    /// assert_eq!(solver.query(&["5,3,2".parse()?])?[0].outcome, Outcome::P);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn store(self, folder: impl Into<PathBuf>) -> Self {
         Self { store: Some(folder.into()), ..self }
     }

@@ -9,7 +9,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Context, Failure};
+use super::Failure;
+use super::monitor::say;
 use crate::game::Staircase;
 
 const MOST_BYTES: u64 = 1 << 28;
@@ -27,7 +28,7 @@ struct Header {
     joiner: &'static str,
 }
 
-pub(super) fn read(path: &Path, context: &Context) -> Result<Vec<Staircase>, Failure> {
+pub(super) fn read(path: &Path) -> Result<Vec<Staircase>, Failure> {
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
     let mut bytes = Vec::new();
@@ -45,7 +46,7 @@ pub(super) fn read(path: &Path, context: &Context) -> Result<Vec<Staircase>, Fai
     }
     let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     let skip = |line, text: &str| {
-        context.note(format!("{name}, line {line}: taken as a title or header: {text:.60?}"))
+        say(&format!("{name}, line {line}: taken as a title or header: {text:.60?}"))
     };
     parse(&text, skip)
         .map_err(|(line, fault)| Failure::usage(format!("{name}, line {line}: {fault}")))
@@ -78,7 +79,12 @@ fn parse(text: &str, mut skip: impl FnMut(usize, &str)) -> Result<Vec<Staircase>
     let is_title = |line: &str| {
         let start = line.trim_start_matches(|c: char| !c.is_alphanumeric());
         let letters = line.chars().filter(|c| c.is_alphabetic()).count();
-        start.starts_with(char::is_alphabetic) && letters >= 2 || letters >= 5
+        let words = line.split(|c: char| c.is_whitespace() || c == '"' || DELIMITERS.contains(&c));
+        let (numbers, others): (Vec<_>, Vec<_>) =
+            words.filter(|x| !x.is_empty()).partition(|x| x.parse::<u64>().is_ok());
+        // `NaN,3,2` is a position gone wrong too.
+        numbers.len() <= others.len()
+            && (start.starts_with(char::is_alphabetic) && letters >= 2 || letters >= 5)
     };
     let titles = preamble.iter().take_while(|(_, line)| is_title(line)).count();
     let positions =
@@ -213,6 +219,8 @@ mod tests {
         for (text, line) in [
             ("2,3,5\n4,1", 1),
             ("5,3,x\n4,1", 1),
+            ("NaN,3,2\n4,1", 1),
+            ("#DIV/0! 3 2\n4,1", 1),
             ("l0,3,2\n4,1", 1),
             ("5,3,2\n\ntotal\n", 3),
             ("5\t\t2", 1),

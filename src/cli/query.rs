@@ -58,7 +58,7 @@ pub fn single(arguments: &[String]) -> Result<Staircase, Failure> {
 pub fn run(args: Args, context: &Context) -> Done {
     let mut positions = from_arguments(&args.positions)?;
     if let Some(path) = &args.file {
-        positions.extend(position_file::read(path, context)?);
+        positions.extend(position_file::read(path)?);
     }
     let columns = &["position", "outcome", "winning_moves", "moves", "grundy"]
         [..4 + usize::from(args.grundy)];

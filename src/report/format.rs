@@ -83,7 +83,8 @@ impl Lines {
                         (_, true) => "l",
                         (_, false) => "r",
                     });
-                let is_wide = columns.len() > 8;
+                let letters: usize = columns.iter().map(String::len).sum();
+                let is_wide = columns.len() > 8 || letters > 50;
                 writeln!(out, "% Needs \\usepackage{{array,booktabs,longtable}}\n\\begingroup")?;
                 if is_wide {
                     writeln!(out, r"\scriptsize\setlength{{\tabcolsep}}{{2pt}}")?;

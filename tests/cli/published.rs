@@ -115,7 +115,11 @@ fn three_rows() {
         1,
         numbers::<4>(&out("rectangles 3x400 --where rows=3")).iter().map(|x| x[3]),
     );
-    matches("A029900", 0, all.iter().filter(|x| x[1] == x[2]).map(|x| x[0]));
+    matches(
+        "A029900",
+        0,
+        all.iter().filter(|x| x[1] == x[2]).sorted_by_key(|x| x[1]).map(|x| x[0]),
+    );
     matches("A029901", 0, all.iter().filter(|x| x[0] == x[1]).map(|x| x[0]));
     matches("A029902", 0, all.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));
     let fates = lines(&out("three-row --up-to 10000")).into_iter();
