@@ -31,24 +31,22 @@ const NAMED: [(&str, Variable); 7] = [
 
 /// The claim `text` about a position.
 pub(crate) fn position_claim(text: &str) -> Result<Claim<Variable>, ClaimError> {
-    // Elsewhere `n` or `p` is surely meant as a size, and must not pass for a constant.
-    Claim::parse(text, &PositionScope { has_outcomes: text.to_lowercase().contains("outcome") })
+    Claim::parse(text, &PositionScope)
 }
 
-struct PositionScope {
-    has_outcomes: bool,
-}
+struct PositionScope;
 
 impl Scope for PositionScope {
     type Variable = Variable;
 
     fn find(&self, name: &str) -> Option<Variable> {
         let numbered = |prefix| name.strip_prefix(prefix)?.parse::<u32>().ok()?.checked_sub(1);
-        let named = NAMED[..if self.has_outcomes { 7 } else { 5 }]
-            .iter()
-            .find(|named| named.0 == name)
-            .map(|named| named.1);
+        let named = NAMED.iter().find(|named| named.0 == name).map(|named| named.1);
         named.or(numbered("row_").map(Variable::Row)).or(numbered("col_").map(Variable::Col))
+    }
+
+    fn is_outcome(&self, variable: Variable) -> bool {
+        matches!(variable, Variable::Outcome | Variable::Is(_))
     }
 
     fn names(&self) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Turning syntax into conditions and terms over known variables, and working those out.
 
 use super::number::{MathError, Number, Operator, Relation};
-use super::syntax::{Kind, Mistake, Syntax, nearest};
+use super::syntax::{Kind, Mistake, Syntax, hint};
 use super::{MOST_NESTING, Scope};
 
 #[derive(Clone, Debug)]
@@ -54,6 +54,11 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
             Kind::Or(parts) => Condition::Or(each(parts)?),
             Kind::Not(inner) => Condition::Not(Box::new(self.condition(inner, depth)?)),
             Kind::Chain(first, rest) => {
+                if let [(relation @ (Relation::Equal | Relation::Unequal), second)] = &rest[..]
+                    && let Some((a, b)) = self.outcome(first).zip(self.outcome(second))
+                {
+                    return Ok(Condition::Chain(a, vec![(*relation, b)]));
+                }
                 let first = self.term(first, depth)?;
                 let rest = rest.iter().map(|(relation, x)| Ok((*relation, self.term(x, depth)?)));
                 Condition::Chain(first, rest.collect::<Result<_, Mistake>>()?)
@@ -65,13 +70,27 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
         })
     }
 
+    fn outcome(&self, syntax: &Syntax) -> Option<Term<V>> {
+        let Kind::Name(name) = &syntax.kind else { return None };
+        self.scope
+            .find(name)
+            .filter(|&variable| self.scope.is_outcome(variable))
+            .map(Term::Variable)
+    }
+
     fn term(&mut self, syntax: &Syntax, depth: usize) -> Result<Term<V>, Mistake> {
         let (depth, at) = (deeper(syntax, depth)?, syntax.at);
         let unknown = |what, name: &str, known: &[String]| {
-            (at, format!("unknown {what} `{name}`; did you mean `{}`?", nearest(name, known)))
+            (at, format!("unknown {what} `{name}`; {}", hint(name, known)))
         };
         let term = match &syntax.kind {
             Kind::Number(number) => Term::Constant(number.ok_or((at, "too many digits".into()))?),
+            Kind::Name(name) if self.outcome(syntax).is_some() => {
+                return Err((
+                    at,
+                    format!("`{name}` is an outcome and not a number; use it as in `outcome = P`"),
+                ));
+            }
             Kind::Name(name) => {
                 let found = self.scope.find(name);
                 let variable = found.ok_or_else(|| unknown("name", name, &self.scope.names()))?;

@@ -5,7 +5,7 @@ mod number;
 mod syntax;
 
 pub(crate) use number::MathError;
-pub(crate) use syntax::nearest;
+pub(crate) use syntax::hint;
 
 use std::fmt;
 
@@ -29,6 +29,10 @@ pub(crate) trait Scope {
     fn find(&self, name: &str) -> Option<Self::Variable>;
     /// Names to suggest for a typo.
     fn names(&self) -> Vec<String>;
+    /// Whether the variable is an outcome, which can only be equal to another or not.
+    fn is_outcome(&self, _variable: Self::Variable) -> bool {
+        false
+    }
 }
 
 /// The columns of a table, by number.
@@ -184,6 +188,7 @@ mod tests {
             error("1 ≤ colz"),
             "unknown name `colz`; did you mean `cols`?\n  1 ≤ colz\n      ^"
         );
+        assert!(error("cells = 1").contains("include rows, cols, order"));
         assert!(error("flor(rows) = 1").contains("`floor`"));
         assert!(error("rows = 1 adn cols = 2").contains("`and`"));
         assert!(error("rows + 1").contains("compare"));

@@ -37,7 +37,7 @@ pub fn parse(text: &str, variables: &[String]) -> Result<Syntax, Mistake> {
                 format!("an operator is missing before `{word}`; write * for a product")
             }
             Some(first) if first.is_alphabetic() && !KEYWORDS.contains(&word) => {
-                format!("unexpected `{word}`; did you mean `{}`?", nearest(word, &KEYWORDS))
+                format!("unexpected `{word}`; {}", hint(word, &KEYWORDS))
             }
             Some(first) if word.is_empty() => format!("unexpected `{}`", first.escape_debug()),
             Some(_) => format!("unexpected `{word}`"),
@@ -46,9 +46,17 @@ pub fn parse(text: &str, variables: &[String]) -> Result<Syntax, Mistake> {
     })
 }
 
-pub fn nearest<'a>(typed: &str, names: &'a [impl AsRef<str>]) -> &'a str {
-    let distance = |name: &&str| strsim::damerau_levenshtein(typed, name);
-    names.iter().map(AsRef::as_ref).min_by_key(distance).unwrap_or("")
+/// The nearest of `names`. If none is near, to follow it would change the meaning, so they are
+/// listed instead.
+pub fn hint(typed: &str, names: &[impl AsRef<str>]) -> String {
+    let names = names.iter().map(AsRef::as_ref).filter(|name| !name.is_empty());
+    let distance = |name: &str| strsim::damerau_levenshtein(typed, name);
+    match names.clone().min_by_key(|name| distance(name)) {
+        Some(name) if 3 * distance(name) <= name.len().max(typed.len()) => {
+            format!("did you mean `{name}`?")
+        }
+        _ => format!("the choices include {}", itertools::join(names.take(20), ", ")),
+    }
 }
 
 fn wrap(at: usize, kind: impl FnOnce(Box<Syntax>) -> Kind, inner: Syntax) -> Syntax {

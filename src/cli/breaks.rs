@@ -47,6 +47,7 @@ pub fn write(table: &mut Table, union: &Union) -> Result<String, Failure> {
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
+    context.ignores_store();
     let union = Union::new(&args.boards);
     admit(&union, context)?;
     let mut table = context.filtered_table(layout(), args.filter.as_deref())?;

@@ -9,8 +9,8 @@ use crate::analysis::Opening;
 use crate::analysis::catalogue::{CATALOGUE, Entry, Kind};
 use crate::analysis::survey::{Extras, Rectangle, Union};
 use crate::analysis::tally::{Case, Question, Tally};
-use crate::analysis::variables::{Variable, position_claim};
-use crate::claims::{Claim, ClaimError, nearest};
+use crate::analysis::variables::{Facts, Variable, position_claim};
+use crate::claims::{Claim, ClaimError, hint};
 use crate::game::Board;
 use crate::report::{Cell, Layout, Table};
 
@@ -96,8 +96,8 @@ fn catalogue(args: &Args, context: &Context) -> Done {
         args.only.iter().map(|name| name.trim().to_lowercase().replace('_', "-")).collect();
     if let Some(name) = only.iter().find(|name| !names.contains(&&name[..])) {
         return Err(Failure::usage(format!(
-            "the catalogue has no {name:?}; did you mean `{}`?",
-            nearest(name, &names)
+            "the catalogue has no {name:?}; {}",
+            hint(name, &names)
         )));
     }
     let is_chosen = |entry: &&Entry| only.is_empty() || only.iter().any(|name| name == entry.name);
@@ -197,9 +197,11 @@ fn list_positions(
     };
     let mut table = positions::table(board, context)?;
     let count_moves = question.uses(Variable::WinningMoves);
-    let written = positions::write(&mut table, context, (board, which), count_moves, |facts| {
-        Ok(question.judge_position(facts)? == Some(false))
-    });
-    let refuted = (table.written > 0).then(|| "the claim is refuted".into());
-    verdict(written.and_then(|()| Ok(table.finish()?)), refuted)
+    let mut tally = Tally::default();
+    let refutes = |facts: Facts| Ok(question.judge_position(facts)? == Some(false));
+    let written =
+        positions::write(&mut table, context, (board, which), count_moves, refutes, |x| {
+            tally.refute(&x)
+        });
+    verdict(written.and_then(|()| Ok(table.finish()?)), refutation("the claim", &tally))
 }

@@ -12,7 +12,6 @@ use super::failure::{Done, Failure};
 use super::monitor::Monitor;
 use super::tune;
 use crate::analysis::{self, Solver};
-use crate::claims::Claim;
 use crate::report::{Destination, Format, Layout, Table};
 use crate::sieve::{Magnitude, Progress};
 
@@ -83,9 +82,9 @@ impl Context {
         Ok(Table::new(layout, self.format(), destination, self.common.column.as_deref())?)
     }
 
-    /// A table of whole numbers, with the lines that `filter` accepts.
+    /// A table with only the lines that `filter` accepts.
     pub fn filtered_table(&self, layout: Layout, filter: Option<&str>) -> Result<Table, Failure> {
-        let filter = filter.map(|text| Claim::parse(text, &layout.columns[..])).transpose()?;
+        let filter = filter.map(|text| layout.filter(text)).transpose()?;
         let mut table = self.table(layout)?;
         table.filter = filter;
         Ok(table)
@@ -116,8 +115,19 @@ impl Context {
             .ok_or_else(|| Failure::usage("name the store with --store DIR"))
     }
 
+    pub fn cannot_resume(&self) {
+        self.monitor.can_resume.store(false, Relaxed);
+    }
+
+    /// For a command that prints no table.
+    pub fn has_no_output(&self) -> Done {
+        let refusal = || Failure::usage("this command writes no table; leave out -o");
+        self.common.output.is_none().then_some(()).ok_or_else(refusal)
+    }
+
     /// For a command whose engine has no use for P-positions.
     pub fn ignores_store(&self) {
+        self.cannot_resume();
         if self.solver.store.is_some() {
             self.note("a store holds only P-positions, so --store is not used here".into());
         }

@@ -32,6 +32,7 @@ pub(super) struct Monitor {
     done: CachePadded<AtomicU64>,
     /// Set while a table streams to the terminal that a bar would be drawn on.
     pub no_bar: AtomicBool,
+    pub can_resume: AtomicBool,
 }
 
 /// Prints a line on standard error, which may be closed.
@@ -53,15 +54,19 @@ impl Monitor {
             task: Mutex::default(),
             done: Default::default(),
             no_bar: false.into(),
+            can_resume: true.into(),
         });
         let shared = monitor.clone();
-        let go_on = match has_store {
-            true => "finished levels are in the store, so the same command goes on from there",
-            false => "with --store DIR a run can go on from where it stopped",
-        };
         let watch = move || {
             loop {
                 std::thread::sleep(TICK);
+                let go_on = match (shared.can_resume.load(Relaxed), has_store) {
+                    (false, _) => "this job cannot be resumed, and starts over when run again",
+                    (true, true) => {
+                        "finished levels are in the store, so the same command goes on from there"
+                    }
+                    (true, false) => "with --store DIR a run can go on from where it stopped",
+                };
                 if let number @ 1.. = signal.load(Relaxed) {
                     shared.exit(128 + number as i32, &format!("interrupted; {go_on}"));
                 }

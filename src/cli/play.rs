@@ -166,6 +166,8 @@ fn play<G: Game>(mut game: G, mut turn: Player) -> Done {
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
+    context.has_no_output()?;
+    context.cannot_resume();
     if !args.sticks.is_empty() {
         let text = args.sticks.join(" ");
         let counts = text

@@ -37,17 +37,19 @@ pub fn table(board: Board, context: &Context) -> Result<Table, Failure> {
     context.table(Layout::new(rows.chain(["outcome".into()]), 0))
 }
 
-/// Writes the positions that `keep` accepts.
+/// Writes the positions that `keep` accepts, and shows each to `written`.
 pub fn write(
     table: &mut Table,
     context: &Context,
     (board, which): (Board, Which),
     count_moves: bool,
     keep: impl Fn(Facts) -> Result<bool, CaseError> + Sync,
+    mut written: impl FnMut(Facts),
 ) -> Done {
     let mut line = Vec::new();
     let visit = |facts: Facts| -> Done {
         if (which != Which::N || facts.outcome == Outcome::N) && keep(facts)? {
+            written(facts);
             line.clear();
             line.extend(facts.rows.iter().map(|&length| Cell::Whole(length.into())));
             line.resize(board.rows() as usize, Cell::Whole(0));
@@ -69,8 +71,7 @@ pub fn run(Args { board, outcome, filter }: Args, context: &Context) -> Done {
     let filter = filter.as_deref().map(position_claim).transpose()?;
     let count_moves = filter.as_ref().is_some_and(|filter| filter.uses(Variable::WinningMoves));
     let mut table = table(board, context)?;
-    write(&mut table, context, (board, outcome), count_moves, |facts| {
-        facts.satisfy(filter.as_ref())
-    })?;
+    let keep = |facts: Facts| facts.satisfy(filter.as_ref());
+    write(&mut table, context, (board, outcome), count_moves, keep, |_| ())?;
     Ok(table.finish()?)
 }

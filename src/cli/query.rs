@@ -26,7 +26,8 @@ pub struct Args {
 
 /// The positions among arguments, which the shell has cut at every space.
 pub fn from_arguments(arguments: &[String]) -> Result<Vec<Staircase>, Failure> {
-    let is_bare = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == '^');
+    let is_bare =
+        |text: &str| text.trim_matches([',', ';']).chars().all(|c| c.is_ascii_digit() || c == '^');
     let mut texts: Vec<(String, bool)> = Vec::new();
     for argument in arguments {
         let is_open = |text: &str| {
@@ -35,14 +36,14 @@ pub fn from_arguments(arguments: &[String]) -> Result<Vec<Staircase>, Failure> {
         };
         match texts.last_mut() {
             Some((text, bare)) if is_open(text) || *bare && is_bare(argument) => {
-                *bare &= is_bare(argument);
+                *bare = is_bare(argument);
                 *text = format!("{text} {argument}");
             }
             _ => texts.push((argument.clone(), is_bare(argument))),
         }
     }
     let parse = |(text, _): (String, _)| {
-        text.parse().map_err(|error| Failure::usage(format!("{text:.60?}: {error}")))
+        text.parse().map_err(|error| Failure::usage(format!("\"{text:.60}\": {error}")))
     };
     texts.into_iter().map(parse).collect()
 }
@@ -63,6 +64,9 @@ pub fn run(args: Args, context: &Context) -> Done {
     let columns = &["position", "outcome", "winning_moves", "moves", "grundy"]
         [..4 + usize::from(args.grundy)];
     let mut table = context.table(Layout::new(columns.to_vec(), 0))?;
+    if args.grundy {
+        context.cannot_resume();
+    }
     let values = if args.grundy { context.solver.grundy_values(&positions)? } else { Vec::new() };
     let answers = context.solver.query(&positions)?;
     for (at, (position, answer)) in positions.iter().zip(&answers).enumerate() {

@@ -13,6 +13,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
+    context.has_no_output()?;
     let folder = context.store()?;
     for board in args.boards {
         let stored = context.solver.solve_into(folder, board)?;

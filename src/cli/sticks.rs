@@ -29,6 +29,14 @@ pub struct Args {
     /// Predict P where this holds, instead of r = s
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     invariant: Option<String>,
+    /// Only the lines for which this holds
+    #[arg(
+        long = "where",
+        value_name = "EXPR",
+        allow_hyphen_values = true,
+        conflicts_with = "strategy"
+    )]
+    filter: Option<String>,
     /// Check the published strategy, move by move
     #[arg(long, conflicts_with = "invariant")]
     strategy: bool,
@@ -84,7 +92,10 @@ impl SolvedBox {
             ]);
             table.line(&line)?;
         }
-        let (name, total) = (invariant.map_or("r = s", |claim| claim.text.trim()), table.written);
+        let (name, total) = (
+            invariant.map_or("r = s", |claim| claim.text.trim()),
+            self.largest.counts_up_to().count(),
+        );
         let refuted = smallest.map(|sticks| {
             format!("sticks: {name} is wrong in {wrong} of {total} positions; the smallest counterexample is {sticks}")
         });
@@ -183,7 +194,11 @@ fn predict(sticks: Sticks, invariant: Option<&Claim<usize>>) -> Result<Outcome, 
 
 pub fn layout(max_length: usize) -> Layout {
     let rest = ["r", "s", "outcome", "predicted", "grundy", "winning_moves", "moves"];
-    Layout::new(variables(max_length).into_iter().skip(6).chain(rest.map(String::from)), max_length)
+    let layout = Layout::new(
+        variables(max_length).into_iter().skip(6).chain(rest.map(String::from)),
+        max_length,
+    );
+    Layout { text: &["outcome", "predicted", "moves"], ..layout }
 }
 
 pub fn strategy_layout() -> Layout {
@@ -194,6 +209,7 @@ pub fn strategy_layout() -> Layout {
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
+    context.ignores_store();
     let max_length = usize::from(args.max_length);
     if args.strategy {
         if max_length != 4 {
@@ -207,7 +223,7 @@ pub fn run(args: Args, context: &Context) -> Done {
     }
     let invariant =
         args.invariant.map(|text| Claim::parse(&text, &variables(max_length)[..])).transpose()?;
-    let mut table = context.table(layout(max_length))?;
+    let mut table = context.filtered_table(layout(max_length), args.filter.as_deref())?;
     let (summary, refuted) =
         SolvedBox::new(max_length, args.up_to, context)?.write(&mut table, invariant.as_ref())?;
     let written = table.finish();

@@ -12,11 +12,17 @@ pub struct Args {
     /// The longest third row
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u32).range(..=i64::from(Board::MAX_SIDE)))]
     up_to: u32,
+    /// Only the lines for which this holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    filter: Option<String>,
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
     let columns = ["r", "kind", "period", "start_q", "pattern", "last_q", "evidence"];
-    let mut table = context.table(Layout::new(columns, 1))?;
+    // Chosen rows are a sequence of their own, which a b-file numbers from 1.
+    let keys = usize::from(args.filter.is_none());
+    let layout = Layout { text: &["kind", "pattern", "evidence"], ..Layout::new(columns, keys) };
+    let mut table = context.filtered_table(layout, args.filter.as_deref())?;
     context.ignores_store();
     for (r, fate) in (0..).zip(context.solver.fates(args.up_to)?) {
         let mut line = vec![Cell::Empty; columns.len()];

@@ -56,8 +56,15 @@ pub fn run(args: Args, context: &Context) -> Done {
     let folder = context.store()?;
     let mut table =
         context.table(Layout::new(["rows", "cols", "check", "verdict", "detail"], 0))?;
+    context.cannot_resume();
     let mut boards = context.solver.verify(folder, args.full)?;
     context.monitor.clear();
+    if boards.is_empty() {
+        return Err(Failure::Machine(format!(
+            "{} holds no board; add one with `chomp solve`",
+            folder.display()
+        )));
+    }
     boards.sort_by_key(|verified| verified.board);
     let (mut lines, mut damage, mut wrong) = (Vec::new(), None, None);
     for Verified { board, integrity: found, contents } in &boards {
@@ -67,6 +74,12 @@ pub fn run(args: Args, context: &Context) -> Done {
         lines.push((board, "integrity", integrity(found)));
         let Some((checked, digest)) = contents else {
             lines.push((board, "correctness", ("unchecked", "the board is not whole".into())));
+            let message = format!("{board} is not whole, so its positions were not checked");
+            if args.full {
+                wrong = wrong.or(Some(message));
+            } else if damage.is_none() {
+                context.note(message);
+            }
             continue;
         };
         let (word, detail) = correctness(checked);

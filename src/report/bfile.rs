@@ -10,12 +10,13 @@ pub(super) struct Sequence {
 }
 
 impl Sequence {
-    /// The first index: that of the last key that counts up by one. `None` if no key does, as
-    /// when the lines run over both rows and columns.
+    /// The first index: that of the leftmost key that counts up by one, or of the last key if
+    /// there is one line. `None` if no key does, as when lines run over both rows and columns.
     pub fn first_index(&self) -> Option<u64> {
         let Some(first) = self.keys.first() else { return Some(1) };
         let counts_up =
             |&key: &usize| self.keys.iter().tuple_windows().all(|(a, b)| a[key] + 1 == b[key]);
-        (0..first.len()).rfind(counts_up).map(|key| first[key])
+        let leftmost = if self.keys.len() == 1 { first.len() - 1 } else { 0 };
+        (leftmost..first.len()).find(counts_up).map(|key| first[key])
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::bfile::Sequence;
 use super::format::Lines;
 use super::{Destination, Format, Output};
-use crate::claims::{CaseError, Claim, nearest};
+use crate::claims::{CaseError, Claim, ClaimError, hint};
 use crate::game::Outcome;
 
 #[derive(Clone, Debug)]
@@ -57,11 +57,19 @@ pub(crate) struct Layout {
     /// How many of the first columns are whole numbers that can index a sequence. With none, a
     /// b-file numbers the lines from 1.
     pub keys: usize,
+    /// The columns that a filter cannot use.
+    pub text: &'static [&'static str],
 }
 
 impl Layout {
     pub fn new(columns: impl IntoIterator<Item: Into<String>>, keys: usize) -> Self {
-        Self { columns: columns.into_iter().map(Into::into).collect(), keys }
+        Self { columns: columns.into_iter().map(Into::into).collect(), keys, text: &[] }
+    }
+
+    pub fn filter(&self, text: &str) -> Result<Claim<usize>, ClaimError> {
+        let names =
+            self.columns.iter().map(|name| if self.text.contains(&&name[..]) { "" } else { name });
+        Claim::parse(text, &names.collect::<Vec<_>>()[..])
     }
 }
 
@@ -70,7 +78,7 @@ pub(crate) struct Table {
     layout: Layout,
     format: Format,
     destination: Destination,
-    /// Over the columns, which must all be whole numbers.
+    /// Over the columns of whole numbers. A line is left out if a cell that it uses is empty.
     pub filter: Option<Claim<usize>>,
     column: Option<usize>,
     pub hashed: bool,
@@ -90,8 +98,8 @@ impl Table {
         let columns = &layout.columns;
         let find = |name: &str| {
             columns.iter().position(|column| column.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                let near = nearest(name, columns);
-                TableError::Request(format!("there is no column {name:?}; did you mean `{near}`?"))
+                let hint = hint(name, columns);
+                TableError::Request(format!("there is no column {name:?}; {hint}"))
             })
         };
         let column = column.map(find).transpose()?;
@@ -120,9 +128,13 @@ impl Table {
     pub fn line(&mut self, cells: &[Cell]) -> Result<(), TableError> {
         debug_assert_eq!(cells.len(), self.layout.columns.len());
         if let Some(filter) = &self.filter {
-            let named = self.layout.columns.iter().zip(cells);
+            let is_lacking = |at: usize| matches!(cells[at], Cell::Empty) && filter.uses(at);
+            let named =
+                self.layout.columns.iter().zip(cells).filter(|x| matches!(x.1, Cell::Whole(_)));
             let case = || named.map(|(name, cell)| format!("{name} = {}", cell.whole())).join(", ");
-            if !filter.holds(|at| cells[at].whole().into(), case)? {
+            if (0..cells.len()).any(is_lacking)
+                || !filter.holds(|at| cells[at].whole().into(), case)?
+            {
                 return Ok(());
             }
         }
@@ -134,9 +146,12 @@ impl Table {
         }
         let Cell::Whole(term) = cells[column] else {
             let name = &self.layout.columns[column];
-            return Err(TableError::Request(format!(
-                "a b-file holds whole numbers, and `{name}` does not"
-            )));
+            return Err(TableError::Request(match cells[column] {
+                Cell::Empty => {
+                    format!("`{name}` has empty cells; leave them out with --where \"{name} >= 0\"")
+                }
+                _ => format!("a b-file holds whole numbers, and `{name}` does not"),
+            }));
         };
         if self.layout.keys == 0 {
             let line = [self.written, term].map(Cell::Whole);
@@ -171,7 +186,7 @@ impl Table {
             let keys = self.layout.columns[..self.layout.keys].join(", ");
             TableError::Request(format!(
                 "these lines are not one sequence: none of {keys} counts up by one; choose lines \
-                 with --where, such as \"rows = 3\""
+                 with --where"
             ))
         })?;
         let mut lines = self.lines.take().map_or_else(|| self.begin(&[]), Ok)?;

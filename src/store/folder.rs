@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::part::Part;
 use super::{FORMAT, StoreError};
 use crate::game::Board;
 
@@ -31,7 +32,8 @@ impl Store {
         };
         let holds_board = |name: &String| {
             let files = board_named(name).and_then(|_| names_in(&folder.join(name)).ok());
-            files.is_some_and(|files| files.iter().any(|file| file.starts_with("part-")))
+            let is_part = |file: &String| Part::has_magic(&folder.join(name).join(file));
+            files.is_some_and(|files| files.iter().any(is_part))
         };
         match text.strip_prefix(MARKER_TEXT).and_then(|rest| rest.trim().parse().ok()) {
             Some(FORMAT) => Ok(Self { folder: folder.into(), _lock: None }),

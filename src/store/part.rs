@@ -164,6 +164,12 @@ impl Part {
         Ok(Self { path: path.into(), board, file, length })
     }
 
+    pub fn has_magic(path: &Path) -> bool {
+        let mut start = [0; MAGIC.len()];
+        File::open(path).and_then(|file| file.read_exact_at(0, &mut start)).is_ok()
+            && start == *MAGIC
+    }
+
     pub fn damaged(&self, fault: &'static str) -> StoreError {
         StoreError::Damaged { path: self.path.clone(), fault, board: Some(self.board) }
     }

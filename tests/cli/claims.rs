@@ -68,8 +68,9 @@ fn claims_about_positions_agree_with_the_reference() {
     }
     let two_rows = "9x9 --over p-positions --where 'rows = 2'";
     assert_eq!(result(&format!("{two_rows} --claim 'row_1 = row_2 + 1'"), 0), "holds,8,0,");
-    let listed =
-        run(&format!("check {two_rows} --claim 'cells < 9' --list")).ends(1, "refuted").out;
+    let listed = run(&format!("check {two_rows} --claim 'cells < 9' --list"))
+        .ends(1, "counterexample is 5 4")
+        .out;
     assert_eq!(listed, out("positions 9x9 --where 'rows = 2 and cols >= 5'"));
 }
 
@@ -77,7 +78,8 @@ fn claims_about_positions_agree_with_the_reference() {
 fn a_mistake_is_pointed_at_and_a_bad_case_is_named() {
     run("check 22x22 --over rectangles --claim 'wining_moves = 1'")
         .ends(2, "`winning_moves`?\n  wining_moves = 1\n  ^");
-    run("check 5x5 --over positions --claim 'cells < n'").ends(2, "unknown name `n`");
+    run("check 5x5 --over positions --claim 'outcome = P implies cells >= n'")
+        .ends(2, "`n` is an outcome");
     run("check 9x9 --over p-positions --claim '1/(rows - 2) < 5' --tune depth=2")
         .ends(2, "divides by zero at the position 2 1;");
     run("check 9x9 --over rectangles --claim '2^positions > 0'").ends(2, "overflows");

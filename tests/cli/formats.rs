@@ -43,6 +43,19 @@ fn a_b_file_has_consecutive_indices_or_is_refused() {
     run(&format!("openings 6x13 --where 'rows = 6' {sequence} move_col"))
         .ends(2, "not one sequence");
     run(&format!("rectangles 2x5 {sequence} position")).ends(2, "`positions`");
+    assert_eq!(
+        out(&format!("rectangles 3x4 --where cols=rows+1 {sequence} cols")),
+        "1 2\n2 3\n3 4\n"
+    );
+    assert_eq!(
+        out(&format!("three-row --up-to 4 --where last_q>=0 {sequence} last_q")),
+        "1 2\n2 5\n3 7\n"
+    );
+    assert_eq!(
+        out(&format!("sticks --up-to 2 --where sticks_1+sticks_2+sticks_3=0 {sequence} grundy")),
+        "0 0\n1 1\n2 2\n"
+    );
+    run(&format!("three-row --up-to 4 {sequence} period")).ends(2, "empty");
     run("rectangles 2x5 --format bfile").ends(2, "--column");
 }
 

@@ -110,7 +110,7 @@ fn a_newer_store_and_another_folder_are_left_alone() {
     folder.out("solve 4x4 --store newer");
     fs::write(folder.path("newer/FORMAT"), "chomp-sieve store, format 2\n").unwrap();
     fs::create_dir_all(folder.path("thesis/4x4")).unwrap();
-    fs::write(folder.path("thesis/4x4/notes.tex"), "mine").unwrap();
+    fs::write(folder.path("thesis/4x4/part-0000"), "mine").unwrap();
     let before = folder.files("");
     for command in ["solve 5x5", "openings 4x4", "query 3,1", "verify"] {
         folder.run(&format!("{command} --store newer")).ends(3, "format 2");

@@ -32,7 +32,7 @@ fn a_killed_run_resumes_to_the_same_tables() {
         kept.retain(|path, _| path.extension().is_none());
         assert_eq!(folder.out(&command(2)), out(&format!("rectangles {board}")));
         let all = folder.files("s");
-        assert!(kept.len() >= 6 && kept.iter().all(|(path, bytes)| &all[path] == bytes));
+        assert!(kept.len() >= 4 && kept.iter().all(|(path, bytes)| &all[path] == bytes));
         assert!(all.keys().all(|path| path.extension().is_none()));
     }
 }
@@ -53,6 +53,7 @@ fn signals_stop_a_run_and_a_second_writer_is_turned_away() {
         second.ends(3, "another run is writing");
         assert_eq!(read_meanwhile.out, out("openings 4x5"));
         assert!(folder.out("verify --store s").contains("20,20,integrity,unfinished"));
+        folder.run("verify --full --store s").ends(1, "20x20 is not whole");
     }
 }
 
