@@ -169,6 +169,12 @@ impl Solver {
         let needs_positions =
             entries.iter().any(|entry| !matches!(entry.test, Test::Bars(_) | Test::ThreeRows(_)));
         let union = Union::new(boards);
+        if entries.iter().any(|entry| matches!(entry.test, Test::ThreeRows(Band::Endless))) {
+            // Its periods take a larger table than a board of three rows does.
+            for board in boards.iter().map(|board| board.wide()).filter(|board| board.rows() == 3) {
+                self.admit_fates(board.cols())?;
+            }
+        }
         let (survey, witnesses) =
             self.survey_with(boards, Extras::default(), Survey::NEEDS, |view| {
                 let earlier = union.boards().iter().take_while(|&&board| board != view.asked());

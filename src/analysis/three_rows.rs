@@ -61,8 +61,12 @@ impl Solver {
         Ok(std::mem::take(&mut lock(&pairs)))
     }
 
+    pub(super) fn admit_fates(&self, last_r: u32) -> Result<(), Error> {
+        self.admit_rows(last_r, estimate_fates(last_r, self.threads.get()))
+    }
+
     pub(crate) fn fates(&self, last_r: u32) -> Result<Vec<Fate>, Error> {
-        self.admit_rows(last_r, estimate_fates(last_r, self.threads.get()))?;
+        self.admit_fates(last_r)?;
         let fates = self.three_rows().fates(last_r)?;
         self.progress.end();
         Ok(fates)
