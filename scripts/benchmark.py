@@ -6,7 +6,9 @@ Commands that are compared run in turns, and a ratio is the median of the rounds
 
 import argparse
 import csv
+import itertools
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -109,18 +111,45 @@ class Benchmark:
         ours = self.of("openings 18x18", "grundy 16x16", "grundy 3x500", "openings 3x20000")
         self.compare(self.against_baseline("18x18") | ours, 3)
 
+    def on_ranks(self, ranks, text, wrapper=()):
+        mpirun = [*shlex.split(self.options.mpirun), "-np", str(ranks), "--bind-to", "none"]
+        return [*mpirun, *wrapper, self.options.chomp, *shlex.split(text), "--threads", "1"]
+
+    def cluster(self):
+        for board in ["20x20", "10x42"]:
+            shared = {"on two ranks of one thread": self.on_ranks(2, f"openings {board} --quiet")}
+            self.compare(self.of(f"openings {board} --threads 2") | shared, 3 if board == "20x20" else None)
+
+    def cluster_memory(self):
+        self.compare(self.of("openings 21x21"), 1)
+        self.peaks_and_traffic("21x21", 4)
+
+    def cluster_traffic(self):
+        for board, ranks in [("10x42", 2), *itertools.product(["18x18", "20x20"], [2, 4, 8, 16])]:
+            self.peaks_and_traffic(board, ranks)
+
+    def peaks_and_traffic(self, board, ranks):
+        """Needs GNU time, which gives the peak of each rank."""
+        command = self.on_ranks(ranks, f"openings {board}", ["time", "-f", "peak %M"])
+        said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
+        peaks = sorted(round(int(x) * 1024 / 1e6) for x in re.findall(r"peak (\d+)", said))
+        print(re.search(r".* bytes a position", said)[0], "; peaks in MB:", *peaks, flush=True)
+
 
 def main():
     groups = ["speed", "tables", "threads", "store_costs", "claims", "estimates", "engines", "large"]
+    with_mpi = ["cluster", "cluster_memory", "cluster_traffic"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; default all")
+    choices = f"{', '.join(groups)} (the default) and, built with MPI, {', '.join(with_mpi)}"
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {choices}")
+    parser.add_argument("--mpirun", default="mpirun --oversubscribe", help="the launcher and its flags")
     parser.add_argument("--chomp", default=str(Path(__file__).parent.parent / "target/release/chomp"))
     parser.add_argument("--baseline", help="another solver's command, to which a board is appended")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    if not set(options.groups) <= set(groups):
-        parser.error(f"the groups are {', '.join(groups)}")
+    if not set(options.groups) <= {*groups, *with_mpi}:
+        parser.error(f"the groups are {choices}")
     with tempfile.TemporaryDirectory() as folder:
         for group in options.groups or groups:
             getattr(Benchmark(options, folder), group)()

@@ -9,8 +9,10 @@ mod breaks;
 mod claims;
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 pub mod game;
 mod grundy;
+mod machine;
 mod report;
 mod sieve;
 pub mod sticks;

@@ -44,8 +44,8 @@ impl Solver {
     }
 
     pub(super) fn planner(&self, needs: Needs) -> Planner {
-        let Self { threads, memory, tuning, .. } = *self;
-        Planner { threads, memory, tuning, needs, has_disk: self.store.is_some() }
+        let Self { threads, ranks, memory, tuning, .. } = *self;
+        Planner { threads, ranks, memory, tuning, needs, has_disk: self.store.is_some() }
     }
 
     pub(super) fn plan(

@@ -3,10 +3,11 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::deputies::{Brief, Delegates};
 use super::view::View;
 use super::{Error, Solver};
 use crate::game::{Board, non_empty};
-use crate::sieve::{Cut, Needs, SolvedBlock, Tails, Watcher};
+use crate::sieve::{Cut, Divisible, Needs, SolvedBlock, Tails, Watcher};
 
 /// Tails up to this rank have their empty rows looked up; about what the first cache holds.
 const TABLE_RANKS: u64 = 1 << 15;
@@ -15,6 +16,14 @@ type Histogram = [u64; Cut::MOST_TAIL_ROWS as usize + 1];
 
 fn zeros(count: u64) -> Vec<AtomicU64> {
     (0..count).map(|_| AtomicU64::new(0)).collect()
+}
+
+fn values(counts: &[AtomicU64]) -> Vec<u64> {
+    counts.iter().map(|count| count.load(Relaxed)).collect()
+}
+
+fn add_each(counts: &[AtomicU64], more: Vec<u64>) {
+    counts.iter().zip(more).for_each(|(count, more)| _ = count.fetch_add(more, Relaxed));
 }
 
 /// A number for each rectangle of a board.
@@ -125,7 +134,27 @@ impl Shapes {
     }
 }
 
+impl Delegates for Shapes {
+    type Findings = Vec<u64>;
+
+    fn brief(&self) -> Brief {
+        Brief::Shapes(self.view)
+    }
+
+    fn hand_over(&self) -> Self::Findings {
+        values(&self.counts)
+    }
+
+    fn take_in(&self, findings: Self::Findings) {
+        add_each(&self.counts, findings);
+    }
+}
+
 impl Watcher for Shapes {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some(vec![self])
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         match block.head.first() {
             _ if !self.view.touches(block) => {}
@@ -136,12 +165,38 @@ impl Watcher for Shapes {
     }
 }
 
-struct Areas {
+pub(super) struct Areas {
     view: View,
     counts: Vec<AtomicU64>,
 }
 
+impl Areas {
+    pub fn new(view: View) -> Self {
+        Self { view, counts: zeros(view.inner.cells() + 1) }
+    }
+}
+
+impl Delegates for Areas {
+    type Findings = Vec<u64>;
+
+    fn brief(&self) -> Brief {
+        Brief::Areas(self.view)
+    }
+
+    fn hand_over(&self) -> Self::Findings {
+        values(&self.counts)
+    }
+
+    fn take_in(&self, findings: Self::Findings) {
+        add_each(&self.counts, findings);
+    }
+}
+
 impl Watcher for Areas {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some(vec![self])
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         // Counted here first, so that threads do not fight over the same few counters.
         let (head, mut by_tail) = (block.head.iter().sum::<u32>() as usize, Vec::new());
@@ -165,8 +220,7 @@ impl Solver {
     /// The positions and the P-positions of each area from 0 up.
     pub(crate) fn census_by_area(&self, board: Board) -> Result<Vec<(u64, u64)>, Error> {
         let needs = Needs { per_cell: 32.0, ..Needs::NONE };
-        let (areas, _) =
-            self.run(board, needs, |view| Areas { view, counts: zeros(board.cells() + 1) })?;
+        let (areas, _) = self.run(board, needs, Areas::new)?;
         let p_positions = areas.counts.into_iter().map(AtomicU64::into_inner);
         Ok(positions_by_area(board).into_iter().zip(p_positions).collect())
     }

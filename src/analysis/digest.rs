@@ -6,13 +6,15 @@
 use std::sync::Mutex;
 use std::{fmt, io};
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
+use super::deputies::{Brief, Delegates};
 use super::view::View;
 use crate::game::columns_of;
-use crate::sieve::{SolvedBlock, Watcher, lock};
+use crate::sieve::{Divisible, SolvedBlock, Watcher, lock};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Digest {
     high: u128,
     low: u128,
@@ -45,7 +47,27 @@ impl Digester {
     }
 }
 
+impl Delegates for Digester {
+    type Findings = Digest;
+
+    fn brief(&self) -> Brief {
+        Brief::Digest(self.0)
+    }
+
+    fn hand_over(&self) -> Self::Findings {
+        *lock(&self.1)
+    }
+
+    fn take_in(&self, findings: Self::Findings) {
+        lock(&self.1).add(findings);
+    }
+}
+
 impl Watcher for Digester {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some(vec![self])
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         let (mut sum, mut columns, mut text) = (Digest::default(), Vec::new(), Vec::new());
         self.0.for_each_unturned(block, |rows| {

@@ -13,11 +13,11 @@
 mod admission;
 pub(crate) mod catalogue;
 pub(crate) mod census;
+pub(crate) mod deputies;
 pub(crate) mod digest;
 mod error;
 mod grundy;
 pub(crate) mod listing;
-pub(crate) mod machine;
 mod openings;
 mod oracle;
 mod query;

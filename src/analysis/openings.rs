@@ -7,10 +7,12 @@ use std::io;
 use std::iter::repeat_n;
 use std::sync::Mutex;
 
+use super::deputies::{Brief, Delegates};
 use super::view::View;
 use super::{Error, Solver};
+use crate::cluster::wire::Sides;
 use crate::game::{Bite, Board};
-use crate::sieve::{Needs, SolvedBlock, Tails, Watcher, lock};
+use crate::sieve::{Divisible, Needs, SolvedBlock, Tails, Watcher, lock};
 
 /// A winning first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,7 +114,28 @@ impl Openings {
     }
 }
 
+impl Delegates for Openings {
+    type Findings = Vec<(Sides, u32, u32)>;
+
+    fn brief(&self) -> Brief {
+        Brief::Openings(self.view)
+    }
+
+    fn hand_over(&self) -> Self::Findings {
+        lock(&self.found).iter().map(|x| (Sides(x.bar), x.bite.row, x.bite.col)).collect()
+    }
+
+    fn take_in(&self, findings: Self::Findings) {
+        let opening = |(Sides(bar), row, col)| Opening { bar, bite: Bite { row, col } };
+        lock(&self.found).extend(findings.into_iter().map(opening));
+    }
+}
+
 impl Watcher for Openings {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some(vec![self])
+    }
+
     fn only_two_steps(&self) -> bool {
         true
     }

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use super::Error;
 use super::view::{EachPosition, View};
-use super::{Error, machine};
+use crate::cluster::{Cluster, Limits};
 use crate::game::Board;
+use crate::machine;
 use crate::sieve::{Needs, Plan, Progress, Tuning, Watcher};
 use crate::sieve::{critical_path, sweep, thread_pool};
+use crate::store::StoredBoard;
 
 /// Solves boards within limits of threads and memory, through a store if it has one.
 #[derive(Clone)]
@@ -18,6 +21,9 @@ pub struct Solver {
     pub(crate) threads: NonZeroUsize,
     pub(crate) memory: u64,
     pub(crate) store: Option<PathBuf>,
+    /// The ranks to plan for. A solver with several and no cluster only estimates.
+    pub(crate) ranks: NonZeroUsize,
+    pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) tuning: Tuning,
     pub(crate) progress: Arc<dyn Progress + Send>,
 }
@@ -44,6 +50,8 @@ impl Solver {
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             memory: machine::available_memory().min(machine::address_space()),
             store: None,
+            ranks: NonZeroUsize::MIN,
+            cluster: None,
             tuning: Tuning::default(),
             progress: Arc::new(()),
         }
@@ -110,6 +118,7 @@ impl Solver {
             }
             None if self.is_for_three_rows(asked) => {
                 self.admit(asked, needs)?;
+                self.note_idle_ranks(asked);
                 let watcher = watch(View::whole(asked.wide(), asked));
                 self.three_rows().watch(asked.wide(), &watcher)?;
                 (watcher, asked.wide(), Method::ThreeRows)
@@ -130,7 +139,7 @@ impl Solver {
         let board = plan.cut.board();
         self.progress.begin(format!("solving {board}"), board.positions().unwrap_or(u64::MAX));
         if !self.tuning.critical_path {
-            return sweep(plan, None, &*self.progress, &[watcher]);
+            return self.sweep_rest(plan, None, &[watcher]);
         }
         let schedule = critical_path(plan, &*self.progress, &[watcher])?;
         let (work, path) = (schedule.work.as_secs_f64(), schedule.critical_path.as_secs_f64());
@@ -140,6 +149,32 @@ impl Solver {
             work / path
         ));
         Ok(())
+    }
+
+    /// Solves what `stored` lacks, on as many ranks as the plan has.
+    pub(super) fn sweep_rest(
+        &self,
+        plan: &Plan,
+        stored: Option<&StoredBoard>,
+        watchers: &[&dyn Watcher],
+    ) -> io::Result<()> {
+        match self.cluster.as_ref().filter(|_| plan.is_shared()) {
+            Some(cluster) => cluster.lead(plan, self.limits(), stored, &*self.progress, watchers),
+            None => {
+                self.note_idle_ranks(plan.cut.board());
+                sweep(plan, stored.map(|stored| stored as _), &*self.progress, watchers)
+            }
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        Limits { memory: self.memory, instruction_set: self.tuning.instruction_set }
+    }
+
+    pub(crate) fn note_idle_ranks(&self, board: Board) {
+        if self.cluster.is_some() {
+            self.progress.note(format!("{board} is solved by rank 0 alone; the other ranks wait"));
+        }
     }
 
     /// Runs `work` where rayon's loops use this solver's threads.

@@ -118,7 +118,9 @@ impl Solver {
             self.in_pool(|| Ok(stored.replay(swept, &*self.progress, watchers)?))?;
         }
         match &plan {
-            Some(plan) => fill(&stored, plan, &*self.progress, watchers)?,
+            Some(plan) => fill(&stored, &*self.progress, |writer| {
+                self.sweep_rest(plan, Some(&stored), &[&[writer], watchers].concat())
+            })?,
             None => stored.widest().mark_finished()?,
         }
         Ok(plan)

@@ -1,15 +1,20 @@
 //! Testing a statement case by case, and keeping its smallest counterexample.
 
+use std::borrow::Borrow;
 use std::io;
 use std::sync::Mutex;
 
+use serde::{Deserialize, Serialize};
+
+use super::deputies::{Brief, Delegates};
 use super::survey::{Rectangle, Union};
 use super::variables::{Facts, Variable};
 use super::view::View;
 use super::{Error, Opening, Solver};
 use crate::claims::{CaseError, Claim};
+use crate::cluster::wire::Sides;
 use crate::game::Board;
-use crate::sieve::{Needs, SolvedBlock, Watcher, lock};
+use crate::sieve::{Divisible, Needs, SolvedBlock, Watcher, lock};
 
 /// Something that a statement is tested on.
 pub(crate) trait Case {
@@ -56,7 +61,7 @@ impl Case for Opening {
 }
 
 /// What came of the smallest case so far.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Smallest<T>(Option<((u64, Vec<u32>), T)>);
 
 impl<T> Default for Smallest<T> {
@@ -77,7 +82,7 @@ impl<T> Smallest<T> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub checked: u64,
     pub counterexamples: u64,
@@ -170,21 +175,53 @@ impl Question<Variable> {
     }
 }
 
-struct Judge<'a> {
+pub(super) struct Judge<Q> {
     view: View,
     /// Boards whose positions have been judged already.
-    earlier: &'a [Board],
-    question: &'a Question<Variable>,
+    earlier: Vec<Board>,
+    question: Q,
     tally: Mutex<Tally>,
 }
 
-impl Watcher for Judge<'_> {
+impl<Q> Judge<Q> {
+    pub fn new(view: View, earlier: Vec<Board>, question: Q) -> Self {
+        Self { view, earlier, question, tally: Mutex::default() }
+    }
+}
+
+impl<Q: Borrow<Question<Variable>> + Sync> Delegates for Judge<Q> {
+    type Findings = Tally;
+
+    fn brief(&self) -> Brief {
+        let Question { claim, filter } = self.question.borrow();
+        Brief::Judge {
+            view: self.view,
+            earlier: self.earlier.iter().copied().map(Sides).collect(),
+            claim: claim.text().into(),
+            filter: filter.as_ref().map(|filter| filter.text().into()),
+        }
+    }
+
+    fn hand_over(&self) -> Self::Findings {
+        std::mem::take(&mut lock(&self.tally))
+    }
+
+    fn take_in(&self, findings: Self::Findings) {
+        lock(&self.tally).merge(findings);
+    }
+}
+
+impl<Q: Borrow<Question<Variable>> + Sync> Watcher for Judge<Q> {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some(vec![self])
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         let mut tally = Tally::default();
         self.view.for_each(block, |rows| {
             if !self.earlier.iter().any(|board| board.holds(rows)) {
                 let facts = Facts::of_p_position(rows);
-                tally.judge(&facts, self.question.judge_position(facts));
+                tally.judge(&facts, self.question.borrow().judge_position(facts));
             }
         });
         lock(&self.tally).merge(tally);
@@ -205,9 +242,9 @@ impl Solver {
         for (at, &board) in union.boards().iter().enumerate() {
             let earlier = &union.boards()[..at];
             if only_p {
-                let judge = |view| Judge { view, earlier, question, tally: Mutex::default() };
+                let judge = |view| Judge::new(view, earlier.to_vec(), question);
                 let (judge, _) = self.run(board, Needs::NONE, judge)?;
-                total.merge(std::mem::take(&mut lock(&judge.tally)));
+                total.merge(judge.hand_over());
             } else {
                 self.list_positions(board, question.uses(Variable::WinningMoves), |facts| {
                     if !earlier.iter().any(|board| board.holds(facts.rows)) {

@@ -6,13 +6,17 @@ use std::sync::Mutex;
 
 use super::tally::Tally;
 use super::variables::Facts;
+use serde::{Deserialize, Serialize};
+
+use super::deputies::{Brief, Delegates};
 use super::view::View;
 use super::{Error, Solver};
+use crate::cluster::wire::Sides;
 use crate::game::{Board, columns_of};
-use crate::sieve::{SolvedBlock, Watcher, lock};
+use crate::sieve::{Divisible, SolvedBlock, Watcher, lock};
 
 /// Positions are as they lie in the wide board, whichever way round it was asked or swept.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Evidence {
     /// The P-positions of at most two rows or two columns, and the hooks.
     pub thin: BTreeSet<Vec<u32>>,
@@ -86,7 +90,32 @@ impl Witness {
     }
 }
 
+impl Delegates for Witness {
+    type Findings = Evidence;
+
+    fn brief(&self) -> Brief {
+        Brief::Witness(self.view, self.earlier.iter().copied().map(Sides).collect())
+    }
+
+    fn hand_over(&self) -> Self::Findings {
+        std::mem::take(&mut lock(&self.evidence))
+    }
+
+    fn take_in(&self, findings: Self::Findings) {
+        let mut all = lock(&self.evidence);
+        all.thin.extend(findings.thin);
+        all.p_positions += findings.p_positions;
+        all.same_but_last_row.extend(findings.same_but_last_row);
+        all.near_head.extend(findings.near_head);
+        all.imbalance = all.imbalance.wrapping_add(findings.imbalance);
+    }
+}
+
 impl Watcher for Witness {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some(vec![self])
+    }
+
     fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
         let (mut here, mut last_rows) = (Evidence::default(), LastRows::default());
         let side = self.view.inner.wide().rows();
@@ -107,12 +136,7 @@ impl Watcher for Witness {
                 here.same_but_last_row.insert(rows.to_vec());
             }
         });
-        let mut all = lock(&self.evidence);
-        all.thin.extend(here.thin);
-        all.p_positions += here.p_positions;
-        all.same_but_last_row.extend(here.same_but_last_row);
-        all.near_head.extend(here.near_head);
-        all.imbalance = all.imbalance.wrapping_add(here.imbalance);
+        self.take_in(here);
         Ok(())
     }
 }

@@ -2,13 +2,18 @@
 
 use std::io;
 
-use crate::game::{Board, columns_of, non_empty};
-use crate::sieve::{SolvedBlock, Watcher};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+use crate::cluster::wire;
+use crate::game::{Board, columns_of, non_empty};
+use crate::sieve::{Divisible, SolvedBlock, Watcher};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct View {
+    #[serde(with = "wire::board")]
     pub swept: Board,
     /// The board asked for, turned as it lies in `swept`: wide, if it fits that way.
+    #[serde(with = "wire::board")]
     pub inner: Board,
     pub transposed: bool,
 }
@@ -70,6 +75,10 @@ impl<F: Fn(&[u32]) + Sync> Watcher for EachPosition<F> {
 }
 
 impl<A: Watcher, B: Watcher> Watcher for (A, B) {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        Some([self.0.divided()?, self.1.divided()?].concat())
+    }
+
     fn only_two_steps(&self) -> bool {
         self.0.only_two_steps() && self.1.only_two_steps()
     }
@@ -80,6 +89,10 @@ impl<A: Watcher, B: Watcher> Watcher for (A, B) {
 }
 
 impl<W: Watcher> Watcher for Option<W> {
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        self.as_ref().map_or(Some(Vec::new()), W::divided)
+    }
+
     fn only_two_steps(&self) -> bool {
         self.as_ref().is_none_or(W::only_two_steps)
     }

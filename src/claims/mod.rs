@@ -66,7 +66,7 @@ impl fmt::Display for ClaimError {
 }
 
 /// A case in which a claim cannot be worked out.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 #[error("`{claim}` {fault} at {case}; leave such cases out with --where")]
 pub(crate) struct CaseError {
     claim: String,
@@ -95,6 +95,10 @@ impl<V: Copy + PartialEq> Claim<V> {
         let mut compiler = Compiler { scope, variables: Vec::new() };
         let condition = compiler.condition(&syntax, 0).map_err(placed)?;
         Ok(Self { text: text.into(), condition, variables: compiler.variables })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn uses(&self, variable: V) -> bool {

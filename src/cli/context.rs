@@ -12,16 +12,17 @@ use super::failure::{Done, Failure};
 use super::monitor::Monitor;
 use super::tune;
 use crate::analysis::{self, Solver};
+use crate::cluster::{Cluster, Share};
 use crate::report::{Destination, Format, Layout, Table};
 use crate::sieve::{Magnitude, Progress};
 
-const MOST_THREADS: usize = 4096;
+const MOST_THREADS_OR_RANKS: usize = 4096;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
     /// Threads to use [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = threads)]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
     threads: Option<NonZeroUsize>,
     /// The most memory to use, such as 300MB or 4GiB [default: what is available]
     #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
@@ -41,13 +42,20 @@ pub(super) struct Common {
     /// No progress and no summaries
     #[arg(short, long, global = true)]
     quiet: bool,
+    /// Under mpirun or srun, work as a single process; for tasks that each have their own files
+    #[arg(long, global = true)]
+    pub alone: bool,
     #[arg(long, global = true, value_name = "KEY=VALUE", value_delimiter = ',', help = tune::HELP)]
     tune: Vec<String>,
 }
 
-fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    let count = text.trim().parse().ok().filter(|count: &NonZeroUsize| count.get() <= MOST_THREADS);
-    count.ok_or(format!("give a number from 1 to {MOST_THREADS}"))
+pub(super) fn count(text: &str) -> Result<NonZeroUsize, String> {
+    let count = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|count: &NonZeroUsize| count.get() <= MOST_THREADS_OR_RANKS);
+    count.ok_or(format!("give a number from 1 to {MOST_THREADS_OR_RANKS}"))
 }
 
 fn memory(text: &str) -> Result<u64, &'static str> {
@@ -63,8 +71,13 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub fn new(common: Common) -> Result<Self, Failure> {
+    pub fn new(common: Common, cluster: Option<Arc<Cluster>>) -> Result<Self, Failure> {
         let mut solver = Solver::new();
+        if let Some(cluster) = &cluster {
+            let Share { threads, memory } = cluster.share;
+            solver = Solver { ranks: cluster.ranks, threads, memory, ..solver };
+        }
+        solver.cluster = cluster;
         solver.tuning = tune::tuning(&common.tune)?;
         solver.threads = common.threads.unwrap_or(solver.threads);
         solver.store = common.store.clone();

@@ -1,6 +1,9 @@
 //! `chomp estimate`.
 
-use super::{Context, Done};
+use std::num::NonZeroUsize;
+
+use super::{Context, Done, context};
+use crate::analysis::Solver;
 use crate::analysis::survey::Survey;
 use crate::game::Board;
 use crate::report::{Cell, Layout};
@@ -16,6 +19,9 @@ pub struct Args {
     /// For Grundy values instead of P-positions
     #[arg(long)]
     grundy: bool,
+    /// For this many ranks of a cluster; threads and memory are then those of each
+    #[arg(long, value_name = "N", value_parser = context::count, conflicts_with = "grundy")]
+    ranks: Option<NonZeroUsize>,
 }
 
 pub fn run(mut args: Args, context: &Context) -> Done {
@@ -23,11 +29,13 @@ pub fn run(mut args: Args, context: &Context) -> Done {
     let mut table = context.table(Layout::new(columns, 2))?;
     args.boards.sort();
     args.boards.dedup();
+    let solver =
+        Solver { ranks: args.ranks.unwrap_or(NonZeroUsize::MIN), ..context.solver.clone() };
     let mut too_large = Vec::new();
     for board in args.boards {
         let (Estimate { seconds, memory_bytes }, fits) = match args.grundy {
-            true => context.solver.estimate_grundy(board, 0.0),
-            false => context.solver.estimate(board, Survey::NEEDS),
+            true => solver.estimate_grundy(board, 0.0),
+            false => solver.estimate(board, Survey::NEEDS),
         };
         let about = |size: Magnitude| Cell::Number(size.to_string());
         table.line(&[

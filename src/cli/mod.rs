@@ -17,6 +17,7 @@ mod plot;
 mod position_file;
 mod positions;
 mod query;
+mod ranks;
 mod rectangles;
 mod solve;
 mod sticks;
@@ -30,6 +31,8 @@ pub use allocator::Allocator;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
@@ -37,6 +40,7 @@ use itertools::Itertools;
 
 use self::context::{Common, Context};
 use self::failure::{Done, Failure};
+use crate::cluster::{Cluster, Launch};
 use crate::report::{Destination, commit};
 
 /// Exhaustive analysis of the game Chomp.
@@ -81,18 +85,29 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let done = match Cli::try_parse() {
-        Ok(cli) => Context::new(cli.common).and_then(|context| {
-            let done = run(cli.command, &context);
-            context.monitor.clear();
-            done
-        }),
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             error.exit()
         }
-        Err(error) => Err(Failure::Usage(in_one_line(&error))),
+        Err(error) => return ranks::refuse(Failure::Usage(in_one_line(&error))),
     };
+    match Launch::detect().filter(|_| !cli.common.alone) {
+        Some(launch) => ranks::run(cli, launch),
+        None => report(execute(cli, None)),
+    }
+}
+
+fn execute(cli: Cli, cluster: Option<Arc<Cluster>>) -> Done {
+    let context = Context::new(cli.common, cluster)?;
+    let done = run(cli.command, &context);
+    context.monitor.is_over.store(true, Relaxed);
+    context.monitor.clear();
+    done
+}
+
+fn report(done: Done) -> ExitCode {
     let (status, message) = done.map_or_else(Failure::report, |()| (0, None));
     message.inspect(|message| monitor::say(message));
     status.into()

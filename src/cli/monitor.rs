@@ -10,7 +10,7 @@ use crossbeam_utils::CachePadded;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::analysis::machine::resident_memory;
+use crate::machine::resident_memory;
 use crate::report::exit_without_partial_files;
 use crate::sieve::{Progress, lock};
 
@@ -33,6 +33,8 @@ pub(super) struct Monitor {
     /// Set while a table streams to the terminal that a bar would be drawn on.
     pub no_bar: AtomicBool,
     pub can_resume: AtomicBool,
+    /// Set once the command has ended, after which its memory is no cause for a second message.
+    pub is_over: AtomicBool,
 }
 
 /// Prints a line on standard error, which may be closed.
@@ -55,6 +57,7 @@ impl Monitor {
             done: Default::default(),
             no_bar: false.into(),
             can_resume: true.into(),
+            is_over: false.into(),
         });
         let shared = monitor.clone();
         let watch = move || {
@@ -70,7 +73,9 @@ impl Monitor {
                 if let number @ 1.. = signal.load(Relaxed) {
                     shared.exit(128 + number as i32, &format!("interrupted; {go_on}"));
                 }
-                if resident_memory().is_some_and(|resident| resident > memory) {
+                if !shared.is_over.load(Relaxed)
+                    && resident_memory().is_some_and(|resident| resident > memory)
+                {
                     let limit = ByteSize(memory).display().si();
                     shared.exit(3, &format!("error: out of memory: the run needs more than {limit}; raise --memory; {go_on}"));
                 }

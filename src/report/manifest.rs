@@ -38,6 +38,7 @@ pub fn manifest(survey: &Survey, solver: &Solver, time: Duration, files: &[Writt
         "seconds": seconds(time),
         "boards": survey.boards.iter().map(board).collect::<Vec<_>>(),
         "files": files.iter().map(file).collect::<Map<_, _>>(),
+        "ranks": solver.ranks,
     })
 }
 

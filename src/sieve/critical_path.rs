@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::sweep::Tables;
+use super::sweep::{Sweep, Tables};
 use super::{Plan, Progress, SolvedBlock, Watcher, lock};
 
 /// Times measured on one thread.
@@ -31,12 +31,15 @@ pub(crate) fn critical_path(
     }
     let start = Instant::now();
     let tables = Tables::new(plan);
+    let order = tables.heads.in_level_order();
     let (serial, stopwatch) = (start.elapsed(), Stopwatch(Mutex::new(vec![Instant::now()])));
     let alone = Plan { threads: NonZeroUsize::MIN, ..plan.clone() };
-    tables.sweep(&alone, None, progress, &[watchers, &[&stopwatch]].concat())?;
+    let watchers = &[watchers, &[&stopwatch]].concat();
+    Sweep { plan: &alone, tables: &tables, order: &order, archive: None, progress, watchers }
+        .alone()?;
     let (work, times) = (start.elapsed(), lock(&stopwatch.0));
 
-    let Tables { heads, order, .. } = tables;
+    let heads = tables.heads;
     let mut finished = vec![Duration::ZERO; heads.count() as usize];
     let mut head = Vec::new();
     // The first lap is mostly spent counting readers, which all threads share.

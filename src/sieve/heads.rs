@@ -100,9 +100,35 @@ impl Cut {
         (self.least.len() - head.len(), above.min(self.least[head.len()] - 1))
     }
 
+    /// The most positions in a block.
+    pub fn largest_block(&self) -> u64 {
+        let widths = self.least.iter().rev().map_while(|least| least.checked_sub(1));
+        let blocks = (1..).zip(widths).filter_map(|(rows, width)| Board::new(rows, width).ok());
+        blocks.filter_map(Board::positions).fold(1, u64::max)
+    }
+
     pub fn level(&self, head: &[u32]) -> u64 {
         let beyond = head.iter().zip(&self.least);
         beyond.map(|(&length, &least)| u64::from(length - least.saturating_sub(1))).sum()
+    }
+
+    /// The highest level with a head that can move into the block of `head`, or else its own:
+    /// that of `head` with its largest notch filled.
+    pub fn last_reader(&self, head: &[u32]) -> u64 {
+        let (tail_rows, width) = self.block(head);
+        let mut rows = [head, &vec![width; tail_rows]].concat();
+        let mut last = self.level(head);
+        for row in 0..=head.len() {
+            let length = rows[row];
+            let above = if row == 0 { self.board.cols() } else { rows[row - 1] };
+            if length < above {
+                let notch = row..row + rows[row..].iter().take_while(|&&x| x == length).count();
+                rows[notch.clone()].fill(above);
+                last = last.max(self.level(&rows[..self.head_rows(&rows)]));
+                rows[notch].fill(length);
+            }
+        }
+        last
     }
 
     /// One more than the highest level.
@@ -227,6 +253,25 @@ impl Heads {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_last_reader_is_the_highest_head_with_a_bite_into_the_block() {
+        for board in ["7x8", "3x30", "12x3"].map(|board| board.parse().unwrap()) {
+            let by_size = [1, 5, 40, 300].map(|size| Cut::by_size(board, size));
+            for cut in (0..5).map(|depth| Cut::at_depth(board, depth)).chain(by_size) {
+                let (heads, mut last, mut claimed) = (Heads::new(cut), Vec::new(), Vec::new());
+                heads.for_each(|head| {
+                    let level = heads.cut.level(head);
+                    last.push(level);
+                    claimed.push(heads.cut.last_reader(head));
+                    heads.for_each_bite(head, |bite| {
+                        last[bite.leaves as usize] = level.max(last[bite.leaves as usize]);
+                    });
+                });
+                assert_eq!(claimed, last, "{:?}", heads.cut);
+            }
+        }
+    }
 
     #[test]
     fn the_blocks_tile_the_ranks_in_the_order_of_their_heads() {

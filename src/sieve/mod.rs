@@ -22,8 +22,9 @@ pub(crate) use plan::{
     Estimate, Magnitude, Needs, Orientation, Plan, Planner, Sample, Tuning, Way,
 };
 pub(crate) use shelf::Shelf;
-pub(crate) use sweep::{Archive, sweep};
-pub(crate) use watch::{SolvedBlock, Tails, Watcher};
+pub(crate) use sweep::{Archive, Sweep, Tables, sweep};
+pub(crate) use watch::{Divisible, SolvedBlock, Tails, Watcher};
+pub(crate) use way::{Keeper, List, Source};
 
 #[cfg(test)]
 mod tests;

@@ -11,7 +11,7 @@ use super::block::{Blocks, Scratch, bits};
 use super::control::{Control, Progress, SweepError, thread_pool};
 use super::heads::{HeadId, Heads};
 use super::kernel::{Cpu, OnCpu};
-use super::way::{HeadBites, Lists, Shadows, Spill};
+use super::way::{HeadBites, Keeper, Lists, Shadows, Shelved, Source, Spill};
 use super::{Plan, SolvedBlock, Tails, Watcher, Way};
 use crate::game::Ranking;
 
@@ -31,77 +31,114 @@ pub(crate) fn sweep(
     progress: &dyn Progress,
     watchers: &[&dyn Watcher],
 ) -> io::Result<()> {
-    Tables::new(plan).sweep(plan, archive, progress, watchers)
+    let tables = Tables::new(plan);
+    let order = &tables.heads.in_level_order();
+    Sweep { plan, tables: &tables, order, archive, progress, watchers }.alone()
 }
 
 /// What one thread works out before the others start.
-pub(super) struct Tables {
-    ranking: Ranking,
+pub(crate) struct Tables {
+    pub ranking: Ranking,
     pub heads: Heads,
     blocks: Blocks,
-    pub order: Vec<HeadId>,
 }
 
 impl Tables {
     pub fn new(plan: &Plan) -> Self {
         let (ranking, heads) = (Ranking::new(plan.cut.board()), Heads::new(plan.cut.clone()));
-        let (blocks, order) = (Blocks::new(plan.cut.layout(&ranking)), heads.in_level_order());
-        Self { ranking, heads, blocks, order }
+        let blocks = Blocks::new(plan.cut.layout(&ranking));
+        Self { ranking, heads, blocks }
     }
 
-    pub fn sweep(
-        &self,
-        plan: &Plan,
-        archive: Option<&dyn Archive>,
-        progress: &dyn Progress,
-        watchers: &[&dyn Watcher],
-    ) -> io::Result<()> {
-        let control = Control::default();
-        let sweep = Sweep { plan, tables: self, control, archive, progress, watchers };
-        thread_pool(plan.threads.get().min(self.order.len()))?
-            .install(|| plan.instruction_set.run(&sweep))
+    /// The positions in the block of `head`.
+    pub fn positions(&self, head: &[u32]) -> u64 {
+        let (rows, width) = self.heads.cut.block(head);
+        self.ranking.count(rows, width)
+    }
+
+    /// Calls `visit` with each part of a list that `head` reads.
+    pub fn for_each_source(&self, head: &[u32], visit: impl FnMut(Source)) {
+        Source::for_each(&self.heads, &self.blocks, head, visit);
     }
 }
 
-struct Sweep<'a> {
-    plan: &'a Plan,
-    tables: &'a Tables,
-    control: Control,
-    archive: Option<&'a dyn Archive>,
-    progress: &'a dyn Progress,
-    watchers: &'a [&'a dyn Watcher],
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep<'a> {
+    pub plan: &'a Plan,
+    pub tables: &'a Tables,
+    /// The heads to solve, in level order.
+    pub order: &'a [HeadId],
+    pub archive: Option<&'a dyn Archive>,
+    pub progress: &'a dyn Progress,
+    pub watchers: &'a [&'a dyn Watcher],
 }
 
-impl OnCpu for &Sweep<'_> {
+struct Alone<'a>(Sweep<'a>);
+
+impl OnCpu for Alone<'_> {
     type Output = io::Result<()>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        let Sweep { plan, tables: Tables { ranking, heads, blocks, .. }, control, archive, .. } =
-            self;
+        let Sweep { plan, tables: Tables { ranking, heads, blocks }, archive, .. } = self.0;
+        let control = &Control::default();
         match plan.way {
             Way::Lists => {
                 let spill = archive.zip(plan.room_for_lists);
                 let spill = spill.map(|(archive, room)| Spill::new(archive.spill_folder(), room));
                 let reads = |head: &[u32]| !archive.is_some_and(|archive| archive.has(head));
-                self.on_all_threads(cpu, &Lists::new(heads, blocks, control, spill.as_ref(), reads))
+                let keeper = &Shelved::new(heads, control, spill.as_ref(), reads);
+                self.0.on_all_threads(cpu, control, &Lists { heads, blocks, keeper })
             }
             Way::Shadows => {
-                self.on_all_threads(cpu, &Shadows::new(&heads.cut, ranking, blocks, control))
+                let shadows = Shadows::new(&heads.cut, ranking, blocks, control);
+                self.0.on_all_threads(cpu, control, &shadows)
             }
         }
     }
 }
 
+struct WithLists<'a, K>(Sweep<'a>, &'a K);
+
+impl<K: Keeper> OnCpu for WithLists<'_, K> {
+    type Output = io::Result<()>;
+
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
+        let Self(sweep @ Sweep { tables: Tables { heads, blocks, .. }, .. }, keeper) = self;
+        sweep.on_all_threads(cpu, &Control::default(), &Lists { heads, blocks, keeper })
+    }
+}
+
 impl Sweep<'_> {
-    fn on_all_threads<C: Cpu>(&self, cpu: C, way: &impl HeadBites) -> io::Result<()> {
-        self.control.on_all_threads(|| self.work(cpu, way)).map(drop)
+    /// Solves a whole board in the plan's way, on threads of its own.
+    pub(super) fn alone(self) -> io::Result<()> {
+        thread_pool(self.plan.threads.get().min(self.order.len()))?
+            .install(|| self.plan.instruction_set.run(Alone(self)))
     }
 
-    fn work<C: Cpu, W: HeadBites>(&self, cpu: C, way: &W) -> Result<(), SweepError> {
-        let Tables { ranking, heads, blocks, order } = self.tables;
+    /// Solves some heads on the current pool. `keeper` has every list that they read.
+    pub fn with_lists(self, keeper: &impl Keeper) -> io::Result<()> {
+        self.plan.instruction_set.run(WithLists(self, keeper))
+    }
+
+    fn on_all_threads<C: Cpu>(
+        &self,
+        cpu: C,
+        control: &Control,
+        way: &impl HeadBites,
+    ) -> io::Result<()> {
+        control.on_all_threads(|| self.work(cpu, control, way)).map(drop)
+    }
+
+    fn work<C: Cpu, W: HeadBites>(
+        &self,
+        cpu: C,
+        control: &Control,
+        way: &W,
+    ) -> Result<(), SweepError> {
+        let Tables { ranking, heads, blocks } = self.tables;
         let (mut head, mut held, mut recalled) = (vec![], W::Held::default(), vec![]);
         let mut scratch = Scratch::new(&blocks.layout)?;
-        while let Some(&id) = self.control.next(order)? {
+        while let Some(&id) = control.next(self.order)? {
             heads.get(id, &mut head);
             let (rows, width) = heads.cut.block(&head);
             let positions = ranking.count(rows, width);

@@ -41,6 +41,7 @@ fn plans(cut: &Cut, threads: usize) -> Vec<Plan> {
         cut: cut.clone(),
         way,
         threads,
+        ranks: NonZeroUsize::MIN,
         instruction_set,
         room_for_lists: None,
     };

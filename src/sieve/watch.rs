@@ -17,6 +17,20 @@ pub(crate) trait Watcher: Sync {
     fn only_two_steps(&self) -> bool {
         false
     }
+
+    /// The watchers that this one is made of, unless it has to see every block itself.
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        None
+    }
+}
+
+/// A watcher for which a deputy in another process can watch some of the blocks.
+pub(crate) trait Divisible: Watcher {
+    /// What a deputy is made from.
+    fn brief(&self) -> Vec<u8>;
+    /// What a deputy hands back when the sweep is over.
+    fn findings(&self) -> Vec<u8>;
+    fn absorb(&self, findings: &[u8]);
 }
 
 /// P-positions that start with one head.

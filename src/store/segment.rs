@@ -89,7 +89,7 @@ impl Segment {
         Self { folder, cut, narrower_cols, level_ends, present, pages }
     }
 
-    fn described(folder: PathBuf, board: Board, words: &[u32]) -> Option<Self> {
+    pub(super) fn described(folder: PathBuf, board: Board, words: &[u32]) -> Option<Self> {
         let (&[format, rows, cols, narrower_cols, _], rest) = words.split_first_chunk()?;
         let (least, level_ends) = rest.split_at_checked(rows as usize)?;
         let cut = Cut::from_least(board, least.to_vec())?;

@@ -7,15 +7,14 @@ use std::sync::{Mutex, mpsc};
 
 use super::part::{EncodedBlock, PartWriter};
 use super::{Segment, StoredBoard};
-use crate::sieve::{Archive, Plan, Progress, SolvedBlock, Watcher, lock, sweep};
+use crate::sieve::{Archive, Progress, SolvedBlock, Watcher, lock};
 
-/// Sweeps the missing parts of `stored`, whose cut `plan` must have, and shows `watchers` those
-/// blocks. The store must be open to write.
+/// Writes the missing parts of `stored`, whose store must be open to write. `sweep` has to show
+/// their blocks to the watcher that it is given.
 pub(crate) fn fill(
     stored: &StoredBoard,
-    plan: &Plan,
     progress: &dyn Progress,
-    watchers: &[&dyn Watcher],
+    sweep: impl FnOnce(&dyn Watcher) -> io::Result<()>,
 ) -> io::Result<()> {
     let segment = stored.widest();
     let positions = segment.positions_by(|head| segment.part_of(head));
@@ -29,7 +28,7 @@ pub(crate) fn fill(
         // Waiting for the disk would hold up a thread of the sweep.
         let finish = || to_finish.into_iter().try_for_each(PartWriter::finish);
         let finisher = std::thread::Builder::new().spawn_scoped(scope, finish)?;
-        let swept = sweep(plan, Some(stored), progress, &[&[&writer as _], watchers].concat());
+        let swept = sweep(&writer);
         drop(writer);
         finisher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         swept

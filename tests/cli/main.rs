@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod claims;
+#[cfg(feature = "mpi")]
+mod cluster;
 mod docs;
 mod engines;
 mod formats;
+mod launch;
 mod play;
 mod positions;
 mod published;

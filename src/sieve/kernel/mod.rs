@@ -110,7 +110,7 @@ pub(crate) trait OnCpu {
 }
 
 /// An instruction set that the sieve can run on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum InstructionSet {
     Avx512,
     Avx2,

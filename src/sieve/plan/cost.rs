@@ -19,6 +19,12 @@ const SECONDS_PER_P_POSITION: f64 = 1.3e-8;
 const SECONDS_PER_POSITION: f64 = 1e-10;
 /// How much longer a run takes when lists wait on disk.
 pub const SPILL_SLOWDOWN: f64 = 1.8;
+/// The MPI library in a process.
+const RANK_BYTES: f64 = 20e6;
+/// The fullest rank's lists, against an even share of those of one process.
+const RANK_SKEW: f64 = 1.3;
+/// Ranks copy lists and wait for each other.
+const RANK_SLOWDOWN: f64 = 1.2;
 
 /// What a run will take.
 #[derive(Clone, Copy, Debug)]
@@ -95,8 +101,8 @@ impl Cost {
         }
         let positions = Magnitude::positions(board).value();
         let p_positions = Estimate::p_positions(board).value();
-        let widths = cut.least().iter().rev().map_while(|least| least.checked_sub(1));
-        let block = (1..).zip(widths).map(|(rows, width)| box_of(rows, width)).fold(1.0, f64::max);
+        let block = cut.largest_block() as f64;
+        let ranks = plan.ranks.get() as f64;
         let threads = (plan.threads.get() as f64).min(heads);
 
         // Huge pages round each of a thread's two buffers up.
@@ -111,7 +117,7 @@ impl Cost {
                 let aspect = f64::from(board.wide().rows()) / f64::from(board.wide().cols());
                 work *= 1.0 + 0.6 * (1.0 - aspect).powi(4);
                 work += 2e-7 * heads * profile.head_cells;
-                fixed_bytes += BYTES_PER_HEAD * heads;
+                fixed_bytes += BYTES_PER_HEAD * heads / ranks;
                 list_bytes = BYTES_PER_LISTED * p_positions * profile.live_share;
             }
             Way::Shadows => {
@@ -136,7 +142,15 @@ impl Cost {
         };
         // Chains of blocks that wait for each other hide behind other work until they rival it.
         let chain = 0.8 * cut.levels() as f64 * block / positions;
-        let seconds = work * threads.recip().hypot(chain).min(1.0);
+        let mut seconds = work * threads.recip().hypot(chain).min(1.0);
+        if plan.is_shared() {
+            // Every level ends in a wait for its last block, and so does every round.
+            seconds = RANK_SLOWDOWN * work * ((threads * ranks).recip() + chain).min(1.0);
+            list_bytes *= RANK_SKEW / ranks;
+            // A round's lists are held as they are lent, as they arrive, and unpacked.
+            let round = (threads * Plan::BLOCKS_PER_ROUND as f64 * block).min(positions / ranks);
+            fixed_bytes += RANK_BYTES + 6.0 * round * p_positions / positions;
+        }
         let reading_bytes = 2e6 + 30.0 * heads + threads * 64.0 * block * p_positions / positions;
         Some(Self { seconds, fixed_bytes, list_bytes, reading_bytes })
     }

@@ -100,16 +100,30 @@ pub(crate) struct Plan {
     pub cut: Cut,
     /// Shadows need a cut of one depth, at least 1.
     pub way: Way,
+    /// On each rank.
     pub threads: NonZeroUsize,
+    /// The processes that share the sweep. Several need lists, and keep them in memory.
+    pub ranks: NonZeroUsize,
     pub instruction_set: InstructionSet,
     /// The bytes of lists past which they go to disk, if the sweep has one.
     pub room_for_lists: Option<u64>,
 }
 
-/// What a run may use.
+impl Plan {
+    /// Ranks solve a level in rounds. In each, a thread's share of the lists that its rank makes
+    /// and borrows covers at most this many of the largest blocks.
+    pub const BLOCKS_PER_ROUND: u64 = 64;
+
+    pub fn is_shared(&self) -> bool {
+        self.ranks.get() > 1
+    }
+}
+
+/// What a run may use. Threads and memory are those of each rank.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Planner {
     pub threads: NonZeroUsize,
+    pub ranks: NonZeroUsize,
     pub memory: u64,
     pub tuning: Tuning,
     pub needs: Needs,
@@ -140,7 +154,8 @@ impl Planner {
             let reserved = cost.fixed_bytes + cost.reading_bytes;
             // The allocator wastes some of what lists free.
             let room = ((memory * 0.9 - reserved) * 0.8).max(0.0);
-            plan.room_for_lists = (self.has_disk && plan.way == Way::Lists).then_some(room as u64);
+            let may_spill = self.has_disk && plan.way == Way::Lists && !plan.is_shared();
+            plan.room_for_lists = may_spill.then_some(room as u64);
             if plan.room_for_lists.is_some() && room < cost.list_bytes * 0.8 {
                 let bytes = (reserved + room / 0.8).max(reserved / 0.9);
                 options.push((plan, cost.seconds * SPILL_SLOWDOWN, bytes));
@@ -158,7 +173,7 @@ impl Planner {
             }
         }
         Err(options.first().map(|leanest| estimate(leanest.1, leanest.2)).unwrap_or_else(|| {
-            let sweep = Estimate::rough(swept, self.threads.get());
+            let sweep = Estimate::rough(swept, self.threads.get() * self.ranks.get());
             // There is no plan only if the heads are too many to number.
             let heads = Magnitude::of(BYTES_PER_HEAD * f64::from(HeadId::MAX));
             Estimate { memory_bytes: sweep.memory_bytes + heads + watchers, ..sweep }
@@ -171,8 +186,14 @@ impl Planner {
             return Vec::new();
         };
         let instruction_set = self.tuning.instruction_set();
-        let plan =
-            |cut, way, threads| Plan { cut, way, threads, instruction_set, room_for_lists: None };
+        let plan = |cut, way, threads, ranks| Plan {
+            cut,
+            way,
+            threads,
+            ranks,
+            instruction_set,
+            room_for_lists: None,
+        };
         let at_depth = |depth| Cut::at_depth(board, depth);
         let cuts: Vec<_> = match (cut, depth, block) {
             (Some(cut), ..) => vec![cut.clone()],
@@ -182,7 +203,7 @@ impl Planner {
             }
             _ if positions <= TRIVIAL_POSITIONS && way.is_none() && board == board.wide() => {
                 return vec![(
-                    plan(at_depth(0), Way::Lists, NonZeroUsize::MIN),
+                    plan(at_depth(0), Way::Lists, NonZeroUsize::MIN, NonZeroUsize::MIN),
                     Cost::trivial(board),
                 )];
             }
@@ -199,7 +220,9 @@ impl Planner {
         for cut in &cuts {
             let (profile, has_shadows) = (sample.profile(cut), cut.depth() > Some(0));
             for way in [Way::Lists, Way::Shadows].into_iter().take(1 + usize::from(has_shadows)) {
-                let plan = plan(cut.clone(), way, self.threads);
+                let is_shared = way == Way::Lists && !self.tuning.critical_path;
+                let ranks = if is_shared { self.ranks } else { NonZeroUsize::MIN };
+                let plan = plan(cut.clone(), way, self.threads, ranks);
                 candidates.extend(Cost::of(&plan, &profile).map(|cost| (plan, cost)));
             }
         }
@@ -216,12 +239,32 @@ mod tests {
 
     fn planner(memory: u64, has_disk: bool) -> Planner {
         let threads = NonZeroUsize::new(2).unwrap();
-        Planner { threads, memory, tuning: Tuning::default(), needs: Needs::NONE, has_disk }
+        Planner {
+            threads,
+            ranks: NonZeroUsize::MIN,
+            memory,
+            tuning: Tuning::default(),
+            needs: Needs::NONE,
+            has_disk,
+        }
     }
 
     fn way(board: &str, memory: u64, has_disk: bool) -> Option<Way> {
         let planned = planner(memory, has_disk).plan(board.parse().unwrap(), None);
         planned.ok().map(|(plan, _)| plan.way)
+    }
+
+    #[test]
+    fn shares_what_one_rank_cannot_hold_and_leaves_a_thin_board_to_one() {
+        let ranks = |board: &str, ranks| {
+            let planner =
+                Planner { ranks: NonZeroUsize::new(ranks).unwrap(), ..planner(450_000_000, false) };
+            planner.plan(board.parse().unwrap(), None).ok().map(|(plan, _)| plan.ranks.get())
+        };
+        assert_eq!(
+            [ranks("21x21", 1), ranks("21x21", 4), ranks("4x1000", 2)],
+            [None, Some(4), Some(1)]
+        );
     }
 
     #[test]

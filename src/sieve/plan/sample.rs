@@ -44,7 +44,7 @@ impl Sample {
             let area = |rows: &[u32]| rows.iter().map(|&x| f64::from(x)).sum::<f64>();
             // A position is P with a chance of about one in its number of moves.
             let weight = 1.0 / area(rows).max(1.0);
-            changes.extend([(level, weight), (last_reader(cut, head) + 1, -weight)]);
+            changes.extend([(level, weight), (cut.last_reader(head) + 1, -weight)]);
             cells += area(head);
             levels += level as f64;
             squares += (level as f64).powi(2);
@@ -62,22 +62,4 @@ impl Sample {
             live_share: live.fold(0.0, f64::max) / total,
         }
     }
-}
-
-/// The highest level with a head that can move into the block of `head`: fill its largest notch.
-fn last_reader(cut: &Cut, head: &[u32]) -> u64 {
-    let (tail_rows, width) = cut.block(head);
-    let mut rows = [head, &vec![width; tail_rows]].concat();
-    let mut last = cut.level(head);
-    for row in 0..=head.len() {
-        let length = rows[row];
-        let above = if row == 0 { cut.board().cols() } else { rows[row - 1] };
-        if length < above {
-            let notch = row..row + rows[row..].iter().take_while(|&&x| x == length).count();
-            rows[notch.clone()].fill(above);
-            last = last.max(cut.level(&rows[..cut.head_rows(&rows)]));
-            rows[notch].fill(length);
-        }
-    }
-    last
 }

@@ -30,6 +30,14 @@ impl List {
         size_of_val(&*self.offsets) as u64
     }
 
+    /// Where the offsets of the pages under `bits` lie, and the pages of a list of only those.
+    pub fn excerpt(pages: &[u32], bits: &Range<u32>) -> (Range<usize>, Box<[u32]>) {
+        let start_of = |page: u32| pages[(page as usize).min(pages.len() - 1)];
+        let (from, to) = (start_of(bits.start / PAGE_BITS), start_of(bits.end.div_ceil(PAGE_BITS)));
+        let pages = pages.iter().map(|&start| start.clamp(from, to) - from);
+        (from as usize..to as usize, pages.collect())
+    }
+
     /// Clears in `open` the listed bits of `range` that lie in its `nth` page, counting
     /// `range.start` as bit 0.
     #[inline(always)]

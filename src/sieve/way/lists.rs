@@ -4,16 +4,14 @@
 //! block to `c`, as far as its own width, and clear the bits listed for each head that such a bite
 //! leaves.
 
+use std::borrow::Borrow;
 use std::io;
-use std::ops::Range;
-use std::sync::Arc;
+use std::ops::{Deref, Range};
 
 use super::HeadBites;
 use super::list::{List, PAGE_BITS};
-use super::spill::{Room, Spill, SpilledList};
-use crate::sieve::Shelf;
 use crate::sieve::block::{Blocks, Scratch, bits};
-use crate::sieve::control::{Control, SweepError};
+use crate::sieve::control::SweepError;
 use crate::sieve::heads::{HeadId, Heads};
 use crate::sieve::kernel::{Cpu, Line};
 
@@ -22,49 +20,47 @@ const BATCH: usize = 32;
 
 /// The part of a list that one head bite strikes with.
 pub struct Source {
-    head: HeadId,
+    pub head: HeadId,
     width: u32,
-    bits: Range<u32>,
+    pub bits: Range<u32>,
 }
 
-/// A list in memory, and the room that it holds there if there is a limit.
-type Held<'a> = Arc<(List, Option<Room<'a>>)>;
-
-#[derive(Clone)]
-enum Kept<'a> {
-    InMemory(Held<'a>),
-    OnDisk(Arc<SpilledList>),
-}
-
-pub struct Lists<'a> {
-    heads: &'a Heads,
-    blocks: &'a Blocks,
-    control: &'a Control,
-    spill: Option<&'a Spill>,
-    shelf: Shelf<Kept<'a>>,
-}
-
-impl<'a> Lists<'a> {
-    /// `reads` tells the heads that will be opened.
-    pub fn new(
-        heads: &'a Heads,
-        blocks: &'a Blocks,
-        control: &'a Control,
-        spill: Option<&'a Spill>,
-        reads: impl Fn(&[u32]) -> bool + Sync,
-    ) -> Self {
-        Self { heads, blocks, control, spill, shelf: Shelf::new(heads, reads) }
-    }
-
-    fn fetch(&self, source: &Source) -> Result<Held<'a>, SweepError> {
-        Ok(match self.shelf.fetch(source.head, self.control)? {
-            Kept::InMemory(list) => list,
-            Kept::OnDisk(list) => Arc::new((list.read(&source.bits)?, None)),
-        })
+impl Source {
+    /// Calls `visit` for every bite in the rows of `head`, narrowest first.
+    #[inline]
+    pub(in crate::sieve) fn for_each(
+        heads: &Heads,
+        blocks: &Blocks,
+        head: &[u32],
+        mut visit: impl FnMut(Self),
+    ) {
+        let rows = heads.cut.block(head).0;
+        let tier = blocks.layout.tier(rows);
+        heads.for_each_bite(head, |bite| {
+            let start = blocks.layout.bit(bite.fallen.len() + rows, bite.fallen.iter().copied());
+            let bits = start..start + tier.ends[bite.width as usize];
+            visit(Self { head: bite.leaves, width: bite.width, bits });
+        });
     }
 }
 
-impl HeadBites for Lists<'_> {
+/// Where lists wait between the head that makes them and the heads that read them.
+pub trait Keeper: Sync {
+    /// A list that has at least the source's bits.
+    fn fetch(&self, source: &Source) -> Result<impl Deref<Target: Borrow<List>>, SweepError>;
+    /// Says that one bite will not fetch this head's list after all.
+    fn skip(&self, head: HeadId);
+    fn is_wanted(&self, head: HeadId) -> bool;
+    fn put(&self, head: HeadId, list: List) -> io::Result<()>;
+}
+
+pub struct Lists<'a, K> {
+    pub heads: &'a Heads,
+    pub blocks: &'a Blocks,
+    pub keeper: &'a K,
+}
+
+impl<K: Keeper> HeadBites for Lists<'_, K> {
     type Held = Vec<Source>;
 
     fn open<C: Cpu>(
@@ -78,12 +74,7 @@ impl HeadBites for Lists<'_> {
         let tier = self.blocks.layout.tier(rows);
         let open = scratch.open.lines(tier.lines(width));
         bites.clear();
-        self.heads.for_each_bite(head, |bite| {
-            let start =
-                self.blocks.layout.bit(bite.fallen.len() + rows, bite.fallen.iter().copied());
-            let bits = start..start + tier.ends[bite.width as usize];
-            bites.push(Source { head: bite.leaves, width: bite.width, bits });
-        });
+        Source::for_each(self.heads, self.blocks, head, |source| bites.push(source));
         open[0] = Line([1, 0, 0, 0, 0, 0, 0, 0]);
         let (mut bites, mut lists) = (&bites[..], Vec::new());
         for clip in 0..=width {
@@ -92,7 +83,7 @@ impl HeadBites for Lists<'_> {
             for batch in now.chunks(BATCH) {
                 lists.clear();
                 for source in batch {
-                    lists.push(self.fetch(source)?);
+                    lists.push(self.keeper.fetch(source)?);
                 }
                 cpu.enter(
                     #[inline(always)]
@@ -101,14 +92,15 @@ impl HeadBites for Lists<'_> {
                         // cache. A list that starts inside a page runs into one more.
                         for page in 0..=tier.ends[clip as usize].div_ceil(PAGE_BITS) {
                             for (list, source) in lists.iter().zip(batch) {
-                                list.0.strike_page(cpu, &source.bits, page, open);
+                                let list: &List = (**list).borrow();
+                                list.strike_page(cpu, &source.bits, page, open);
                             }
                         }
                     },
                 );
             }
             if clip == 0 && !bits::get(open, 0) {
-                bites.iter().for_each(|source| self.shelf.skip(source.head));
+                bites.iter().for_each(|source| self.keeper.skip(source.head));
                 return Ok(false);
             }
             if clip < width {
@@ -122,7 +114,7 @@ impl HeadBites for Lists<'_> {
     }
 
     fn reopen(&self, head: &[u32], _: &mut Vec<Source>) -> Result<bool, SweepError> {
-        Ok(self.shelf.is_wanted(self.heads.id(head)))
+        Ok(self.keeper.is_wanted(self.heads.id(head)))
     }
 
     fn close<C: Cpu>(
@@ -132,12 +124,6 @@ impl HeadBites for Lists<'_> {
         _: &mut Vec<Source>,
         found: &[u32],
     ) -> io::Result<()> {
-        let list = cpu.enter(|| List::new(found));
-        let kept = match self.spill.map(|spill| (spill, spill.room_for(&list))) {
-            Some((spill, None)) => Kept::OnDisk(Arc::new(spill.write(list)?)),
-            limited => Kept::InMemory(Arc::new((list, limited.and_then(|(_, room)| room)))),
-        };
-        self.shelf.put(self.heads.id(head), kept);
-        Ok(())
+        self.keeper.put(self.heads.id(head), cpu.enter(|| List::new(found)))
     }
 }

@@ -3,10 +3,14 @@
 mod list;
 mod lists;
 mod shadows;
+mod shelved;
 mod spill;
 
+pub(crate) use list::List;
 pub(super) use lists::Lists;
+pub(crate) use lists::{Keeper, Source};
 pub(super) use shadows::Shadows;
+pub(super) use shelved::Shelved;
 pub(super) use spill::Spill;
 
 use std::io;

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 
 use positioned_io::ReadAt;
 
-use super::list::{List, PAGE_BITS};
+use super::list::List;
 use crate::sieve::lock;
 
 /// Lists smaller than this are not worth a system call, and stay in memory.
@@ -81,12 +81,10 @@ impl Spill {
 impl SpilledList {
     /// The list without the pages that lie outside `bits`.
     pub fn read(&self, bits: &Range<u32>) -> io::Result<List> {
-        let start_of = |page: u32| self.pages[(page as usize).min(self.pages.len() - 1)];
-        let (from, to) = (start_of(bits.start / PAGE_BITS), start_of(bits.end.div_ceil(PAGE_BITS)));
-        let mut offsets = vec![0u16; (to - from) as usize].into_boxed_slice();
-        let at = self.start + 2 * u64::from(from);
+        let (wanted, pages) = List::excerpt(&self.pages, bits);
+        let mut offsets = vec![0u16; wanted.len()].into_boxed_slice();
+        let at = self.start + 2 * wanted.start as u64;
         self.file.read_exact_at(at, bytemuck::cast_slice_mut(&mut offsets))?;
-        let pages = self.pages.iter().map(|&start| start.clamp(from, to) - from).collect();
         Ok(List { pages, offsets })
     }
 }

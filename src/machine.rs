@@ -1,4 +1,4 @@
-//! The memory that this process has and may have.
+//! The memory and the cores that this process has and may have.
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -33,4 +33,13 @@ pub fn address_space() -> u64 {
 
 pub fn resident_memory() -> Option<u64> {
     ask_own_process(&mut System::new(), |process| Some(process.memory()))
+}
+
+/// The cores that this process is bound to, or none where the system does not say.
+pub fn own_cores() -> Vec<usize> {
+    #[cfg(target_os = "linux")]
+    if let Ok(cores) = rustix::thread::sched_getaffinity(None) {
+        return (0..rustix::thread::CpuSet::MAX_CPU).filter(|&core| cores.is_set(core)).collect();
+    }
+    Vec::new()
 }

@@ -1,0 +1,77 @@
+//! What ranks say to each other, in steps that all of them take in the same order.
+
+use std::io;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::wire::{decode, encode};
+
+/// Carries messages of any length, in order between any two ranks.
+pub trait Link: Send {
+    /// Sends one message and receives one, either or both. It may wait until its own is received.
+    fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8>;
+    /// Ends the connection in good order.
+    fn close(&mut self);
+}
+
+pub struct Crew {
+    pub link: Box<dyn Link>,
+    pub rank: usize,
+    pub ranks: usize,
+    pub host: String,
+    pub bytes_sent: u64,
+}
+
+impl Crew {
+    pub fn send(&mut self, to: usize, message: &[u8]) {
+        self.bytes_sent += message.len() as u64;
+        self.link.transfer(Some((to, message)), None);
+    }
+
+    pub fn receive(&mut self, from: usize) -> Vec<u8> {
+        self.link.transfer(None, Some(from))
+    }
+
+    /// From rank 0 to each of the others.
+    pub fn announce(&mut self, message: &[u8]) {
+        (1..self.ranks).for_each(|rank| self.send(rank, message));
+    }
+
+    pub fn swap(&mut self, to: usize, message: &[u8], from: usize) -> Vec<u8> {
+        self.bytes_sent += message.len() as u64;
+        self.link.transfer(Some((to, message)), Some(from))
+    }
+
+    /// The ranks that are 1, 2, … places ahead of this one and behind it, in a ring. If all send
+    /// ahead and receive from behind, each meets each, one at a time.
+    pub fn partners(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let Self { rank, ranks, .. } = *self;
+        (1..ranks).map(move |step| ((rank + step) % ranks, (rank + ranks - step) % ranks))
+    }
+
+    /// Every rank's `value`, by rank.
+    pub fn tell_all<T: Clone + Serialize + DeserializeOwned>(&mut self, value: T) -> Vec<T> {
+        let (message, mut values) = (encode(&value), vec![value; self.ranks]);
+        for (ahead, behind) in self.partners() {
+            values[behind] = decode(&self.swap(ahead, &message, behind));
+        }
+        values
+    }
+
+    /// Every rank's value, or on every rank an error. Whatever can fail is followed by this step,
+    /// so no rank ever waits for one that has given up.
+    pub fn agree<T: Clone + Serialize + DeserializeOwned>(
+        &mut self,
+        own: io::Result<T>,
+    ) -> io::Result<Vec<T>> {
+        let name = |error: &io::Error| format!("rank {} on {}: {error}", self.rank, self.host);
+        let all = self.tell_all(own.as_ref().cloned().map_err(name));
+        own?;
+        all.into_iter().map(|result| result.map_err(io::Error::other)).collect()
+    }
+
+    pub fn close(&mut self) {
+        self.link.close();
+    }
+}

@@ -1,0 +1,38 @@
+//! Solved blocks on their way to rank 0, for the store and other watchers that must see them all.
+
+use std::io;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::wire::{put_numbers, take_numbers};
+use crate::sieve::{SolvedBlock, Tables, Tails, Watcher, lock};
+
+/// The blocks of one round, as a message.
+#[derive(Default)]
+pub struct Outbox(Mutex<Vec<u8>>);
+
+impl Outbox {
+    pub fn take(&self) -> Vec<u8> {
+        std::mem::take(&mut lock(&self.0))
+    }
+}
+
+impl Watcher for Outbox {
+    fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
+        let message = &mut lock(&self.0);
+        put_numbers(block.head, message);
+        put_numbers(block.tails.ranks, message);
+        Ok(())
+    }
+}
+
+/// Shows `watchers` the blocks of an outbox, on the threads of the current pool.
+pub fn deliver(mut message: &[u8], tables: &Tables, watchers: &[&dyn Watcher]) -> io::Result<()> {
+    let next = || (!message.is_empty()).then(|| [(); 2].map(|()| take_numbers(&mut message)));
+    std::iter::from_fn(next).par_bridge().try_for_each(|[head, ranks]| {
+        let rows = tables.heads.cut.block(&head).0;
+        let tails = Tails { ranking: &tables.ranking, rows, ranks: &ranks, base: 0 };
+        watchers.iter().try_for_each(|watcher| watcher.watch(&SolvedBlock { head: &head, tails }))
+    })
+}

@@ -1,0 +1,80 @@
+//! The link between ranks, on MPI. No other file uses that library.
+
+use std::mem::ManuallyDrop;
+use std::time::{Duration, Instant};
+
+use mpi::Threading;
+use mpi::environment::{Universe, processor_name};
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, Destination, Source};
+
+use super::crew::{Crew, Link};
+use super::join::JoinError;
+
+/// A message goes as its length and then in pieces, far below MPI's limit of 2³¹ − 1 items.
+const PIECE_BYTES: usize = 1 << 20;
+
+/// Dropping the universe waits for all ranks, which after a panic would be for ever. A process
+/// that exits without doing so makes the launcher end the others.
+struct MpiLink(Option<ManuallyDrop<Universe>>);
+
+pub fn connect() -> Result<Crew, JoinError> {
+    let (universe, threading) =
+        mpi::initialize_with_threading(Threading::Serialized).expect("a process joins one cluster");
+    if threading < Threading::Serialized {
+        return Err(JoinError::NoThreads);
+    }
+    let world = universe.world();
+    Ok(Crew {
+        rank: world.rank() as usize,
+        ranks: world.size() as usize,
+        host: processor_name().unwrap_or_default(),
+        bytes_sent: 0,
+        link: Box::new(MpiLink(Some(ManuallyDrop::new(universe)))),
+    })
+}
+
+/// Lets others have the core. MPI's own waits spin, also while rank 0 works alone for hours.
+fn pause(waiting_since: Instant) {
+    match waiting_since.elapsed() {
+        waited if waited < Duration::from_millis(2) => std::thread::yield_now(),
+        waited => std::thread::sleep((waited / 32).min(Duration::from_millis(10))),
+    }
+}
+
+impl Link for MpiLink {
+    fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8> {
+        let world = SimpleCommunicator::world();
+        let length = send.map_or(0, |(_, message)| message.len()).to_ne_bytes();
+        mpi::request::scope(|scope| {
+            let (mut sends, mut received) = (Vec::new(), Vec::new());
+            if let Some((to, message)) = send {
+                let to = world.process_at_rank(to as i32);
+                let pieces = itertools::chain([&length[..]], message.chunks(PIECE_BYTES));
+                sends.extend(pieces.map(|piece| to.immediate_send(scope, piece)));
+            }
+            if let Some(from) = from {
+                let (from, start) = (world.process_at_rank(from as i32), Instant::now());
+                while from.immediate_probe().is_none() {
+                    pause(start);
+                }
+                let mut length = 0usize.to_ne_bytes();
+                from.receive_into(&mut length[..]);
+                received = vec![0; usize::from_ne_bytes(length)];
+                received.chunks_mut(PIECE_BYTES).for_each(|piece| _ = from.receive_into(piece));
+            }
+            for mut request in sends {
+                let start = Instant::now();
+                while let Err(unfinished) = request.test() {
+                    request = unfinished;
+                    pause(start);
+                }
+            }
+            received
+        })
+    }
+
+    fn close(&mut self) {
+        drop(self.0.take().map(ManuallyDrop::into_inner));
+    }
+}

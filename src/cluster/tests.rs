@@ -1,0 +1,201 @@
+//! Ranks as threads, against the reference solver. `tests/cli/cluster.rs` runs them on MPI.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use proptest::prelude::*;
+
+use super::crew::Link;
+use super::*;
+use crate::game::{Board, Reference};
+use crate::sieve::SolvedBlock;
+use crate::store::{Segment, Store, fill};
+
+/// As in MPI at its strictest, a send ends only when it has been received.
+struct Channels {
+    to: Vec<SyncSender<Vec<u8>>>,
+    from: Vec<Receiver<Vec<u8>>>,
+    longest: Arc<AtomicUsize>,
+}
+
+impl Link for Channels {
+    fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8> {
+        std::thread::scope(|scope| {
+            if let Some((to, message)) = send {
+                self.longest.fetch_max(message.len(), Relaxed);
+                let to = &self.to[to];
+                scope.spawn(move || to.send(message.into()).unwrap());
+            }
+            from.map_or(Vec::new(), |from| self.from[from].recv().unwrap())
+        })
+    }
+
+    fn close(&mut self) {}
+}
+
+/// The ranks of the P-positions seen. It fails at the head `fails_at`.
+#[derive(Default)]
+struct Seen {
+    ranks: Mutex<Vec<u64>>,
+    is_divisible: bool,
+    fails_at: Option<Vec<u32>>,
+}
+
+impl Seen {
+    fn sorted(self) -> Vec<u64> {
+        itertools::sorted(self.ranks.into_inner().unwrap()).collect()
+    }
+}
+
+impl Watcher for Seen {
+    fn watch(&self, block: &SolvedBlock) -> io::Result<()> {
+        if self.fails_at.as_deref() == Some(block.head) {
+            return Err(io::Error::other("full"));
+        }
+        let first = block.first_rank();
+        lock(&self.ranks).extend(block.tails.ranks.iter().map(|&x| first + u64::from(x)));
+        Ok(())
+    }
+
+    fn divided(&self) -> Option<Vec<&dyn Divisible>> {
+        self.is_divisible.then(|| vec![self as _])
+    }
+}
+
+impl Divisible for Seen {
+    fn brief(&self) -> Vec<u8> {
+        encode(&self.fails_at)
+    }
+
+    fn findings(&self) -> Vec<u8> {
+        encode(&*lock(&self.ranks))
+    }
+
+    fn absorb(&self, findings: &[u8]) {
+        lock(&self.ranks).extend(decode::<Vec<u64>>(findings));
+    }
+}
+
+/// Runs `lead` on rank 0 while the others serve, and returns the length of the longest message.
+fn on_ranks(ranks: usize, lead: impl Fn(&Cluster) + Sync) -> usize {
+    let longest = Arc::new(AtomicUsize::new(0));
+    let new = |_| Channels { to: vec![], from: vec![], longest: longest.clone() };
+    let mut links: Vec<_> = (0..ranks).map(new).collect();
+    for (from, to) in itertools::iproduct!(0..ranks, 0..ranks) {
+        let (sender, receiver) = sync_channel(0);
+        links[from].to.push(sender);
+        links[to].from.push(receiver);
+    }
+    let take_part = |rank, link| {
+        let crew = Crew { link: Box::new(link), rank, ranks, host: "here".into(), bytes_sent: 0 };
+        let cluster = Cluster::of(crew, Launch { ranks, rank }).unwrap();
+        match cluster.leads() {
+            true => lead(&cluster),
+            false => cluster.serve(|x| Box::new(Seen { fails_at: decode(x), ..Seen::default() })),
+        }
+        cluster.leave();
+    };
+    std::thread::scope(|scope| {
+        for (rank, link) in links.into_iter().enumerate() {
+            scope.spawn(move || take_part(rank, link));
+        }
+    });
+    longest.load(Relaxed)
+}
+
+fn sweep(
+    cluster: &Cluster,
+    cut: &Cut,
+    memory: u64,
+    stored: Option<&StoredBoard>,
+    watchers: &[&dyn Watcher],
+) -> io::Result<()> {
+    let plan = Plan {
+        cut: cut.clone(),
+        way: Way::Lists,
+        threads: NonZeroUsize::new(1 + cut.board().cols() as usize % 2).unwrap(),
+        ranks: cluster.ranks,
+        instruction_set: InstructionSet::fastest(),
+        room_for_lists: None,
+    };
+    cluster.lead(&plan, Limits { memory, instruction_set: None }, stored, &(), watchers)
+}
+
+fn board(rows: u32, cols: u32) -> Board {
+    Board::new(rows, cols).unwrap()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(30))]
+
+    #[test]
+    fn any_number_of_ranks_finds_the_p_positions_of_the_reference(
+        (rows, cols) in prop_oneof![(1u32..9, 1u32..9), (9u32..12, 10u32..12), (2u32..5, 30u32..45)],
+        depth in 0u32..4,
+        log_size in prop::option::of(6u32..19),
+        ranks in 2usize..6,
+    ) {
+        let board = board(rows, cols);
+        let cut = log_size.map_or(Cut::at_depth(board, depth), |log| Cut::by_size(board, 1 << log));
+        let expected = Reference::solve(board).unwrap().p_ranks();
+        on_ranks(ranks, |cluster| {
+            let [whole, divided] = [false, true].map(|is_divisible| Seen { is_divisible, ..Seen::default() });
+            sweep(cluster, &cut, u64::MAX, None, &[&whole, &divided]).unwrap();
+            assert!(whole.sorted() == expected && divided.sorted() == expected);
+        });
+    }
+}
+
+#[test]
+fn an_error_at_any_head_ends_the_sweep_on_all_ranks_and_the_next_resumes_it() {
+    let (board, mut messages) = (board(7, 8), Vec::new());
+    let (cut, expected) = (Cut::at_depth(board, 2), Reference::solve(board).unwrap().p_ranks());
+    for (head, is_divisible) in itertools::iproduct!([[4, 4], [6, 6], [8, 4]], [false, true]) {
+        let (folder, message) = (tempfile::tempdir().unwrap(), Mutex::new(String::new()));
+        let store = Store::open_to_write(folder.path(), false).unwrap();
+        let load = || Segment::load(&store, board, false).unwrap();
+        on_ranks(3, |cluster| {
+            let fill_watching = |segment, seen: Seen| {
+                let stored = StoredBoard::load(&store, segment).unwrap();
+                stored.replay(board, &(), &[&seen])?;
+                let sweep = |writer: &dyn Watcher| {
+                    sweep(cluster, &cut, u64::MAX, Some(&stored), &[writer, &seen])
+                };
+                fill(&stored, &(), sweep).map(|()| seen.sorted())
+            };
+            let failing = Seen { is_divisible, fails_at: Some(head.into()), ..Seen::default() };
+            let new = || Segment::new(&store, cut.clone(), 0);
+            let failed = fill_watching(new(), failing);
+            *lock(&message) = failed.unwrap_err().to_string();
+            // The earliest head fails before any part is stored.
+            assert_eq!(load().is_none(), head == [4, 4]);
+            assert!(
+                fill_watching(load().unwrap_or_else(new), Seen::default()).unwrap() == expected
+            );
+        });
+        assert!(load().unwrap().is_complete());
+        messages.push(message.into_inner().unwrap());
+    }
+    assert!(messages.iter().all(|message| message.ends_with("full")), "{messages:?}");
+    assert!(messages.contains(&"rank 2 on here: full".into()), "{messages:?}");
+}
+
+#[test]
+fn a_rank_past_its_memory_ends_the_sweep() {
+    on_ranks(2, |cluster| {
+        let error = sweep(cluster, &Cut::at_depth(board(5, 5), 2), 1000, None, &[]).unwrap_err();
+        assert!(error.to_string().starts_with("rank 1 on here: out of memory"), "{error}");
+    });
+}
+
+#[test]
+fn messages_do_not_grow_with_the_board() {
+    let longest = |side| {
+        let cut = Cut::by_size(board(side, side), 1 << 6);
+        on_ranks(2, |cluster| sweep(cluster, &cut, u64::MAX, None, &[&Seen::default()]).unwrap())
+    };
+    // The larger board has fourteen times the positions, and both fill their rounds.
+    let (small, large) = (longest(10), longest(12));
+    assert!(large < 2 * small, "{small} {large}");
+}

@@ -1,0 +1,37 @@
+//! A stored board as its writer sees it, for other processes to read it by.
+//!
+//! They do not list its folders themselves: a shared file system can show each a different state.
+
+use std::ffi::OsString;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Segment, StoredBoard};
+use crate::game::{Board, Ranking};
+
+/// Each segment's folder, its description, and which parts it has.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Outline(Vec<(OsString, Vec<u32>, Vec<bool>)>);
+
+impl Outline {
+    pub fn of(stored: &StoredBoard) -> io::Result<Self> {
+        let outline = |segment: &Segment| {
+            let folder = std::path::absolute(&segment.folder)?;
+            Ok((folder.into(), segment.description(0), segment.present.clone()))
+        };
+        stored.segments.iter().map(outline).collect::<io::Result<_>>().map(Self)
+    }
+
+    /// `None` unless `of` made it. No file is read until a block is asked for.
+    pub fn open(&self) -> Option<StoredBoard> {
+        let segment = |(folder, words, present): &(OsString, Vec<u32>, Vec<bool>)| {
+            let board = Board::new(*words.get(1)?, *words.get(2)?).ok()?;
+            let mut segment = Segment::described(folder.into(), board, words)?;
+            segment.present.clone_from(present);
+            Some(segment)
+        };
+        let segments: Vec<_> = self.0.iter().map(segment).collect::<Option<_>>()?;
+        Some(StoredBoard { ranking: Ranking::new(segments.last()?.cut.board()), segments })
+    }
+}
