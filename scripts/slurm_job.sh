@@ -2,11 +2,11 @@
 # An example Slurm job: `sbatch scripts/slurm_job.sh 25x25 FOLDER`. See docs/cluster.md.
 # FOLDER must be on a file system that all nodes share. Submitted again, the job resumes.
 #
-# Size it with `chomp estimate 25x25 --ranks 4 --threads 32`.
+# Size it with `chomp estimate 25x25 --ranks 16 --threads 8`.
 #SBATCH --job-name=chomp
 #SBATCH --nodes=4
-#SBATCH --ntasks-per-node=1
-#SBATCH --cpus-per-task=32
+#SBATCH --ntasks-per-node=4
+#SBATCH --cpus-per-task=8
 #SBATCH --mem=0
 #SBATCH --time=04:00:00
 #SBATCH --requeue

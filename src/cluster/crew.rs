@@ -9,8 +9,9 @@ use super::wire::{decode, encode};
 
 /// Carries messages of any length, in order between any two ranks.
 pub trait Link: Send {
-    /// Sends one message and receives one, either or both. It may wait until its own is received.
-    fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8>;
+    /// Sends one message and receives one of a known length, either or both. It may wait until its
+    /// own is received.
+    fn transfer(&mut self, send: Option<(usize, &[u8])>, receive: Option<(usize, &mut [u8])>);
     /// Ends the connection in good order.
     fn close(&mut self);
 }
@@ -24,13 +25,23 @@ pub struct Crew {
 }
 
 impl Crew {
+    /// Sends the message's length first.
+    fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8> {
+        let sent = send.map_or(0, |(_, message)| message.len());
+        let (length, mut coming) = (sent.to_ne_bytes(), 0usize.to_ne_bytes());
+        self.link.transfer(send.map(|(to, _)| (to, &length[..])), from.zip(Some(&mut coming[..])));
+        let mut received = vec![0; usize::from_ne_bytes(coming)];
+        self.link.transfer(send, from.zip(Some(&mut received[..])));
+        self.bytes_sent += sent as u64;
+        received
+    }
+
     pub fn send(&mut self, to: usize, message: &[u8]) {
-        self.bytes_sent += message.len() as u64;
-        self.link.transfer(Some((to, message)), None);
+        self.transfer(Some((to, message)), None);
     }
 
     pub fn receive(&mut self, from: usize) -> Vec<u8> {
-        self.link.transfer(None, Some(from))
+        self.transfer(None, Some(from))
     }
 
     /// From rank 0 to each of the others.
@@ -39,8 +50,13 @@ impl Crew {
     }
 
     pub fn swap(&mut self, to: usize, message: &[u8], from: usize) -> Vec<u8> {
+        self.transfer(Some((to, message)), Some(from))
+    }
+
+    /// Like [`Self::swap`], when both know how much comes.
+    pub fn swap_into(&mut self, to: usize, message: &[u8], from: usize, received: &mut [u8]) {
         self.bytes_sent += message.len() as u64;
-        self.link.transfer(Some((to, message)), Some(from))
+        self.link.transfer(Some((to, message)), Some((from, received)));
     }
 
     /// The ranks that are 1, 2, … places ahead of this one and behind it, in a ring. If all send

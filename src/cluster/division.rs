@@ -7,6 +7,8 @@ use crate::sieve::{HeadId, Tables};
 
 /// What one head bite costs, in positions.
 const POSITIONS_PER_BITE: u64 = 1500;
+/// A bite that leaves the block its width marks from a whole list. So many cost as much as a block.
+const WIDE_BITES_PER_BLOCK: u64 = 33;
 /// How much quicker it is to read a block from the store than to solve it.
 const RECALL_SPEEDUP: u64 = 4;
 
@@ -24,7 +26,10 @@ pub fn work(tables: &Tables, head: &[u32], is_stored: bool) -> u64 {
         return tables.positions(head).div_ceil(RECALL_SPEEDUP);
     }
     let bites: u64 = head.iter().copied().map(u64::from).sum();
-    tables.positions(head) + POSITIONS_PER_BITE * bites
+    let width = tables.heads.cut.block(head).1;
+    let wide_bites: u64 = head.iter().map(|&row| u64::from(row - width)).sum();
+    let positions = tables.positions(head);
+    positions + positions * wide_bites / WIDE_BITES_PER_BLOCK + POSITIONS_PER_BITE * bites
 }
 
 impl Division {

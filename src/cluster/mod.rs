@@ -9,6 +9,7 @@ mod division;
 mod forward;
 mod join;
 mod launch;
+mod loans;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod rounds;

@@ -11,7 +11,7 @@ use mpi::traits::{Communicator, Destination, Source};
 use super::crew::{Crew, Link};
 use super::join::JoinError;
 
-/// A message goes as its length and then in pieces, far below MPI's limit of 2³¹ − 1 items.
+/// A message goes in pieces, far below MPI's limit of 2³¹ − 1 items.
 const PIECE_BYTES: usize = 1 << 20;
 
 /// Dropping the universe waits for all ranks, which after a panic would be for ever. A process
@@ -37,31 +37,26 @@ pub fn connect() -> Result<Crew, JoinError> {
 /// Lets others have the core. MPI's own waits spin, also while rank 0 works alone for hours.
 fn pause(waiting_since: Instant) {
     match waiting_since.elapsed() {
-        waited if waited < Duration::from_millis(2) => std::thread::yield_now(),
+        waited if waited < Duration::from_millis(5) => std::thread::yield_now(),
         waited => std::thread::sleep((waited / 32).min(Duration::from_millis(10))),
     }
 }
 
 impl Link for MpiLink {
-    fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8> {
+    fn transfer(&mut self, send: Option<(usize, &[u8])>, receive: Option<(usize, &mut [u8])>) {
         let world = SimpleCommunicator::world();
-        let length = send.map_or(0, |(_, message)| message.len()).to_ne_bytes();
         mpi::request::scope(|scope| {
-            let (mut sends, mut received) = (Vec::new(), Vec::new());
+            let mut sends = Vec::new();
             if let Some((to, message)) = send {
                 let to = world.process_at_rank(to as i32);
-                let pieces = itertools::chain([&length[..]], message.chunks(PIECE_BYTES));
-                sends.extend(pieces.map(|piece| to.immediate_send(scope, piece)));
+                sends.extend(message.chunks(PIECE_BYTES).map(|x| to.immediate_send(scope, x)));
             }
-            if let Some(from) = from {
+            if let Some((from, message)) = receive.filter(|(_, message)| !message.is_empty()) {
                 let (from, start) = (world.process_at_rank(from as i32), Instant::now());
                 while from.immediate_probe().is_none() {
                     pause(start);
                 }
-                let mut length = 0usize.to_ne_bytes();
-                from.receive_into(&mut length[..]);
-                received = vec![0; usize::from_ne_bytes(length)];
-                received.chunks_mut(PIECE_BYTES).for_each(|piece| _ = from.receive_into(piece));
+                message.chunks_mut(PIECE_BYTES).for_each(|piece| _ = from.receive_into(piece));
             }
             for mut request in sends {
                 let start = Instant::now();
@@ -70,8 +65,7 @@ impl Link for MpiLink {
                     pause(start);
                 }
             }
-            received
-        })
+        });
     }
 
     fn close(&mut self) {

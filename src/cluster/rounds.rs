@@ -7,14 +7,14 @@ use std::io;
 use std::ops::Range;
 
 use bytesize::ByteSize;
-use rayon::ThreadPool;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::crew::Crew;
 use super::division::{Division, work};
 use super::forward::{Outbox, deliver};
-use super::shard::{Shard, Wants};
+use super::loans::{Loans, Wants};
+use super::shard::Shard;
 use crate::machine::resident_memory;
 use crate::sieve::{Archive, HeadId, Plan, Progress, Sweep, Tables, Watcher, thread_pool};
 use crate::store::StoredBoard;
@@ -48,26 +48,29 @@ struct Task {
     wants: Wants,
 }
 
-/// For each list, the one range that covers all that some tasks want of it.
+/// For each list, the one range that covers all that some tasks want of it and no copy has.
 #[derive(Default)]
-struct Loans(FxHashMap<HeadId, Range<u32>>);
+struct Request(FxHashMap<HeadId, Range<u32>>);
 
-impl Loans {
+impl Request {
     /// Returns how many more bits are then wanted.
-    fn add(&mut self, task: &Task) -> u64 {
+    fn add(&mut self, task: &Task, loans: &Loans) -> u64 {
         let add_one = |(head, bits): &(HeadId, Range<u32>)| {
             let all = self.0.entry(*head).or_insert(bits.start..bits.start);
             let before = all.len();
             *all = all.start.min(bits.start)..all.end.max(bits.end);
             (all.len() - before) as u64
         };
-        task.wants.iter().map(add_one).sum()
+        task.wants
+            .iter()
+            .filter(|(head, bits)| loans.copy(*head, bits).is_none())
+            .map(add_one)
+            .sum()
     }
 
-    fn by_owner(tasks: &[Task], tables: &Tables, division: &Division, ranks: usize) -> Vec<Wants> {
-        let (mut loans, mut wants, mut head) = (Self::default(), vec![vec![]; ranks], vec![]);
-        tasks.iter().for_each(|task| _ = loans.add(task));
-        for (id, bits) in loans.0 {
+    fn by_owner(self, tables: &Tables, division: &Division, ranks: usize) -> Vec<Wants> {
+        let (mut wants, mut head) = (vec![vec![]; ranks], vec![]);
+        for (id, bits) in self.0 {
             tables.heads.get(id, &mut head);
             wants[division.owner(id, tables.heads.cut.level(&head))].push((id, bits));
         }
@@ -77,10 +80,10 @@ impl Loans {
 
 /// The work of the first tasks whose blocks and loans cover at most `room` positions, and of one
 /// at least. `None` if all fit.
-fn work_that_fits(tasks: &[Task], room: u64) -> Option<u64> {
-    let (mut loans, mut taken, mut work) = (Loans::default(), 0, 0);
+fn work_that_fits(tasks: &[Task], loans: &Loans, room: u64) -> Option<u64> {
+    let (mut request, mut taken, mut work) = (Request::default(), 0, 0);
     for task in tasks {
-        taken += task.positions + loans.add(task);
+        taken += task.positions + request.add(task, loans);
         if taken > room && work > 0 {
             return Some(work);
         }
@@ -98,27 +101,35 @@ fn count_within(tasks: &[Task], work: u64) -> usize {
 impl Rounds<'_> {
     /// Ends well on every rank or on none.
     pub fn run(&self, crew: &mut Crew) -> io::Result<()> {
-        let pool = match thread_pool(self.plan.threads.get()) {
-            Ok(pool) => crew.agree(Ok(())).map(|_| pool)?,
-            Err(error) => return crew.agree::<()>(Err(error)).map(drop),
-        };
+        match thread_pool(self.plan.threads.get()) {
+            // A thread of the pool also does the talking, so no round waits for one to wake.
+            Ok(pool) => crew.agree(Ok(())).and_then(|_| pool.install(|| self.all_levels(crew))),
+            Err(error) => crew.agree::<()>(Err(error)).map(drop),
+        }
+    }
+
+    fn all_levels(&self, crew: &mut Crew) -> io::Result<()> {
         let tables = &Tables::new(self.plan);
         let division = Division::new(tables, |head| self.is_stored(head), crew.rank, crew.ranks);
-        let blocks = Plan::BLOCKS_PER_ROUND * self.plan.threads.get() as u64;
-        let (room, mut shard) = (blocks * self.plan.cut.largest_block(), Shard::default());
+        let room = self.plan.positions_per_round();
+        let mut shard = Shard::new(Loans::new(self.plan.room_for_copies()));
         // How the last round ended, and the positions that it solved.
         let mut last = Ok(0);
         for level in 0..tables.heads.cut.levels() {
-            let tasks = pool.install(|| self.tasks(tables, &division, level, &shard));
+            let tasks = self.tasks(tables, &division, level, &shard);
+            shard.loans.keep_only(&tasks.iter().flat_map(|x| &x.wants).map(|x| x.0).collect());
             let mut rest = &tasks[..];
             loop {
-                let all = crew.agree(last.map(|solved| (solved, work_that_fits(rest, room))))?;
+                let fits = work_that_fits(rest, &shard.loans, room);
+                let all = crew.agree(last.map(|solved| (solved, fits)))?;
                 self.progress.advance(all.iter().map(|(solved, _)| solved).sum());
                 let limit = all.iter().filter_map(|&(_, fits)| fits).min();
                 let now;
                 (now, rest) = rest.split_at(count_within(rest, limit.unwrap_or(u64::MAX)));
-                shard.borrow_from(crew, &Loans::by_owner(now, tables, &division, crew.ranks));
-                last = self.solve(crew, &pool, tables, now, &shard);
+                let mut request = Request::default();
+                now.iter().for_each(|task| _ = request.add(task, &shard.loans));
+                shard.borrow_from(crew, &request.by_owner(tables, &division, crew.ranks));
+                last = self.solve(crew, tables, now, &shard);
                 shard.end_round(&tables.heads);
                 if limit.is_none() {
                     break;
@@ -157,7 +168,6 @@ impl Rounds<'_> {
     fn solve(
         &self,
         crew: &mut Crew,
-        pool: &ThreadPool,
         tables: &Tables,
         tasks: &[Task],
         shard: &Shard,
@@ -174,16 +184,14 @@ impl Rounds<'_> {
             progress: &(),
             watchers: &watchers,
         };
-        let mut solved =
-            pool.install(|| sweep.with_lists(shard)).and_then(|()| self.check_memory());
+        let mut solved = sweep.with_lists(shard).and_then(|()| self.check_memory());
         match self.forwarding {
             Forwarding::No => {}
             Forwarding::From => crew.send(0, &outbox.take()),
             Forwarding::To(watchers) => {
                 for rank in 1..crew.ranks {
                     let blocks = crew.receive(rank);
-                    solved =
-                        solved.and_then(|()| pool.install(|| deliver(&blocks, tables, watchers)));
+                    solved = solved.and_then(|()| deliver(&blocks, tables, watchers));
                 }
             }
         }

@@ -1,23 +1,20 @@
-//! One rank's lists, and those that it borrows from other ranks for a round.
+//! One rank's lists, which it lends to the others.
 
-use std::borrow::Borrow;
 use std::io;
-use std::ops::{Deref, Range};
 use std::sync::Mutex;
 
+use bytemuck::cast_slice;
 use rustc_hash::FxHashMap;
 
 use super::crew::Crew;
-use super::wire::{decode, encode, put_numbers, take_numbers};
-use crate::sieve::{HeadId, Heads, Keeper, List, Source, SweepError, lock};
+use super::loans::{Loans, Wants};
+use super::wire::{decode, encode, put_numbers};
+use crate::sieve::{HeadId, Heads, HoldsList, Keeper, List, Source, SweepError, lock};
 
-/// The bits that are wanted of some lists.
-pub type Wants = Vec<(HeadId, Range<u32>)>;
-
-#[derive(Default)]
 pub struct Shard {
     lists: FxHashMap<HeadId, List>,
-    borrowed: Vec<HeadId>,
+    pub loans: Loans,
+    outgoing: Vec<u16>,
     /// The lists of this round, which none of its heads reads.
     new: Mutex<Vec<(HeadId, List)>>,
     /// By level: the lists that no higher level reads.
@@ -25,6 +22,11 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn new(loans: Loans) -> Self {
+        let (lists, outgoing, new, expiring) = Default::default();
+        Self { lists, loans, outgoing, new, expiring }
+    }
+
     pub fn has(&self, head: HeadId) -> bool {
         self.lists.contains_key(&head)
     }
@@ -33,29 +35,27 @@ impl Shard {
     pub fn borrow_from(&mut self, crew: &mut Crew, wants: &[Wants]) {
         for (ahead, behind) in crew.partners() {
             let asked: Wants = decode(&crew.swap(ahead, &encode(&wants[ahead]), behind));
-            let message = crew.swap(behind, &self.lend(&asked), ahead);
-            let mut rest = &message[..];
-            for &(head, _) in &wants[ahead] {
-                let (pages, offsets) = (take_numbers(&mut rest), take_numbers(&mut rest));
-                self.lists.insert(head, List { pages: pages.into(), offsets: offsets.into() });
-                self.borrowed.push(head);
-            }
+            let all_pages = crew.swap(behind, &self.lend(&asked), ahead);
+            let incoming = self.loans.expect(&wants[ahead], &all_pages);
+            crew.swap_into(behind, cast_slice(&self.outgoing), ahead, incoming);
         }
     }
 
-    fn lend(&self, asked: &Wants) -> Vec<u8> {
-        let mut message = Vec::new();
+    /// Puts the offsets in `outgoing`, and returns the pages as a message.
+    fn lend(&mut self, asked: &Wants) -> Vec<u8> {
+        let mut all_pages = Vec::new();
+        self.outgoing.clear();
         for (head, bits) in asked {
             let list = &self.lists[head];
             let (wanted, pages) = List::excerpt(&list.pages, bits);
-            put_numbers(&pages, &mut message);
-            put_numbers(&list.offsets[wanted], &mut message);
+            put_numbers(&pages, &mut all_pages);
+            self.outgoing.extend_from_slice(&list.offsets[wanted]);
         }
-        message
+        all_pages
     }
 
     pub fn end_round(&mut self, heads: &Heads) {
-        self.borrowed.drain(..).for_each(|head| _ = self.lists.remove(&head));
+        self.loans.end_round();
         let mut head = Vec::new();
         for (id, list) in lock(&self.new).drain(..) {
             heads.get(id, &mut head);
@@ -71,8 +71,9 @@ impl Shard {
 
 /// Lists expire by level, so their readers are not counted.
 impl Keeper for Shard {
-    fn fetch(&self, source: &Source) -> Result<impl Deref<Target: Borrow<List>>, SweepError> {
-        Ok(&self.lists[&source.head])
+    fn fetch(&self, source: &Source) -> Result<impl HoldsList, SweepError> {
+        let own = self.lists.get(&source.head).map(List::view);
+        Ok(own.unwrap_or_else(|| self.loans.view(source.head, &source.bits)))
     }
 
     fn skip(&self, _: HeadId) {}

@@ -24,7 +24,7 @@ pub(crate) use plan::{
 pub(crate) use shelf::Shelf;
 pub(crate) use sweep::{Archive, Sweep, Tables, sweep};
 pub(crate) use watch::{Divisible, SolvedBlock, Tails, Watcher};
-pub(crate) use way::{Keeper, List, Source};
+pub(crate) use way::{HoldsList, Keeper, List, ListView, Source};
 
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,10 @@
 use std::io;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Mutex;
 
 use super::block::{Blocks, Scratch, bits};
-use super::control::{Control, Progress, SweepError, thread_pool};
+use super::control::{Control, Progress, SweepError, lock, thread_pool};
 use super::heads::{HeadId, Heads};
 use super::kernel::{Cpu, OnCpu};
 use super::way::{HeadBites, Keeper, Lists, Shadows, Shelved, Source, Spill};
@@ -41,13 +42,15 @@ pub(crate) struct Tables {
     pub ranking: Ranking,
     pub heads: Heads,
     blocks: Blocks,
+    /// Threads leave their scratch space here, since a rank sweeps a few heads at a time.
+    spare: Mutex<Vec<Scratch>>,
 }
 
 impl Tables {
     pub fn new(plan: &Plan) -> Self {
         let (ranking, heads) = (Ranking::new(plan.cut.board()), Heads::new(plan.cut.clone()));
         let blocks = Blocks::new(plan.cut.layout(&ranking));
-        Self { ranking, heads, blocks }
+        Self { ranking, heads, blocks, spare: Mutex::default() }
     }
 
     /// The positions in the block of `head`.
@@ -79,7 +82,7 @@ impl OnCpu for Alone<'_> {
     type Output = io::Result<()>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        let Sweep { plan, tables: Tables { ranking, heads, blocks }, archive, .. } = self.0;
+        let Sweep { plan, tables: Tables { ranking, heads, blocks, .. }, archive, .. } = self.0;
         let control = &Control::default();
         match plan.way {
             Way::Lists => {
@@ -135,9 +138,10 @@ impl Sweep<'_> {
         control: &Control,
         way: &W,
     ) -> Result<(), SweepError> {
-        let Tables { ranking, heads, blocks } = self.tables;
+        let Tables { ranking, heads, blocks, spare } = self.tables;
         let (mut head, mut held, mut recalled) = (vec![], W::Held::default(), vec![]);
-        let mut scratch = Scratch::new(&blocks.layout)?;
+        let used = lock(spare).pop();
+        let mut scratch = used.map_or_else(|| Scratch::new(&blocks.layout), Ok)?;
         while let Some(&id) = control.next(self.order)? {
             heads.get(id, &mut head);
             let (rows, width) = heads.cut.block(&head);
@@ -166,6 +170,7 @@ impl Sweep<'_> {
             self.watchers.iter().try_for_each(|watcher| watcher.watch(&block))?;
             self.progress.advance(positions);
         }
+        lock(spare).push(scratch);
         Ok(())
     }
 }

@@ -144,12 +144,13 @@ impl Cost {
         let chain = 0.8 * cut.levels() as f64 * block / positions;
         let mut seconds = work * threads.recip().hypot(chain).min(1.0);
         if plan.is_shared() {
-            // Every level ends in a wait for its last block, and so does every round.
-            seconds = RANK_SLOWDOWN * work * ((threads * ranks).recip() + chain).min(1.0);
+            // Every level ends in a wait for its last block, which is seldom one of the largest.
+            seconds = RANK_SLOWDOWN * work * ((threads * ranks).recip() + chain / 4.0).min(1.0);
             list_bytes *= RANK_SKEW / ranks;
-            // A round's lists are held as they are lent, as they arrive, and unpacked.
-            let round = (threads * Plan::BLOCKS_PER_ROUND as f64 * block).min(positions / ranks);
-            fixed_bytes += RANK_BYTES + 6.0 * round * p_positions / positions;
+            // A round's lists are held as they are lent and as they arrive.
+            let round = (plan.positions_per_round() as f64).min(positions / ranks);
+            fixed_bytes += RANK_BYTES + 4.0 * round * p_positions / positions;
+            fixed_bytes += plan.room_for_copies() as f64;
         }
         let reading_bytes = 2e6 + 30.0 * heads + threads * 64.0 * block * p_positions / positions;
         Some(Self { seconds, fixed_bytes, list_bytes, reading_bytes })

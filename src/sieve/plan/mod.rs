@@ -110,9 +110,17 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Ranks solve a level in rounds. In each, a thread's share of the lists that its rank makes
-    /// and borrows covers at most this many of the largest blocks.
-    pub const BLOCKS_PER_ROUND: u64 = 64;
+    /// Ranks solve a level in rounds. In each, the lists that a rank makes and borrows cover at
+    /// most so many positions. A short round borrows again what the last one did, and idles threads.
+    pub fn positions_per_round(&self) -> u64 {
+        let block = self.cut.largest_block();
+        (256 * block).min(1 << 31).max(64 * block * self.threads.get() as u64)
+    }
+
+    /// The bytes in which a rank keeps copies of borrowed lists.
+    pub fn room_for_copies(&self) -> u64 {
+        (4 * self.cut.largest_block()).min(16_000_000)
+    }
 
     pub fn is_shared(&self) -> bool {
         self.ranks.get() > 1

@@ -16,6 +16,24 @@ pub struct List {
     pub offsets: Box<[u16]>,
 }
 
+/// A list whose offsets may lie in a buffer with others.
+#[derive(Clone, Copy)]
+pub struct ListView<'a> {
+    pub pages: &'a [u32],
+    pub offsets: &'a [u16],
+}
+
+/// What keeps a list in memory while it is read.
+pub trait HoldsList {
+    fn view(&self) -> ListView<'_>;
+}
+
+impl HoldsList for ListView<'_> {
+    fn view(&self) -> ListView<'_> {
+        *self
+    }
+}
+
 impl List {
     pub fn new(bits: &[u32]) -> Self {
         let pages = bits.last().map_or(0, |last| last / PAGE_BITS + 1);
@@ -24,6 +42,10 @@ impl List {
             pages: (0..=pages).map(start).collect(),
             offsets: bits.iter().map(|&bit| bit as u16).collect(),
         }
+    }
+
+    pub fn view(&self) -> ListView<'_> {
+        ListView { pages: &self.pages, offsets: &self.offsets }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -37,11 +59,13 @@ impl List {
         let pages = pages.iter().map(|&start| start.clamp(from, to) - from);
         (from as usize..to as usize, pages.collect())
     }
+}
 
+impl ListView<'_> {
     /// Clears in `open` the listed bits of `range` that lie in its `nth` page, counting
     /// `range.start` as bit 0.
     #[inline(always)]
-    pub fn strike_page<C: Cpu>(&self, cpu: C, range: &Range<u32>, nth: u32, open: &mut [Line]) {
+    pub fn strike_page<C: Cpu>(self, cpu: C, range: &Range<u32>, nth: u32, open: &mut [Line]) {
         let page = range.start / PAGE_BITS + nth;
         let Some(&[start, end, ..]) = self.pages.get(page as usize..) else { return };
         let mut offsets = &self.offsets[start as usize..end as usize];

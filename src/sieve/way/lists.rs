@@ -4,12 +4,11 @@
 //! block to `c`, as far as its own width, and clear the bits listed for each head that such a bite
 //! leaves.
 
-use std::borrow::Borrow;
 use std::io;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
 use super::HeadBites;
-use super::list::{List, PAGE_BITS};
+use super::list::{HoldsList, List, PAGE_BITS};
 use crate::sieve::block::{Blocks, Scratch, bits};
 use crate::sieve::control::SweepError;
 use crate::sieve::heads::{HeadId, Heads};
@@ -47,7 +46,7 @@ impl Source {
 /// Where lists wait between the head that makes them and the heads that read them.
 pub trait Keeper: Sync {
     /// A list that has at least the source's bits.
-    fn fetch(&self, source: &Source) -> Result<impl Deref<Target: Borrow<List>>, SweepError>;
+    fn fetch(&self, source: &Source) -> Result<impl HoldsList, SweepError>;
     /// Says that one bite will not fetch this head's list after all.
     fn skip(&self, head: HeadId);
     fn is_wanted(&self, head: HeadId) -> bool;
@@ -92,8 +91,7 @@ impl<K: Keeper> HeadBites for Lists<'_, K> {
                         // cache. A list that starts inside a page runs into one more.
                         for page in 0..=tier.ends[clip as usize].div_ceil(PAGE_BITS) {
                             for (list, source) in lists.iter().zip(batch) {
-                                let list: &List = (**list).borrow();
-                                list.strike_page(cpu, &source.bits, page, open);
+                                list.view().strike_page(cpu, &source.bits, page, open);
                             }
                         }
                     },

@@ -6,7 +6,7 @@ mod shadows;
 mod shelved;
 mod spill;
 
-pub(crate) use list::List;
+pub(crate) use list::{HoldsList, List, ListView};
 pub(super) use lists::Lists;
 pub(crate) use lists::{Keeper, Source};
 pub(super) use shadows::Shadows;

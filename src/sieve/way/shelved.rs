@@ -1,11 +1,9 @@
 //! The lists of a sweep in one process: on the shelf, or on disk once their room is full.
 
-use std::borrow::Borrow;
 use std::io;
-use std::ops::Deref;
 use std::sync::Arc;
 
-use super::list::List;
+use super::list::{HoldsList, List, ListView};
 use super::lists::{Keeper, Source};
 use super::spill::{Room, Spill, SpilledList};
 use crate::sieve::{Control, HeadId, Heads, Shelf, SweepError};
@@ -16,9 +14,9 @@ struct Held<'a> {
     _room: Option<Room<'a>>,
 }
 
-impl Borrow<List> for Held<'_> {
-    fn borrow(&self) -> &List {
-        &self.list
+impl HoldsList for Arc<Held<'_>> {
+    fn view(&self) -> ListView<'_> {
+        self.list.view()
     }
 }
 
@@ -47,7 +45,7 @@ impl<'a> Shelved<'a> {
 }
 
 impl Keeper for Shelved<'_> {
-    fn fetch(&self, source: &Source) -> Result<impl Deref<Target: Borrow<List>>, SweepError> {
+    fn fetch(&self, source: &Source) -> Result<impl HoldsList, SweepError> {
         Ok(match self.shelf.fetch(source.head, self.control)? {
             Kept::InMemory(held) => held,
             Kept::OnDisk(list) => Arc::new(Held { list: list.read(&source.bits)?, _room: None }),
