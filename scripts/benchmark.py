@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
-"""Measures the figures of docs/performance.md. Run it on a quiet machine, after a release build.
+"""Measures the figures of docs/performance.md and docs/cluster.md, with a release build on a quiet machine.
 
 Commands that are compared run in turns, and a ratio is the median of the rounds' ratios.
 """
 
 import argparse
 import csv
-import itertools
 import os
 import re
 import shlex
@@ -125,7 +124,7 @@ class Benchmark:
         self.peaks_and_traffic("21x21", 4)
 
     def cluster_traffic(self):
-        for board, ranks in [("10x42", 2), *itertools.product(["18x18", "20x20"], [2, 4, 8, 16])]:
+        for board, ranks in [("10x42", 2), *(("20x20", ranks) for ranks in [2, 4, 8, 16])]:
             self.peaks_and_traffic(board, ranks)
 
     def peaks_and_traffic(self, board, ranks):
