@@ -60,7 +60,11 @@ impl Solver {
     }
 
     fn refuse(&self, asked: Board, leanest: Estimate, needs: Needs) -> Error {
-        let mut error = Error::too_large(asked, leanest.memory_bytes, self.memory);
+        let job = match self.ranks.get() {
+            1 => asked.to_string(),
+            ranks => format!("{asked}, on each of {ranks} ranks,"),
+        };
+        let mut error = Error::too_large(job, leanest.memory_bytes, self.memory);
         if let Error::TooLarge { largest, fits_with_store, .. } = &mut error {
             *largest = largest_like(asked, |board| self.estimate(board, needs).1);
             let with_disk = Planner { has_disk: true, ..self.planner(needs) };

@@ -6,6 +6,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use crate::report::exit_without_partial_files;
 
@@ -13,11 +14,16 @@ use crate::report::exit_without_partial_files;
 #[derive(Debug)]
 pub struct Allocator;
 
+/// What the message starts with on a rank other than 0.
+pub(super) static RANK_NAME: OnceLock<String> = OnceLock::new();
+
 fn or_exit(memory: *mut u8) -> *mut u8 {
     if memory.is_null() {
-        let message =
-            b"error: out of memory; give a lower --memory or fewer --threads, or ask for less\n";
-        io::stderr().write_all(message).ok();
+        let rank = RANK_NAME.get().map_or("", String::as_str);
+        let cause = "out of memory; give a lower --memory or fewer --threads, or ask for less\n";
+        // The lock is kept, so that a second thread in the same plight says nothing.
+        let mut stderr = io::stderr().lock();
+        ["error: ", rank, cause].iter().for_each(|text| _ = stderr.write_all(text.as_bytes()));
         // This thread may be the one that holds the list of files.
         exit_without_partial_files(3, false);
     }

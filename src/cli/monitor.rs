@@ -14,7 +14,7 @@ use crate::machine::resident_memory;
 use crate::report::exit_without_partial_files;
 use crate::sieve::{Progress, lock};
 
-const TICK: Duration = Duration::from_millis(50);
+pub(super) const TICK: Duration = Duration::from_millis(50);
 const BAR_AFTER: Duration = Duration::from_millis(300);
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
 
@@ -42,12 +42,18 @@ pub(super) fn say(text: &str) {
     writeln!(io::stderr(), "{text}").ok();
 }
 
+/// Takes over SIGINT and SIGTERM, and gives the place where their number will appear.
+pub(super) fn catch_signals() -> io::Result<Arc<AtomicUsize>> {
+    let signal = Arc::new(AtomicUsize::new(0));
+    for number in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
+    }
+    Ok(signal)
+}
+
 impl Monitor {
     pub fn start(quiet: bool, memory: u64, has_store: bool) -> io::Result<Arc<Self>> {
-        let signal = Arc::new(AtomicUsize::new(0));
-        for number in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
-        }
+        let signal = catch_signals()?;
         // With a handler, a write past `ulimit -f` fails like one to a full disk.
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;

@@ -25,6 +25,10 @@ pub struct Crew {
 }
 
 impl Crew {
+    pub fn name(&self) -> String {
+        format!("rank {} on {}", self.rank, self.host)
+    }
+
     /// Sends the message's length first.
     fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8> {
         let sent = send.map_or(0, |(_, message)| message.len());
@@ -81,7 +85,7 @@ impl Crew {
         &mut self,
         own: io::Result<T>,
     ) -> io::Result<Vec<T>> {
-        let name = |error: &io::Error| format!("rank {} on {}: {error}", self.rank, self.host);
+        let name = |error: &io::Error| format!("{}: {error}", self.name());
         let all = self.tell_all(own.as_ref().cloned().map_err(name));
         own?;
         all.into_iter().map(|result| result.map_err(io::Error::other)).collect()

@@ -68,6 +68,10 @@ impl Cluster {
         lock(&self.crew).rank == 0
     }
 
+    pub fn name(&self) -> String {
+        lock(&self.crew).name()
+    }
+
     /// On rank 0: solves with all ranks what `stored` lacks, and shows it to `watchers`.
     pub fn lead(
         &self,

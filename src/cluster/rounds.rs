@@ -101,7 +101,8 @@ fn count_within(tasks: &[Task], work: u64) -> usize {
 impl Rounds<'_> {
     /// Ends well on every rank or on none.
     pub fn run(&self, crew: &mut Crew) -> io::Result<()> {
-        match thread_pool(self.plan.threads.get()) {
+        let in_sight = self.stored.map_or(Ok(()), StoredBoard::check_in_sight);
+        match in_sight.and_then(|()| thread_pool(self.plan.threads.get())) {
             // A thread of the pool also does the talking, so no round waits for one to wake.
             Ok(pool) => crew.agree(Ok(())).and_then(|_| pool.install(|| self.all_levels(crew))),
             Err(error) => crew.agree::<()>(Err(error)).map(drop),

@@ -35,3 +35,16 @@ impl Outline {
         Some(StoredBoard { ranking: Ranking::new(segments.last()?.cut.board()), segments })
     }
 }
+
+impl StoredBoard {
+    /// Fails if this process does not see the folders that the writer has made.
+    pub fn check_in_sight(&self) -> io::Result<()> {
+        match self.segments.iter().find(|segment| !segment.folder.is_dir()) {
+            Some(segment) => Err(io::Error::other(format!(
+                "cannot see {}; --store needs a file system that all ranks share",
+                segment.folder.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+}

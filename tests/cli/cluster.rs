@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::run::{CHOMP, Folder, Ran, out};
 
 /// Small blocks and lists, so that even a small board is shared and takes many rounds.
-const SHARED: &str = "--tune way=lists,block=20000";
+const SHARED: &str = "--tune=way=lists,block=20000";
 
 /// Each rank runs the shell commands `first`, with its number in `$rank`, and then chomp.
 fn mpirun(folder: &Folder, ranks: usize, first: &str, arguments: &str) -> Command {
@@ -102,6 +102,35 @@ fn a_killed_rank_ends_the_job_and_any_number_of_ranks_resumes_it() {
 }
 
 #[test]
+fn an_interrupted_job_says_how_to_go_on() {
+    let folder = Folder::new();
+    let mut job = mpirun(&folder, 3, "", "solve 20x20 --store s --threads 1");
+    let mut job = job.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    while !folder.path("s/20x20/part-0000").exists() {
+        assert!(job.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    folder.shell(&format!("kill -INT {}", job.id())).ends(0, "");
+    let said = String::from_utf8(job.wait_with_output().unwrap().stderr).unwrap();
+    assert_eq!(said.matches("interrupted; finished levels are in the store").count(), 1, "{said}");
+}
+
+#[test]
+fn a_rank_that_the_system_refuses_memory_names_itself() {
+    let squeeze = "[ $rank = 1 ] && (until [ -e s/20x20/part-0000 ]; do sleep 0.01; done
+        prlimit --pid $$ --data=1000000) &";
+    let folder = Folder::new();
+    let ran = Ran::of(&mut mpirun(&folder, 2, squeeze, "solve 20x20 --store s --threads 1"), b"");
+    let said = ran.ends(3, "error: rank 1 on").err;
+    assert!(said.contains("out of memory") && said.matches("error:").count() == 1, "{said}");
+}
+
+#[test]
+fn the_version_is_printed_once() {
+    assert_eq!(on_ranks(&Folder::new(), 3, "--version").ends(0, "").out, out("--version"));
+}
+
+#[test]
 fn ranks_widen_and_repair_a_store_that_one_process_made() {
     let folder = Folder::new();
     folder.out("solve 7x25 --store s --tune way=shadows,depth=2");
@@ -119,7 +148,9 @@ fn an_error_on_one_rank_ends_all_with_one_message() {
     for (first, arguments, status, words) in [
         (no_threads, "openings 12x12 -o x.csv", 3, "rank 2 on"),
         ("[ $rank = 0 ] && ulimit -f 40", "solve 13x13 --store s", 3, "is kept"),
-        ("", "openings 30x30", 3, "needs about"),
+        ("", "openings 30x30", 3, "30x30, on each of 3 ranks, needs about"),
+        // This path leads each process to its own folder, as one on a node's own disk would.
+        ("[ $rank = 1 ] && cd /", "solve 12x12 --store /proc/self/cwd/own", 3, "all ranks share"),
         ("", "openings 12x12 -o nowhere/x.csv", 3, "cannot write"),
         ("", "openings 0x12", 2, "0x12"),
         ("", "grundy 5x5 -o x.csv", 2, "started as 3 ranks"),
