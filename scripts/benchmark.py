@@ -117,7 +117,7 @@ class Benchmark:
     def cluster(self):
         for board in ["20x20", "10x42"]:
             shared = {"on two ranks of one thread": self.on_ranks(2, f"openings {board} --quiet")}
-            self.compare(self.of(f"openings {board} --threads 2") | shared, 3 if board == "20x20" else None)
+            self.compare(self.of(f"openings {board} --threads 2") | shared)
 
     def cluster_memory(self):
         self.compare(self.of("openings 21x21"), 1)

@@ -37,8 +37,9 @@ pub fn connect() -> Result<Crew, JoinError> {
 /// Lets others have the core. MPI's own waits spin, also while rank 0 works alone for hours.
 fn pause(waiting_since: Instant) {
     match waiting_since.elapsed() {
-        waited if waited < Duration::from_millis(5) => std::thread::yield_now(),
-        waited => std::thread::sleep((waited / 32).min(Duration::from_millis(10))),
+        // A core that has slept is slow to return: not sleeping within a sweep gains a tenth.
+        waited if waited < Duration::from_millis(250) => std::thread::yield_now(),
+        _ => std::thread::sleep(Duration::from_millis(5)),
     }
 }
 
