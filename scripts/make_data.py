@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Regenerates data/. It takes about two hours on two cores and 16 GB, after a release build.
+"""Regenerates data/. It takes about three hours on two cores, after a release build.
 
 Each finished run is kept in the work folder, so the same command resumes after an interruption.
-Every large board is solved in two ways, and nothing is written unless both give the same bytes.
+A swept board is solved in two ways, and nothing is written unless both give the same bytes.
 """
 
 import argparse
@@ -86,8 +86,12 @@ class Maker:
         self.twice("catalogue.csv", "check 3x5000 4x1000 6x150 10x42 20x20", "block=268435456")
 
     def three_row(self):
-        self.twice("three_row_periods.csv", "three-row --up-to 50000", "tile=100")
-        self.twice("three_row_openings.csv", "openings 3x150000 --where rows=3", "tile=100")
+        """No plan of the sieve reaches this far. The second way is tests/cli/three_row_data.rs."""
+        for name, command in [
+            ("three_row_periods.csv", "three-row --up-to 50000"),
+            ("three_row_openings.csv", "openings 3x150000 --where rows=3"),
+        ]:
+            shutil.copy(self.run(name, *command.split(), "-o", name), self.data)
 
     def grundy(self):
         self.twice("grundy_18x18.csv", "grundy 18x18", "block=32768")
