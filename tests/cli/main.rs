@@ -4,6 +4,7 @@ mod bad_input;
 mod claims;
 #[cfg(feature = "mpi")]
 mod cluster;
+mod data;
 mod docs;
 mod engines;
 mod formats;
@@ -17,3 +18,4 @@ mod store;
 mod store_faults;
 mod store_format;
 mod tables;
+mod three_row_data;

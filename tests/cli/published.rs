@@ -7,7 +7,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::run::{Folder, lines, numbers, out};
+use crate::run::{Folder, data, lines, numbers, out};
 
 fn published<const N: usize>(name: &str) -> Vec<[u64; N]> {
     let folder = std::env::var_os("CHOMP_PUBLISHED").expect("CHOMP_PUBLISHED names the folder");
@@ -23,27 +23,51 @@ fn matches(sequence: &str, first: u64, terms: impl IntoIterator<Item = u64>) {
     pairs.into_iter().for_each(|(theirs, ours)| assert_eq!(theirs, ours, "{sequence}"));
 }
 
+/// The boards that Padhi searched for bars with several openings.
+const SEARCHED: [[u64; 2]; 8] =
+    [[19, 19], [4, 300], [5, 150], [6, 110], [7, 110], [8, 60], [9, 55], [10, 45]];
+
+fn is_inside(bar: &[u64], boards: &[[u64; 2]]) -> bool {
+    boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1])
+}
+
+#[track_caller]
+fn compare_square(openings: &[[u64; 4]], side: u64) {
+    let in_square = |x: &[u64; 4]| x[0].max(x[1]) <= side;
+    let theirs = published("openings_20x20").into_iter().filter(in_square).sorted();
+    assert_eq!(openings.iter().copied().filter(in_square).collect_vec(), theirs.collect_vec());
+}
+
+#[track_caller]
+fn compare_several(openings: &[[u64; 4]], boards: &[[u64; 2]]) {
+    let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
+    let is_covered = |x: &[u64; 4]| x[0] <= x[1] && is_inside(x, &SEARCHED);
+    let several = openings.iter().copied().filter(|x| counts[&x[..2]] > 1 && is_covered(x));
+    let theirs = published("multiple_openings").into_iter().filter(|x| is_inside(x, boards));
+    assert_eq!(several.collect_vec(), theirs.sorted().collect_vec());
+}
+
+#[track_caller]
+fn compare_periods(fates: &str) {
+    let period = |line: Vec<String>| Some([line[0].parse::<u64>().ok()?, line[2].parse().ok()?]);
+    let periods = lines(fates).into_iter().filter_map(period);
+    let ours = periods.filter(|&[r, period]| r <= 10_000 && period > 1);
+    assert_eq!(ours.collect_vec(), published::<2>("three_row_periods"));
+}
+
 /// Compares all that is published inside `boards`, of which the first is a square.
 fn compare_inside(boards: &[[u64; 2]]) {
-    let (folder, inside) =
-        (Folder::new(), |bar: &[u64]| boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1]));
+    let folder = Folder::new();
     folder.out(&format!(
         "tables {}",
         boards.iter().map(|[rows, cols]| format!("{rows}x{cols}")).join(" ")
     ));
     let openings = numbers::<4>(&folder.read("results/openings.csv"));
-    let in_square = |x: &[u64; 4]| x[0].max(x[1]) <= boards[0][0];
-    let theirs = published("openings_20x20").into_iter().filter(in_square).sorted();
-    assert_eq!(openings.iter().copied().filter(in_square).collect_vec(), theirs.collect_vec());
-
-    let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
-    let is_covered = |x: &[u64; 4]| x[0] <= x[1] && (x[1] <= 19 || x[0] <= 10);
-    let several = openings.iter().copied().filter(|x| counts[&x[..2]] > 1 && is_covered(x));
-    let theirs = published("multiple_openings").into_iter().filter(|x| inside(x)).sorted();
-    assert_eq!(several.collect_vec(), theirs.collect_vec());
+    compare_square(&openings, boards[0][0]);
+    compare_several(&openings, boards);
 
     let rectangles = numbers::<4>(&folder.read("results/rectangles.csv"));
-    for [rows, cols, count] in published("p_counts").into_iter().filter(|x| inside(x)) {
+    for [rows, cols, count] in published("p_counts").into_iter().filter(|x| is_inside(x, boards)) {
         assert_eq!(rectangles.iter().find(|x| x[..2] == [rows, cols]).unwrap()[3], count);
     }
     let shapes = numbers::<4>(&out(&format!("census {} --by shape", boards[0][0])));
@@ -122,8 +146,28 @@ fn three_rows() {
     );
     matches("A029901", 0, all.iter().filter(|x| x[0] == x[1]).map(|x| x[0]));
     matches("A029902", 0, all.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));
-    let fates = lines(&out("three-row --up-to 10000")).into_iter();
-    let periods =
-        fates.filter_map(|line| Some([line[0].parse::<u64>().ok()?, line[2].parse().ok()?]));
-    assert_eq!(periods.filter(|x| x[1] > 1).collect_vec(), published::<2>("three_row_periods"));
+    compare_periods(&out("three-row --up-to 10000"));
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn the_tables_in_data() {
+    compare_square(&numbers(&data("openings_23x23.csv")), 20);
+    compare_several(&numbers(&data("multiple_openings.csv")), &SEARCHED);
+    let tables = ["rectangles_23x23.csv", "rectangles_1e12.csv"].map(|x| numbers::<4>(&data(x)));
+    for [rows, cols, count] in published("p_counts") {
+        let ours = tables.iter().flatten().filter(|x| x[..2] == [rows, cols]).map(|x| x[3]);
+        assert_eq!(ours.dedup().collect_vec(), [count], "{rows}x{cols}");
+    }
+    let values = numbers::<3>(&data("grundy_18x18.csv"));
+    matches("A225366", 1, values.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));
+    matches("A069001", 1, values.iter().filter(|x| x[0] == 3).map(|x| x[2]));
+    compare_periods(&data("three_row_periods.csv"));
+
+    // The opening leaves (n, q, q) or (n, n, r), and Lunnon and Irvine list both kinds.
+    let openings = numbers::<4>(&data("three_row_openings.csv"));
+    let in_row = |row| openings.iter().filter(move |x| x[2] == row);
+    matches("A029900", 0, in_row(2).sorted_by_key(|x| x[3]).map(|x| x[1]));
+    matches("A029901", 0, in_row(3).map(|x| x[1]));
+    matches("A029902", 0, in_row(3).map(|x| x[3] - 1));
 }

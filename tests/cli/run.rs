@@ -12,6 +12,10 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn data(name: &str) -> String {
+    fs::read_to_string(project("data").join(name)).unwrap()
+}
+
 pub struct Folder(tempfile::TempDir);
 
 #[derive(Debug)]

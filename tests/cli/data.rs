@@ -1,0 +1,122 @@
+//! The tables in `data/`: a cheap corner of each is recomputed, and the rest must fit together.
+
+use std::collections::BTreeSet;
+
+use itertools::{Itertools, iproduct};
+use num_integer::binomial;
+
+use crate::run::{data, files_under, lines, numbers, out, project};
+
+/// `file` must have what `command` prints for `boards`, on the bars of which `is_listed` holds.
+#[track_caller]
+fn corner(file: &str, command: &str, boards: &[[u64; 2]], is_listed: impl Fn([u64; 2]) -> bool) {
+    let names = boards.iter().map(|[rows, cols]| format!("{rows}x{cols}")).join(" ");
+    let [stored, fresh] = [data(file), out(&format!("{command} {names}"))];
+    assert_eq!(stored.lines().next(), fresh.lines().next());
+    let select = |table: &str, keep: &dyn Fn([u64; 2]) -> bool| {
+        let lines = numbers(table).into_iter().zip(lines(table));
+        lines.filter(|(bar, _)| keep(*bar)).collect_vec()
+    };
+    let inside = |bar: [u64; 2]| boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1]);
+    let expected = select(&fresh, &is_listed);
+    assert!(expected.len() >= 10 && select(&stored, &inside) == expected, "{file}");
+}
+
+#[test]
+fn the_corners_of_the_tables_of_bars_are_what_the_solver_finds() {
+    let boards = [[4, 300], [5, 100], [6, 60], [8, 30], [11, 20], [15, 15]];
+    for table in ["openings", "rectangles"] {
+        corner(&format!("{table}_23x23.csv"), table, &[[15, 15], [23, 8], [8, 23]], |_| true);
+        corner(&format!("{table}_1e12.csv"), table, &boards, |[r, c]| 4 <= r && r <= c);
+    }
+    let counts = numbers::<5>(&out("rectangles 11x20 15x15"));
+    let has_several = |bar: [u64; 2]| counts.iter().any(|x| x[..2] == bar && x[4] > 1);
+    let is_listed = |bar: [u64; 2]| bar[0] <= bar[1] && has_several(bar);
+    corner("multiple_openings.csv", "openings", &[[11, 20], [15, 15]], is_listed);
+    corner("grundy_18x18.csv", "grundy", &[[11, 11], [18, 6], [6, 18]], |_| true);
+    corner("three_row_openings.csv", "openings", &[[3, 4000]], |[rows, _]| rows == 3);
+}
+
+#[test]
+fn the_other_tables_begin_as_the_solver_s_do() {
+    assert!(data("three_row_periods.csv").starts_with(&out("three-row --up-to 2100")));
+    assert!(data("sticks.csv") == out("sticks"));
+    assert_eq!(data("sticks_strategy.csv"), out("sticks --strategy"));
+
+    let [stored, fresh] = [data("catalogue.csv"), out("check 3x300 10x13")];
+    assert_eq!(stored.lines().next(), fresh.lines().next());
+    for (stored, fresh) in lines(&stored).into_iter().zip_eq(lines(&fresh)) {
+        let [name, kind, statement, verdict, first_counterexample] = [0, 1, 2, 4, 7];
+        assert!([name, kind, statement].iter().all(|&at| stored[at] == fresh[at]), "{fresh:?}");
+        let expected = match &stored[name][..] {
+            // Beyond this corner: J. S. Padhi, arXiv:2608.11290.
+            "at-most-two-openings" => ["refuted", "10x42"],
+            _ => [&fresh[verdict][..], &fresh[first_counterexample]],
+        };
+        assert_eq!([&stored[verdict], &stored[first_counterexample]], expected);
+    }
+}
+
+#[test]
+fn every_bar_in_range_is_there_with_as_many_openings_as_it_counts() {
+    let positions = |[rows, cols]: [u64; 2]| binomial(rows + cols, rows);
+    let square = |side| iproduct!(1..=side, 1..=side).map(<[u64; 2]>::from).collect_vec();
+    let from_square = |rows| (rows..).map(move |cols| [rows, cols]);
+    let in_range = |rows| from_square(rows).take_while(|&bar| positions(bar) <= 10u64.pow(12));
+    let mut several = BTreeSet::<[u64; 6]>::new();
+    for (range, bars) in [("23x23", square(23)), ("1e12", (4..24).flat_map(in_range).collect())] {
+        let rectangles = numbers::<5>(&data(&format!("rectangles_{range}.csv")));
+        let openings = numbers::<6>(&data(&format!("openings_{range}.csv")));
+        let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
+        for (line, bar) in rectangles.into_iter().zip_eq(bars) {
+            let count = counts.get(&bar).map_or(0, |&count| count as u64);
+            assert_eq!(
+                [line[0], line[1], line[2], line[4]],
+                [bar[0], bar[1], positions(bar), count]
+            );
+            assert_eq!(count == 0, bar == [1, 1]);
+        }
+        several.extend(openings.iter().filter(|x| x[0] <= x[1] && counts[&x[..2]] > 1));
+    }
+    assert_eq!(numbers::<6>(&data("multiple_openings.csv")), Vec::from_iter(several));
+    assert_eq!(numbers::<2>(&data("grundy_18x18.csv")), square(18));
+}
+
+/// The sieve knows nothing of this symmetry: it finds the two halves in different blocks.
+#[test]
+fn the_square_tables_are_symmetric() {
+    fn is_symmetric<const N: usize>(file: &str, pairs: usize) -> bool {
+        let table = BTreeSet::from_iter(numbers::<N>(&data(file)));
+        table.iter().all(|line| {
+            table.contains(&std::array::from_fn(|at| line[at ^ usize::from(at < 2 * pairs)]))
+        })
+    }
+    assert!(is_symmetric::<6>("openings_23x23.csv", 3));
+    assert!(is_symmetric::<5>("rectangles_23x23.csv", 1));
+    assert!(is_symmetric::<3>("grundy_18x18.csv", 1));
+}
+
+#[test]
+fn the_manifests_show_each_board_solved_in_two_ways_with_one_result() {
+    let read = |name: &str| -> serde_json::Value {
+        data(&format!("manifests/{name}.json")).parse().unwrap()
+    };
+    let files = files_under(&project("data/manifests")).into_keys().collect_vec();
+    let boards = files.iter().filter_map(|x| x.file_stem()?.to_str()?.strip_suffix("_again"));
+    let boards = boards.collect_vec();
+    assert_eq!(boards.len(), 17);
+    for board in boards {
+        let [first, second] = [read(board), read(&format!("{board}_again"))];
+        let differs = |key| first["boards"][0][key] != second["boards"][0][key];
+        assert!(first["files"] == second["files"], "{board}");
+        assert!(differs("way") || differs("least_head_lengths"), "{board}");
+    }
+    for (manifest, made, kept) in [
+        ("23x23", "openings.csv", "openings_23x23.csv"),
+        ("23x23", "rectangles.csv", "rectangles_23x23.csv"),
+        ("sticks", "sticks.csv", "sticks.csv"),
+    ] {
+        let hash = blake3::hash(data(kept).as_bytes());
+        assert_eq!(read(manifest)["files"][made]["blake3"], hash.to_hex().as_str());
+    }
+}
