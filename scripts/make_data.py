@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Regenerates data/. It takes about three hours on two cores, after a release build.
+"""Regenerates data/. It takes about four hours on two cores, after a release build.
 
 Each finished run is kept in the work folder, so the same command resumes after an interruption.
 A swept board is solved in two ways, and nothing is written unless both give the same bytes.
