@@ -5,19 +5,18 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, iproduct};
 use num_integer::binomial;
 
-use crate::run::{data, files_under, lines, numbers, out, project};
+use crate::run::{board_names, data, files_under, is_inside, lines, numbers, out, project};
 
 /// `file` must have what `command` prints for `boards`, on the bars of which `is_listed` holds.
 #[track_caller]
 fn corner(file: &str, command: &str, boards: &[[u64; 2]], is_listed: impl Fn([u64; 2]) -> bool) {
-    let names = boards.iter().map(|[rows, cols]| format!("{rows}x{cols}")).join(" ");
-    let [stored, fresh] = [data(file), out(&format!("{command} {names}"))];
+    let [stored, fresh] = [data(file), out(&format!("{command} {}", board_names(boards)))];
     assert_eq!(stored.lines().next(), fresh.lines().next());
     let select = |table: &str, keep: &dyn Fn([u64; 2]) -> bool| {
-        let lines = numbers(table).into_iter().zip(lines(table));
-        lines.filter(|(bar, _)| keep(*bar)).collect_vec()
+        let bar = |line: &[String]| [0, 1].map(|at| line[at].parse().unwrap());
+        lines(table).into_iter().filter(|line| keep(bar(line))).collect_vec()
     };
-    let inside = |bar: [u64; 2]| boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1]);
+    let inside = |bar: [u64; 2]| is_inside(&bar, boards);
     let expected = select(&fresh, &is_listed);
     assert!(expected.len() >= 10 && select(&stored, &inside) == expected, "{file}");
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::run::{Folder, data, lines, numbers, out};
+use crate::run::{Folder, board_names, data, is_inside, lines, numbers, out};
 
 fn published<const N: usize>(name: &str) -> Vec<[u64; N]> {
     let folder = std::env::var_os("CHOMP_PUBLISHED").expect("CHOMP_PUBLISHED names the folder");
@@ -26,10 +26,6 @@ fn matches(sequence: &str, first: u64, terms: impl IntoIterator<Item = u64>) {
 /// The boards that Padhi searched for bars with several openings.
 const SEARCHED: [[u64; 2]; 8] =
     [[19, 19], [4, 300], [5, 150], [6, 110], [7, 110], [8, 60], [9, 55], [10, 45]];
-
-fn is_inside(bar: &[u64], boards: &[[u64; 2]]) -> bool {
-    boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1])
-}
 
 #[track_caller]
 fn compare_square(openings: &[[u64; 4]], side: u64) {
@@ -58,10 +54,7 @@ fn compare_periods(fates: &str) {
 /// Compares all that is published inside `boards`, of which the first is a square.
 fn compare_inside(boards: &[[u64; 2]]) {
     let folder = Folder::new();
-    folder.out(&format!(
-        "tables {}",
-        boards.iter().map(|[rows, cols]| format!("{rows}x{cols}")).join(" ")
-    ));
+    folder.out(&format!("tables {}", board_names(boards)));
     let openings = numbers::<4>(&folder.read("results/openings.csv"));
     compare_square(&openings, boards[0][0]);
     compare_several(&openings, boards);

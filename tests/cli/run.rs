@@ -6,6 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use itertools::Itertools;
+
 pub const CHOMP: &str = env!("CARGO_BIN_EXE_chomp");
 
 pub fn project(path: &str) -> PathBuf {
@@ -106,6 +108,15 @@ pub fn out(arguments: &str) -> String {
 
 pub fn run(arguments: &str) -> Ran {
     Folder::new().run(arguments)
+}
+
+pub fn board_names(boards: &[[u64; 2]]) -> String {
+    boards.iter().map(|[rows, cols]| format!("{rows}x{cols}")).join(" ")
+}
+
+/// Whether the bar of a line's first two cells fits in one of `boards`.
+pub fn is_inside(bar: &[u64], boards: &[[u64; 2]]) -> bool {
+    boards.iter().any(|x| bar[0] <= x[0] && bar[1] <= x[1])
 }
 
 /// The cells under the header.
