@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-BOARDS = ["18x18", "20x20", "10x42", "6x150", "4x1000"]
+BOARDS = ["18x18", "20x20", "17x21", "13x27", "10x42", "8x64", "6x150", "4x1000"]
 # None of these was used to fit the planner's constants.
 UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
 
@@ -34,6 +34,7 @@ def run(command):
 class Benchmark:
     def __init__(self, options, folder):
         self.options, self.store, self.out = options, f"{folder}/store", f"{folder}/out"
+        self.scratch = f"{folder}/scratch"
 
     def chomp(self, text):
         threads = [] if "--threads" in text else ["--threads", str(self.options.threads)]
@@ -64,9 +65,9 @@ class Benchmark:
 
     def speed(self):
         for board in BOARDS:
-            ours = self.of(f"openings {board}", f"openings {board} --tune isa=avx2")
-            self.compare(self.against_baseline(board) | ours, 3 if board == "20x20" else None)
-        self.compare(self.of("openings 18x18", "openings 18x18 --tune isa=portable"))
+            self.compare(self.against_baseline(board) | self.of(f"openings {board}"))
+        narrower = (f"openings 19x19 --tune instruction-set={name}" for name in ["avx2", "portable"])
+        self.compare(self.of("openings 19x19", *narrower))
         self.compare({"--version": [self.options.chomp, "--version"]} | self.of("openings 8x10"), 50)
 
     def tables(self):
@@ -75,22 +76,25 @@ class Benchmark:
             self.compare(self.of(f"openings {board}") | tables)
 
     def threads(self):
-        self.compare(self.of("openings 18x18", "openings 18x18 --threads 1"), 3 * self.options.rounds)
+        self.compare(self.of("openings 19x19", "openings 19x19 --threads 1"))
 
     def store_costs(self):
         for board in ["10x42", "20x20"]:
             stored = {"with a store": self.chomp(f"openings {board} --store {self.store}")}
-            self.compare(self.of(f"openings {board}") | stored, 3 if board == "20x20" else None)
+            self.compare(self.of(f"openings {board}") | stored)
             size = sum(file.stat().st_size for file in Path(self.store).glob("*/*"))
             counts = subprocess.check_output(self.chomp(f"rectangles {board} --store {self.store}"))
             count = int(counts.split()[-1].split(b",")[3])
             print(f"{board}: {size / 1e6:.0f} MB, {8 * size / count:.2f} bits a P-position")
             query = self.chomp(f"query {board} --store={self.store}")
             self.compare({f"query {board} from the store": query})
+        lean = self.chomp(f"openings 20x20 --memory 70MB --scratch {self.scratch}")
+        self.compare(self.of("openings 20x20") | {"within 70 MB, on disk": lean})
 
     def claims(self):
         claim = 'check 10x42 --over p-positions --claim "cells >= rows + cols - 1"'
-        self.compare(self.of("openings 10x42") | {"a claim": self.chomp(claim)} | self.of("check 10x42"), 3)
+        self.compare(self.of("openings 10x42") | {"a claim": self.chomp(claim)} | self.of("check 10x42"))
+        self.compare(self.of("verify 20x20"), 1)
 
     def estimates(self):
         for board in UNFITTED:
@@ -102,18 +106,17 @@ class Benchmark:
             print(f"{board:8} {seconds:6.2f} s {memory:5.0f} MB   estimate ÷ measured {by_time:.2f} {by_memory:.2f}")
 
     def large(self):
-        lean = self.chomp(f"openings 21x21 --memory 300MB --store {self.store}")
-        self.compare(self.of("openings 21x21") | {"within 300 MB, on disk": lean}, 1)
-        self.compare(self.of("openings 22x22"), 1)
+        self.compare(self.of("openings 22x22", "grundy 18x18", "openings 3x150000 --where rows=3"), 1)
 
     def engines(self):
         ours = self.of("openings 18x18", "grundy 16x16", "grundy 3x500", "openings 3x20000")
-        self.compare(self.against_baseline("18x18") | ours, 3)
+        self.compare(self.against_baseline("18x18") | ours)
 
     def regions(self):
         texts = ["census --cells 100", "census --cells 80 --by cells,grundy", "families 2x100"]
-        ours = self.of("openings 18x18", *texts, 'positions --below "300 300 1^298"')
-        self.compare(self.against_baseline("18x18") | ours, 3)
+        ours = self.of("openings 18x18", *texts, 'positions --below "300 300 1^298"', "query 1000000,999998,2")
+        self.compare(self.against_baseline("18x18") | ours)
+        self.compare(self.of("census --cells 90 --by cells,grundy"), 1)
 
     def others(self):
         for board in ["14x14", "16x16", "10x30", "6x150", "4x1000", "3x20000"]:
@@ -154,7 +157,7 @@ def main():
     parser.add_argument("--chomp", default=str(Path(__file__).parent.parent / "target/release/chomp"))
     parser.add_argument("--baseline", help="another solver's command, to which a board is appended")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     if not set(options.groups) <= {*groups, *with_mpi}:
         parser.error(f"the groups are {choices}")
