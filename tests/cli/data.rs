@@ -74,7 +74,7 @@ fn every_bar_in_range_is_there_with_as_many_openings_as_it_counts() {
         ("23x23", square(23)),
         ("24x24", square(24)),
         ("1e12", in_range(4..24, 12)),
-        ("1e13", [in_range(4..9, 13), in_range(10..13, 13)].concat()),
+        ("1e13", in_range(4..13, 13)),
     ] {
         let rectangles = numbers::<5>(&data(&format!("rectangles_{range}.csv")));
         let openings = numbers::<6>(&data(&format!("openings_{range}.csv")));
