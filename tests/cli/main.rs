@@ -23,4 +23,5 @@ mod store;
 mod store_faults;
 mod store_format;
 mod tables;
+mod thin_data;
 mod three_row_data;
