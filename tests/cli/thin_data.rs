@@ -174,25 +174,25 @@ fn the_first_columns_are_confirmed() {
 }
 
 #[test]
-#[ignore = "takes minutes in a release build"]
+#[ignore = "takes five minutes and 0.6 GB in a release build"]
 fn slow_4x3933_is_confirmed() {
     confirm(4, 3933);
 }
 
 #[test]
-#[ignore = "takes minutes in a release build"]
+#[ignore = "takes eight minutes and 2.7 GB in a release build"]
 fn slow_5x1034_is_confirmed() {
     confirm(5, 1034);
 }
 
 #[test]
-#[ignore = "takes minutes in a release build"]
+#[ignore = "takes 15 minutes and 8 GB in a release build"]
 fn slow_6x435_is_confirmed() {
     confirm(6, 435);
 }
 
 #[test]
-#[ignore = "takes minutes in a release build"]
+#[ignore = "takes half an hour and 17.5 GB in a release build"]
 fn slow_7x239_is_confirmed() {
     confirm(7, 239);
 }
