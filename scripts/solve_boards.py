@@ -22,14 +22,13 @@ LIMITS = "--memory 21GB --scratch scratch"
 # A run is named after its board. Its flags choose the way in which that is solved.
 RUNS = {
     "4x3933": "--tune way=shadows,depth=2 --verify",
-    "4x3933_again": f"--tune way=lists,instruction-set=portable {LIMITS}",
     "5x1034": "--tune way=shadows,depth=3",
     "5x1034_again": "--tune way=shadows,depth=2 --verify",
     "6x435": f"--tune way=shadows,depth=3 --verify {LIMITS}",
-    "6x435_again": f"--tune way=lists {LIMITS}",
+    "7x239": f"--tune columns=5 --verify {LIMITS}",
     **{
         f"{rows}x{WIDEST[rows]}{ending}": f"{flags} {LIMITS}"
-        for rows in range(7, 13)
+        for rows in range(8, 13)
         for ending, flags in [("", "--tune columns=5 --verify"), ("_again", "--tune columns=0")]
     },
     **{f"{x}_verified": "--verify" for x in ["13x40", "14x36", "15x32", "16x30", "17x27", "18x25", "19x24"]},
