@@ -114,7 +114,7 @@ fn the_manifests_show_each_board_solved_in_two_ways_with_one_result() {
     };
     let files = files_under(&project("data/manifests")).into_keys().collect_vec();
     let later = files.iter().filter_map(|x| x.file_stem()?.to_str()?.split_once('_')).collect_vec();
-    assert_eq!(later.iter().counts_by(|x| x.1), [("again", 23), ("verified", 7)].into());
+    assert_eq!(later.iter().counts_by(|x| x.1), [("again", 24), ("verified", 7)].into());
     for (board, run) in later {
         let [first, second] = [read(board), read(&format!("{board}_{run}"))];
         let differs = |key| first["boards"][0][key] != second["boards"][0][key];
