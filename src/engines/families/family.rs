@@ -8,13 +8,11 @@
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
+use super::children::{Children, Lengths};
 use crate::Error;
 use crate::engines::Fate;
 use crate::engines::fate::period_start;
 use crate::runtime::Progress;
-
-/// The values of q for which the children are read at a time, one in each bit of a word.
-const STRIP: u32 = u64::BITS;
 
 #[derive(Debug)]
 pub struct Family {
@@ -45,7 +43,7 @@ impl Family {
     }
 
     /// p − q for each q from this one on, for as long as there is a P-position and it is known.
-    fn excess_from(&self, q: u32) -> impl Iterator<Item = u32> {
+    pub fn excess_from(&self, q: u32) -> impl Iterator<Item = u32> {
         let at = (q - self.first_q) as usize;
         let (start, at) = match self.end {
             End::Period(period) if at >= self.excess.len() => {
@@ -87,24 +85,23 @@ impl Family {
     }
 
     /// `narrower[q]` is the family of the lower rows cut to q columns, for each q below their own
-    /// width. `children` are those that the bites in the lower rows lead to.
+    /// width. `children` are those that the bites in the lower rows lead to, and `reader`
+    /// reads them.
     pub fn follow(
         narrower: &[&Self],
         children: &[&Self],
+        reader: &mut impl Children,
         last_q: u32,
         progress: &Progress,
     ) -> Result<Self, Error> {
         let (first_q, mut excess) = (narrower.len() as u32, Vec::new());
         // The first rows that a bite in the second row rules out. None is empty.
-        let mut used = vec![true];
-        let take = |used: &mut Vec<bool>, p: u32| {
-            used.resize(used.len().max(p as usize + 1), false);
-            used[p as usize] = true;
-        };
+        let mut used = Lengths::default();
+        used.insert(0);
         for (q, family) in (0..=last_q).zip(narrower) {
             match family.first_row(q) {
                 Some(p) if p == q => return Ok(Self::new(first_q, excess, End::Cut(q))),
-                p => p.into_iter().for_each(|p| take(&mut used, p)),
+                p => p.into_iter().for_each(|p| used.insert(p)),
             }
         }
 
@@ -114,35 +111,18 @@ impl Family {
         });
         let (mut next_state, cycle) =
             settled.map_or((u64::MAX, 0), |(from, cycle)| (from.into(), cycle));
-        let mut states = FxHashMap::<Vec<bool>, usize>::default();
-        // By p − q: the places in the strip at which some child has it.
-        let most_excess = children.iter().map(|child| child.most_excess).max().unwrap_or(0);
-        let mut blocked = vec![0u64; most_excess as usize + 1];
+        let mut states = FxHashMap::<Lengths, usize>::default();
         for q in first_q..=last_q {
             if u64::from(q) == next_state {
                 next_state = next_state.saturating_add(cycle);
-                let state = used.get(q as usize..).unwrap_or_default().into();
-                if let Some(before) = states.insert(state, excess.len()) {
+                if let Some(before) = states.insert(used.from(q), excess.len()) {
                     return Ok(Self::periodic(first_q, excess, before));
                 }
             }
-            let place = (q - first_q) % STRIP;
-            if place == 0 {
-                progress.check()?;
-                blocked.fill(0);
-                for child in children {
-                    (0..STRIP)
-                        .zip(child.excess_from(q))
-                        .for_each(|(at, x)| blocked[x as usize] |= 1 << at);
-                }
-            }
-            let is_ruled_out = |&x: &usize| {
-                used.get(q as usize + x) == Some(&true)
-                    || blocked.get(x).is_some_and(|x| x >> place & 1 == 1)
-            };
-            let least = (0..).take_while(is_ruled_out).count() as u32;
+            progress.check()?;
+            let least = reader.least_free(q, &used) - q;
             excess.push(least);
-            take(&mut used, q + least);
+            used.insert(q + least);
             if least == 0 {
                 return Ok(Self::new(first_q, excess, End::Cut(q)));
             }

@@ -5,6 +5,7 @@
 //! does not rule out, by leaving a P-position with that p. If p = q the family ends, since every
 //! longer position can be bitten to that one. This is the three-row table with a staircase for r.
 
+mod children;
 mod family;
 
 use std::sync::OnceLock;
@@ -14,6 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use self::children::{Chain, Strips};
 use self::family::{End, Family};
 use crate::Error;
 use crate::engines::{Estimate, Fate};
@@ -28,15 +30,23 @@ fn steps(lower: &[u32], last_q: u32) -> [f64; 2] {
     [usual, (row(0) * row(1).powi(2) / 55.0).min(most)]
 }
 
+/// Whether the lower rows are at most one row or one column.
+fn is_chain(limits: &[u32]) -> bool {
+    limits.len() <= 1 || limits[0] == 1
+}
+
 /// What the families of all lower rows under `limits` take, if they settle as early as most do.
 pub(crate) fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
     let (families, cells) = (Below::estimate(limits).min(1e300), Rows::new(limits).cells() as f64);
     let [usual, longest] = steps(limits, last_q);
     // The mean family has a seventh of what long periods add to the largest.
     let long = longest / 7.0;
-    let seconds = 2e-6 + cells * ((64.0 + usual) * 6e-10 + long * 1.2e-9);
+    let seconds = match is_chain(limits) {
+        true => 2e-6 + cells * (3e-8 + usual * 2e-12),
+        false => (2e-6 + cells * ((64.0 + usual) * 6e-10 + long * 1.2e-9)) / threads as f64,
+    };
     Estimate::new(
-        Magnitude::of(families * seconds / threads as f64),
+        Magnitude::of(families * seconds),
         Magnitude::of(families * (120.0 + 2.0 * usual + 4.0 * long) + 16.0 * cells),
     )
 }
@@ -71,20 +81,40 @@ impl Families {
             (cells + 10) * (usual + long) as u64
         };
         progress.count_to(order.iter().map(|&(cells, rank)| weight(cells, rank)).sum());
-        for level in order.chunk_by(|a, b| a.0 == b.0) {
-            level.par_iter().try_for_each(|&(cells, rank)| {
-                let (mut narrower, mut children) = (Vec::new(), Vec::new());
-                all.lower.for_each_child(&all.lower.unrank(rank), |bite, child| {
-                    children.push(all.get(child));
-                    narrower.extend((bite.row == 1).then(|| all.get(child)));
-                });
-                let family = Family::follow(&narrower, &children, last_q, progress)?;
-                may_hold(bytes.fetch_add(family.bytes(), Relaxed))?;
-                all.by_rank[rank as usize].get_or_init(|| family);
-                progress.advance(weight(cells, rank))
-            })?;
+        let keep = |(cells, rank): (u64, u64), family: Family, other_bytes: u64| {
+            may_hold(bytes.fetch_add(family.bytes(), Relaxed) + other_bytes)?;
+            all.by_rank[rank as usize].get_or_init(|| family);
+            progress.advance(weight(cells, rank))
+        };
+        if is_chain(limits) {
+            let mut chain = Chain::default();
+            for &(cells, rank) in &order {
+                let (narrower, children) = all.children_of(rank);
+                let family = Family::follow(&narrower, &children, &mut chain, last_q, progress)?;
+                keep((cells, rank), family, chain.bytes())?;
+                chain.add(all.get(rank));
+            }
+        } else {
+            for level in order.chunk_by(|a, b| a.0 == b.0) {
+                level.par_iter().try_for_each(|&(cells, rank)| {
+                    let (narrower, children) = all.children_of(rank);
+                    let strips = &mut Strips::new(&children, narrower.len() as u32);
+                    let family = Family::follow(&narrower, &children, strips, last_q, progress)?;
+                    keep((cells, rank), family, 0)
+                })?;
+            }
         }
         Ok(all)
+    }
+
+    /// The families that the bites in the first of the lower rows lead to, and those that any do.
+    fn children_of(&self, rank: u64) -> (Vec<&Family>, Vec<&Family>) {
+        let (mut narrower, mut children) = (Vec::new(), Vec::new());
+        self.lower.for_each_child(&self.lower.unrank(rank), |bite, child| {
+            children.push(self.get(child));
+            narrower.extend((bite.row == 1).then(|| self.get(child)));
+        });
+        (narrower, children)
     }
 
     fn get(&self, rank: u64) -> &Family {

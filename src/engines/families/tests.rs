@@ -62,3 +62,10 @@ fn a_short_search_proves_less_and_nothing_else() {
         short.last().unwrap().1 == Fate::Unsettled && long.iter().all(|x| x.1.is_established())
     );
 }
+
+#[test]
+fn one_lower_column_agrees_with_reading_every_child() {
+    let column = follow(&[1; 150], 5000).into_fates();
+    let wider = follow(&[&[2][..], &[1; 149]].concat(), 5000).into_fates();
+    assert!(column.eq(wider.take(151)));
+}
