@@ -67,6 +67,11 @@ fn shadow_bits(board: Board, depth: usize) -> f64 {
     Magnitude::positions(board).value() * padding * depth as f64
 }
 
+/// The shadows that are alive at the same time.
+fn shadow_bytes(board: Board, depth: usize, profile: &Profile) -> f64 {
+    0.13 * shadow_bits(board, depth) / profile.level_deviation
+}
+
 /// The bytes of a thread's largest block with its shadows, and of the tables that go with leaves.
 fn block_and_table_bytes(cut: &Cut) -> (f64, f64) {
     let (board, tiers) = (cut.board(), cut.block_widths().count() as f64);
@@ -111,6 +116,7 @@ fn terms(plan: &Plan, profile: &Profile, heads: f64) -> Vec<Term> {
         Some(depth) => {
             let (bits, has_one_row) =
                 (shadow_bits(board, depth), depth + 1 == board.rows() as usize);
+            let beyond_last_cache = (shadow_bytes(board, depth, profile) / 2.56e8).log2().max(0.0);
             vec![
                 cells,
                 term("shadowed_p_positions", 2.4e-8, p_positions),
@@ -120,6 +126,8 @@ fn terms(plan: &Plan, profile: &Profile, heads: f64) -> Vec<Term> {
                 term("single_row_positions", 3e-11, if has_one_row { positions } else { 0.0 }),
                 // Shadows that outgrow the caches are slow to copy and to allocate.
                 term("uncached_shadow_bits", 1.1e-11, bits * beyond_caches),
+                // Once all live shadows take far more than the last cache, each look waits for memory.
+                term("far_p_positions", 1e-8, p_positions * beyond_last_cache),
             ]
         }
     }
@@ -190,8 +198,7 @@ impl Cost {
             }
             Marking::Shadows => {
                 let depth = cut.depth()?;
-                fixed_bytes +=
-                    0.13 * shadow_bits(board, depth) / profile.level_deviation + 4.0 * heads;
+                fixed_bytes += shadow_bytes(board, depth, profile) + 4.0 * heads;
                 fixed_bytes += 46.0 * depth as f64 * box_of(depth - 1, board.cols());
             }
         }

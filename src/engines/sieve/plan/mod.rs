@@ -275,6 +275,16 @@ mod tests {
     }
 
     #[test]
+    fn does_not_take_shadows_that_are_both_larger_and_slower_than_lists() {
+        for (board, threads) in itertools::iproduct!(["10x54", "10x44", "9x56", "11x44"], [1, 2]) {
+            let threads = NonZeroUsize::new(threads).unwrap();
+            let planned =
+                Planner { threads, ..planner(1 << 35, false) }.plan(board.parse().unwrap(), None);
+            assert_eq!(planned.unwrap().0.marking, Marking::Lists, "{board}");
+        }
+    }
+
+    #[test]
     fn takes_a_leaner_way_and_then_the_disk_before_refusing() {
         assert_eq!(marking("20x20", 1 << 34, false), Some(Marking::Lists));
         assert_eq!(marking("6x150", 1 << 34, false), Some(Marking::Shadows));
