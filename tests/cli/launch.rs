@@ -41,3 +41,13 @@ fn tasks_that_work_alone_divide_the_memory_of_their_machine() {
     let variables = [("PMI_SIZE", "100000"), ("PMI_RANK", "0"), ("MPI_LOCALNRANKS", "100000")];
     Ran::of(Folder::new().command("openings 20x20 --alone").envs(variables), b"").ends(3, "memory");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_script_that_is_launched_from_an_interactive_shell_is_not_alone() {
+    let variables = [("SLURM_STEP_NUM_TASKS", "3"), ("SLURM_PROCID", "0"), ("SLURM_PTY_PORT", "1")];
+    let script = "export SLURM_TASK_PID=$$; $0 grundy 2x2; exit $?";
+    let folder = Folder::new();
+    let mut task = folder.program("sh");
+    Ran::of(task.args(["-c", script, crate::run::CHOMP]).envs(variables), b"").ends(2, "3 ranks");
+}
