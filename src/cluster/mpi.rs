@@ -1,6 +1,7 @@
 //! The link between processes, on MPI. No other file uses that library.
 
 use std::mem::ManuallyDrop;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use mpi::Threading;
@@ -10,14 +11,26 @@ use mpi::traits::{Communicator, Destination, Source};
 
 use super::join::JoinError;
 use super::peers::{Link, Peers};
+use crate::runtime::lock;
 
 /// A message goes in pieces, far below MPI's limit of 2³¹ − 1 items.
 const PIECE_BYTES: usize = 1 << 20;
+
+/// The library was asked for `MPI_THREAD_SERIALIZED`, so a thread holds this during each call.
+static TURN: Mutex<()> = Mutex::new(());
+/// How long [`abort`] waits for its turn.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+fn in_turn<T>(call: impl FnOnce() -> T) -> T {
+    let _turn = lock(&TURN);
+    call()
+}
 
 /// Dropping the universe waits for all processes, which after a panic would be for ever.
 struct MpiLink(Option<ManuallyDrop<Universe>>);
 
 pub fn connect() -> Result<Peers, JoinError> {
+    let _turn = lock(&TURN);
     let (universe, threading) =
         mpi::initialize_with_threading(Threading::Serialized).expect("a process joins one cluster");
     if threading < Threading::Serialized {
@@ -35,9 +48,18 @@ pub fn connect() -> Result<Peers, JoinError> {
 
 /// Ends all processes, if this one has joined them and not yet left. Some launchers, such as
 /// `srun --mpi=pmi2`, let the others wait for a process that has merely exited.
+///
+/// If another call never returns, as when its peer is dead, this does nothing.
 pub fn abort(status: i32) {
-    if mpi::environment::is_initialized() && !mpi::environment::is_finalized() {
-        SimpleCommunicator::world().abort(status);
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if let Ok(_turn) = TURN.try_lock() {
+            if mpi::environment::is_initialized() && !mpi::environment::is_finalized() {
+                SimpleCommunicator::world().abort(status);
+            }
+            return;
+        }
+        std::thread::yield_now();
     }
 }
 
@@ -52,23 +74,28 @@ fn pause(waiting_since: Instant) {
 
 impl Link for MpiLink {
     fn transfer(&mut self, send: Option<(usize, &[u8])>, receive: Option<(usize, &mut [u8])>) {
-        let world = SimpleCommunicator::world();
+        let world = in_turn(SimpleCommunicator::world);
         mpi::request::scope(|scope| {
             let mut sends = Vec::new();
             if let Some((to, message)) = send {
-                let to = world.process_at_rank(to as i32);
-                sends.extend(message.chunks(PIECE_BYTES).map(|x| to.immediate_send(scope, x)));
+                let to = in_turn(|| world.process_at_rank(to as i32));
+                sends.extend(
+                    message.chunks(PIECE_BYTES).map(|x| in_turn(|| to.immediate_send(scope, x))),
+                );
             }
             if let Some((from, message)) = receive.filter(|(_, message)| !message.is_empty()) {
-                let (from, start) = (world.process_at_rank(from as i32), Instant::now());
-                while from.immediate_probe().is_none() {
+                let (from, start) =
+                    (in_turn(|| world.process_at_rank(from as i32)), Instant::now());
+                while in_turn(|| from.immediate_probe()).is_none() {
                     pause(start);
                 }
-                message.chunks_mut(PIECE_BYTES).for_each(|piece| _ = from.receive_into(piece));
+                message
+                    .chunks_mut(PIECE_BYTES)
+                    .for_each(|piece| _ = in_turn(|| from.receive_into(piece)));
             }
             for mut request in sends {
                 let start = Instant::now();
-                while let Err(unfinished) = request.test() {
+                while let Err(unfinished) = in_turn(|| request.test()) {
                     request = unfinished;
                     pause(start);
                 }
@@ -77,6 +104,6 @@ impl Link for MpiLink {
     }
 
     fn close(&mut self) {
-        drop(self.0.take().map(ManuallyDrop::into_inner));
+        in_turn(|| drop(self.0.take().map(ManuallyDrop::into_inner)));
     }
 }
