@@ -22,23 +22,25 @@ pub fn available_memory() -> u64 {
 
 /// The least room in the process's cgroup and those above it. A scheduler limits a whole job, so
 /// what the job's other tasks hold counts too; sysinfo takes off only this task's. Cached files do
-/// not count, since the system drops them when it needs to.
+/// not count, since the system drops them when it needs to; the files of a tmpfs do.
 fn room_in_cgroups(membership: &str, root: &Path) -> Option<u64> {
     let room_in_hierarchy = |line: &str| {
         let (controllers, own) = line.split_once(':')?.1.split_once(":/")?;
-        let (root, limit, held) = match controllers {
-            "" => (root.into(), "memory.max", "anon "),
+        let (root, limits, held): (_, &[_], _) = match controllers {
+            "" => (root.into(), &["memory.max", "memory.high"], ["anon", "shmem"]),
             _ if controllers.split(',').any(|x| x == "memory") => {
-                (root.join("memory"), "memory.limit_in_bytes", "total_rss ")
+                (root.join("memory"), &["memory.limit_in_bytes"], ["total_rss", "total_shmem"])
             }
             _ => return None,
         };
         let room = |cgroup: &Path| {
-            let read = |file| fs::read_to_string(root.join(cgroup).join(file)).ok();
-            let held = read("memory.stat").and_then(|stat| {
-                stat.lines().find_map(|line| line.strip_prefix(held)?.parse().ok())
-            });
-            Some(read(limit)?.trim().parse::<u64>().ok()?.saturating_sub(held.unwrap_or(0)))
+            let read = |file: &str| fs::read_to_string(root.join(cgroup).join(file)).ok();
+            let limit = limits.iter().filter_map(|x| read(x)?.trim().parse::<u64>().ok()).min()?;
+            let statistics = read("memory.stat").unwrap_or_default();
+            let pairs = statistics.lines().filter_map(|line| line.split_once(' '));
+            let held =
+                pairs.filter(|x| held.contains(&x.0)).filter_map(|x| x.1.parse::<u64>().ok());
+            Some(limit.saturating_sub(held.sum()))
         };
         Path::new(own).ancestors().filter_map(room).min()
     };
@@ -108,14 +110,18 @@ mod tests {
             ("job/memory.stat", "anon 700\nfile 250\n"),
             ("job/task/memory.max", "max\n"),
             ("job/task/memory.stat", "anon 10\n"),
+            ("slow/memory.max", "1000\n"),
+            ("slow/memory.high", "600\n"),
+            ("slow/memory.stat", "anon 100\nanon_thp 50\nfile 450\nshmem 300\nshmem_thp 7\n"),
             ("memory/old/memory.limit_in_bytes", "500\n"),
-            ("memory/old/memory.stat", "rss 1\ntotal_rss 100\n"),
+            ("memory/old/memory.stat", "rss 1\ntotal_rss 70\ntotal_shmem 30\n"),
         ] {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
         let room = |membership| room_in_cgroups(membership, root.path());
+        assert_eq!(room("0::/slow\n"), Some(200));
         assert_eq!(
             [room("0::/job/task\n"), room("5:cpu:/job\n4:memory:/old/task\n"), room("0::/\n")],
             [Some(300), Some(400), None]
