@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Makes a small paper of the tool's tables and figures, in one column and in two, with pdflatex.
-# It fails if anything sticks out of the page, or if a table has the wrong number.
+# It fails if anything sticks out of the page, if a table has the wrong number, or if two
+# share the anchor of a link.
 #
 # Usage: scripts/paper.sh CHOMP FOLDER
 set -euo pipefail
@@ -35,6 +36,7 @@ for columns in onecolumn twocolumn; do
     echo "\\documentclass[$columns]{article}"
     cat <<'LATEX'
 \usepackage{array,booktabs,graphicx,longtable}
+\usepackage{hyperref}
 \begin{document}
 \input{several}\input{grid}\input{counts}\input{claims}\input{families}
 \begin{table}\centering\input{bare}\caption{A tabular in the author's own float}\end{table}
@@ -43,12 +45,12 @@ LATEX
     for figure in figure?.pdf; do
       printf '\\begin{figure}[htp]\\centering\\includegraphics{%s}\\caption{A figure}\\end{figure}\n' "$figure"
     done
-    printf '%s\n' '\onecolumn\input{plain}\input{long}' '\end{document}'
+    printf '%s\n' '\onecolumn\input{plain}\input{plain}\clearpage\input{long}' '\end{document}'
   } >"$columns.tex"
   for _ in 1 2; do
     pdflatex -interaction=nonstopmode -halt-on-error "$columns.tex" >/dev/null || { tail -n 30 "$columns.log"; exit 1; }
   done
   if grep -E 'Overfull|Float too large|undefined|Missing character|pdfTeX warning' "$columns.log"; then exit 1; fi
-  # Six floats come before it, and a longtable that has no caption.
+  # Six floats come before it, and two longtables that have no caption.
   grep -qF '\newlabel{tab:long}{{7}' "$columns.aux" || { echo "$columns: a table has the wrong number"; exit 1; }
 done

@@ -9,6 +9,13 @@ use super::{Format, Output, Style, escape};
 use crate::tables::Cell;
 
 const BUFFER: usize = 1 << 16;
+/// hyperref names a table's anchor by its number. One that gives its number back needs a name of its
+/// own, or links to the next table would lead to it.
+const OWN_ANCHOR: &str = concat!(
+    r"\ifdefined\thechomptable\else\newcounter{chomptable}\fi\stepcounter{chomptable}%",
+    "\n",
+    r"\def\theHtable{chomp.\arabic{chomptable}}%",
+);
 
 pub(super) enum Lines {
     /// With a line to fill, since csv writes a whole one faster than its fields.
@@ -179,6 +186,9 @@ fn begin_longtable(
         false => escape::latex(name),
     };
     let head = format!("\\toprule\n{} \\\\\n\\midrule", columns.iter().map(heading).format(" & "));
+    if caption.is_none() {
+        writeln!(out, "{OWN_ANCHOR}")?;
+    }
     writeln!(out, "\\begin{{longtable}}{{{}}}", align.format(""))?;
     if let Some(caption) = caption {
         writeln!(out, "{caption} \\\\\n{head}\n\\endfirsthead")?;
