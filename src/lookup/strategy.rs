@@ -15,6 +15,8 @@ use crate::game::{Below, Bite, Board, Outcome, Region, Rows};
 use crate::runtime::Magnitude;
 use crate::solver::{Job, Work};
 
+/// For each position below the first P-position of play, with the writing. Measured on 4x150 to 11x18.
+const SECONDS_PER_POSITION: f64 = 8e-7;
 const NO_MOVE: u32 = u32::MAX;
 /// What a rank takes in a tree.
 const BYTES_PER_RANK: u64 = 24;
@@ -122,6 +124,10 @@ impl FirstMoves<'_> {
     }
 }
 
+fn eat(lengths: &mut [u32], bite: Bite) {
+    lengths[bite.row as usize - 1..].iter_mut().for_each(|x| *x = (bite.col - 1).min(*x));
+}
+
 /// Gets a position, its move, and for an opening the number of openings.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Rows, Bite, Option<usize>) -> Result<(), Error>;
 
@@ -159,10 +165,16 @@ pub(crate) fn strategy(
 
     let name =
         if start.board().is_some() { frame.to_string() } else { Rows::new(&limits).with_powers() };
+    let mut reached = limits.clone();
+    if !all_openings && moves.reader.outcome(Rows::new(&limits))? == Some(Outcome::N) {
+        eat(&mut reached, moves.of(top, Rows::new(&limits), 0)?);
+    }
+    let reached = Below::estimate(&reached);
+    let table_bytes = if may_make_table { 4.2 * count as f64 } else { 0.0 };
     job.begin(&Work::new(
         format!("following the strategy for {name:.60}"),
-        count as f64 * 3e-8,
-        held(frame),
+        reached * SECONDS_PER_POSITION,
+        held(frame) + Magnitude::of(table_bytes),
     ))?;
     job.progress.count_to(2 * count);
     // A move lowers the rank, so going down comes to each position after all that lead to it. Rank
@@ -181,7 +193,7 @@ pub(crate) fn strategy(
             )?;
         } else {
             let bite = moves.of(rank, rows, seen)?;
-            lengths[bite.row as usize - 1..].iter_mut().for_each(|x| *x = (bite.col - 1).min(*x));
+            eat(&mut lengths, bite);
             met.insert(numbering.rank(&lengths));
         }
     }
