@@ -6,6 +6,7 @@ pub(crate) mod families;
 mod fate;
 pub(crate) mod grundy;
 mod heads;
+pub(crate) mod hooks;
 mod levels;
 mod numbering;
 pub(crate) mod region;

@@ -5,6 +5,7 @@ use super::coverage::Coverage;
 use super::kept::Kept;
 use crate::Error;
 use crate::engines::families::Families;
+use crate::engines::hooks::Hooks;
 use crate::engines::region::SolvedRegion;
 use crate::game::{Outcome, Rows};
 use crate::store::{Cursor, StoredBoard};
@@ -14,6 +15,7 @@ pub(super) enum Known {
     Board(Coverage, Outcomes),
     Region(SolvedRegion),
     Families(Families),
+    Hooks(Hooks),
 }
 
 #[derive(Debug)]
@@ -32,6 +34,7 @@ enum Source<'a> {
     Board(&'a Coverage, Ranks<'a>),
     Region(&'a SolvedRegion),
     Families(&'a Families),
+    Hooks(&'a Hooks),
 }
 
 enum Ranks<'a> {
@@ -60,6 +63,7 @@ impl Source<'_> {
             Self::Board(coverage, _) => coverage.turned(rows, buffer),
             Self::Region(solved) => rows.turned_to(buffer, |x| solved.region.holds(x, false)),
             Self::Families(families) => rows.turned_to(buffer, |x| families.holds(x)),
+            Self::Hooks(hooks) => rows.turned_to(buffer, |x| hooks.holds(x)),
         }
     }
 
@@ -69,6 +73,7 @@ impl Source<'_> {
             Self::Board(coverage, ranks) => Outcome::p_if(ranks.is_p(coverage.number(rows))?),
             Self::Region(solved) => solved.facts(rows).outcome,
             Self::Families(families) => families.outcome(rows),
+            Self::Hooks(_) => Hooks::outcome(rows),
         })
     }
 }
@@ -84,6 +89,7 @@ impl<'a> Reader<'a> {
             }
             Known::Region(solved) => Source::Region(solved),
             Known::Families(families) => Source::Families(families),
+            Known::Hooks(hooks) => Source::Hooks(hooks),
         };
         Self { source, columns: Vec::new() }
     }
@@ -103,6 +109,7 @@ impl<'a> Reader<'a> {
         let mut winning_moves = match &mut self.source {
             Source::Region(solved) => solved.winning_moves(rows),
             Source::Families(families) => families.winning_moves(rows),
+            Source::Hooks(_) => Hooks::winning_moves(rows),
             Source::Board(coverage, ranks) => {
                 let (mut moves, mut failure) = (Vec::new(), None);
                 coverage.for_each_child(rows, |bite, rank| match ranks.is_p(rank) {

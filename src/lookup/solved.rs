@@ -5,6 +5,7 @@ use super::demand::Demand;
 use super::kept::{Keep, Kept};
 use super::reader::{Known, Outcomes, Reader};
 
+use crate::engines::hooks::Hooks;
 use crate::engines::region::Wanted;
 use crate::engines::{Collector, SweepRanking};
 use crate::game::{Bite, Board, Outcome, Region, Rows, Staircase, Union};
@@ -125,6 +126,10 @@ impl Solved {
         Ok(Self(match route {
             Route::BoundingBox => return Self::of_board(job, hull.board, demand),
             Route::Region(plan) => Known::Region(job.solve_region(plan)?),
+            Route::Hooks => {
+                job.ignores_tuning("hooks");
+                Known::Hooks(Hooks(hull.board))
+            }
             Route::Families => {
                 Known::Families(job.families(lower, last_q, (demand.held)(hull.board))?)
             }

@@ -40,6 +40,7 @@ pub(crate) enum Route {
     /// The families of the hull's lower rows, as far as its second row.
     Families,
     BoundingBox,
+    Hooks,
 }
 
 impl Hull {
@@ -71,6 +72,10 @@ impl Hull {
             self.cells,
             format!("a position of {rows} rows and {cols} columns"),
         )
+    }
+
+    fn needs_no_search(&self, quantity: Quantity) -> bool {
+        quantity == Quantity::Outcome && Rows::new(&self.rows).is_hook()
     }
 
     /// Its rows from the third on, and its second row.
@@ -105,6 +110,9 @@ impl Solver {
 
     /// The time of the quickest route, whether or not it fits.
     pub(crate) fn rough_seconds(&self, hull: &Hull, quantity: Quantity) -> f64 {
+        if hull.needs_no_search(quantity) {
+            return 0.0;
+        }
         self.rough_seconds_by_route(hull, quantity).into_iter().fold(f64::INFINITY, f64::min)
     }
 }
@@ -119,6 +127,9 @@ impl Job<'_> {
         held: Magnitude,
         needs: Needs,
     ) -> Result<Route, Error> {
+        if hull.needs_no_search(quantity) {
+            return Ok(Route::Hooks);
+        }
         let wanted = Wanted {
             grundy: quantity == Quantity::GrundyValue,
             remoteness: quantity == Quantity::Remoteness,
