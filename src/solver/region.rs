@@ -56,8 +56,10 @@ impl Solver {
         let own = self.price_region(&self.plan_region(region, Wanted::default())?, Magnitude::ZERO);
         let sweep = self.price(region.bounding_box(), needs)?;
         let is_quicker = sweep.estimate.seconds + Magnitude::of(seconds) < own.estimate.seconds;
+        // A second opinion on a small region must not cost all of its bounding box.
+        let is_in_reach = sweep.estimate.seconds < own.estimate.seconds * 10.0 + Magnitude::of(0.2);
         Ok(match (sweep.fits, own.fits) {
-            (true, true) => is_quicker || self.tuning.forces_sieve(),
+            (true, true) => is_quicker || self.tuning.forces_sieve() && is_in_reach,
             (fits, _) => fits,
         })
     }
@@ -111,7 +113,10 @@ impl Job<'_> {
         let stage = |task: &str, seconds: f64| Work {
             task: format!("{task} {}", plan.region),
             method: format!("line by line on {}", several(threads, "thread")),
-            estimate: Estimate { seconds: Magnitude::of(seconds / threads as f64), ..whole },
+            estimate: Estimate {
+                seconds: Magnitude::of(seconds / plan.busy_threads(threads)),
+                ..whole
+            },
             probe: Probe::Region,
         };
         let values = |task| stage(task, plan.size.seconds_for_values());

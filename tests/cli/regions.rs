@@ -141,3 +141,10 @@ fn bad_regions_get_one_line() {
         assert_eq!(run(command).ends(status, words).err.lines().count(), 1, "{command}");
     }
 }
+
+#[test]
+fn a_second_opinion_on_a_region_does_not_solve_its_bounding_box() {
+    let second =
+        run("census --cells 23 --tune columns=0,symmetry=no").ends(0, "columns=0 does not apply");
+    assert_eq!(second.out, out("census --cells 23"));
+}

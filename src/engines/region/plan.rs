@@ -11,6 +11,7 @@ const SECONDS_PER_LINE: f64 = 4e-8;
 const SECONDS_PER_CHILD: f64 = 1.2e-9;
 const SECONDS_PER_VALUE: f64 = 2e-8;
 const SECONDS_PER_MOVE: f64 = 9e-10;
+const LINES_FOR_A_THREAD: f64 = 4.0;
 /// Pricing stays within a twentieth of a second.
 const MOST_ENTRIES_TO_COUNT: f64 = 1.2e7;
 
@@ -105,8 +106,15 @@ impl Plan {
         self.size.seconds_for_lines() * if self.mirrored { 0.6 } else { 1.0 }
     }
 
+    /// Only the lines of one level are solved side by side, and a thin region has few on each.
+    pub fn busy_threads(&self, threads: usize) -> f64 {
+        let levels = (self.region.cells() - u64::from(self.region.limit(0))).max(1) as f64;
+        (self.size.lines / levels / LINES_FOR_A_THREAD).clamp(1.0, threads as f64)
+    }
+
     pub fn estimate(&self, threads: usize) -> Estimate {
-        let (size, kinds, threads) = (self.size, f64::from(self.wanted.count()), threads as f64);
+        let (size, kinds) = (self.size, f64::from(self.wanted.count()));
+        let (busy, threads) = (self.busy_threads(threads), threads as f64);
         let work = self.seconds_for_outcomes() + kinds * size.seconds_for_values();
         let first_rows = size.lines * FirstRows::bytes_each(self.region.limit(0));
         // A line's sums take at most half as much as the counts do.
@@ -114,7 +122,7 @@ impl Plan {
         let tables = self.entries * 8.0 * (1.0 + kinds)
             + threads * (1e5 + 40.0 * cells + 2.0 * self.entries);
         Estimate::new(
-            Magnitude::of(0.001 + 4e-9 * self.entries + work / threads),
+            Magnitude::of(0.001 + 4e-9 * self.entries + work / busy),
             Magnitude::of(first_rows + 2.0 * kinds * size.positions + tables),
         )
     }
