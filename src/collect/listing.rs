@@ -43,9 +43,7 @@ impl Extent {
         let known = match self {
             // At most one bite in each row or column wins, so a count fits in a byte.
             Self::AllWithMoves => Magnitude::positions(board) + Magnitude::of(1e6),
-            Self::PPositions | Self::All => {
-                Sorter::bytes(Estimate::p_positions(board), solver.threads.get())
-            }
+            Self::PPositions | Self::All => Sorter::bytes(Estimate::p_positions(board), solver),
         };
         known + Magnitude::cells(board) * 24.0 + Magnitude::of(300.0 * f64::from(board.rows()))
     }

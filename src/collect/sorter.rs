@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::Error;
 use crate::runtime::disk::{self, SharedFile};
 use crate::runtime::{Magnitude, lock};
-use crate::solver::Job;
+use crate::solver::{Job, Solver};
 
 /// The ranks that are sorted in memory at a time.
 const RUN_LEN: usize = 1 << 21;
@@ -25,12 +25,20 @@ pub(super) struct Sorter {
 
 impl Sorter {
     /// What sorting so many ranks holds.
-    pub fn bytes(ranks: Magnitude, threads: usize) -> Magnitude {
-        (ranks * 24.0).min(Magnitude::of((8 * RUN_LEN * (threads + 2)) as f64))
+    pub fn bytes(ranks: Magnitude, solver: &Solver) -> Magnitude {
+        let runs = Magnitude::of((8 * RUN_LEN * (solver.threads.get() + 2)) as f64);
+        let file =
+            if disk::is_in_memory(&Self::folder(solver)) { ranks * 8.0 } else { Magnitude::ZERO };
+        (ranks * 24.0).min(runs + file)
+    }
+
+    fn folder(solver: &Solver) -> PathBuf {
+        solver.scratch.clone().unwrap_or_else(std::env::temp_dir)
     }
 
     pub fn of(job: &Job) -> Result<Self, Error> {
-        Ok(Self::new(job.scratch_folder()?.map_or_else(std::env::temp_dir, Into::into), RUN_LEN))
+        job.scratch_folder()?;
+        Ok(Self::new(Self::folder(job), RUN_LEN))
     }
 
     fn new(folder: PathBuf, run_len: usize) -> Self {

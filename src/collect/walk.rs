@@ -170,7 +170,7 @@ impl<'a> Walk<'a> {
         let needs = |plan: &Plan| {
             let asked =
                 if plan.transposed { plan.region.transposed() } else { plan.region.clone() };
-            let sorting = Sorter::bytes(Magnitude::of(plan.size.positions), job.threads.get())
+            let sorting = Sorter::bytes(Magnitude::of(plan.size.positions), job)
                 + Magnitude::of(
                     RegionRanking::bytes(&asked) + 300.0 * f64::from(asked.bounding_box().rows()),
                 );

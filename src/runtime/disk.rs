@@ -29,12 +29,27 @@ pub fn write_at(file: &SharedFile, offset: u64, bytes: &[u8]) -> io::Result<()> 
 /// Whether `error` says only that the file system does not offer the operation, as Lustre does of
 /// locks unless it is mounted with `flock`, and some SMB and FUSE mounts do of `fsync`.
 pub fn is_unsupported(error: &io::Error) -> bool {
+    // The last is ENOTSUPP, which is meant to stay inside Linux. Cray's DVS lets it out.
     #[cfg(unix)]
-    if [libc::ENOTSUP, libc::ENOLCK, libc::ENOTTY].map(Some).contains(&error.raw_os_error()) {
+    if [libc::ENOTSUP, libc::ENOLCK, libc::ENOTTY, 524].map(Some).contains(&error.raw_os_error()) {
         return true;
     }
     // `InvalidInput` is EINVAL, which is how POSIX has `fsync` say so.
     matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+}
+
+/// Whether files in `folder`, which may have yet to be made, take memory: on a tmpfs or a ramfs.
+#[cfg(target_os = "linux")]
+pub fn is_in_memory(folder: &Path) -> bool {
+    const RAMFS_MAGIC: u32 = 0x8584_58f6;
+    let Ok(folder) = std::path::absolute(folder) else { return false };
+    let nearest = folder.ancestors().find_map(|folder| rustix::fs::statfs(folder).ok());
+    nearest.is_some_and(|x| [libc::TMPFS_MAGIC as u32, RAMFS_MAGIC].contains(&(x.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_in_memory(_: &Path) -> bool {
+    false
 }
 
 /// Waits until `file` is on the disk. Returns false if the file system cannot be asked to.

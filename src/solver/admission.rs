@@ -8,7 +8,7 @@ use super::Solver;
 use crate::Error;
 use crate::engines::Estimate;
 use crate::game::Board;
-use crate::runtime::Magnitude;
+use crate::runtime::{Magnitude, disk};
 
 /// A suggestion leaves this much spare, since the memory that is available changes from run to run.
 const SUGGESTED_SHARE: f64 = 0.97;
@@ -71,7 +71,8 @@ impl Solver {
             let tighter = self.with_spare_memory();
             *largest = largest_like(asked, |board| fits(&tighter, board));
             let with_scratch = tighter.clone().scratch(PathBuf::new());
-            *fits_with_scratch = self.scratch.is_none() && fits(&with_scratch, asked);
+            *fits_with_scratch = self.scratch.as_deref().is_none_or(disk::is_in_memory)
+                && fits(&with_scratch, asked);
             // No folder has the empty name, so this is a store with nothing in it.
             let with_store = Self { store: Some(PathBuf::new()), ..tighter };
             *fits_with_store = self.store.is_none() && fits(&with_store, asked);
@@ -93,6 +94,11 @@ impl Solver {
         let job = match self.processes.get() {
             1 => job.to_string(),
             processes => format!("{}, on each of {processes} ranks,", job.to_string()),
+        };
+        let mut folders = [&self.scratch, &self.store].into_iter().flatten();
+        let job = match folders.find(|folder| disk::is_in_memory(folder)) {
+            Some(folder) => format!("{job}, with {} in memory and on no disk,", folder.display()),
+            None => job,
         };
         Error::TooLarge {
             job,

@@ -1,6 +1,7 @@
 //! Which engine does a piece of work, and at what price.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use super::pace::Probe;
 use super::{Needs, Price, Solver, View, Work};
@@ -8,7 +9,7 @@ use crate::Error;
 use crate::engines::sieve::{Forced, Marking, Plan, Planner};
 use crate::engines::{Cut, Estimate, grundy, three_row};
 use crate::game::Board;
-use crate::runtime::{Magnitude, Progress};
+use crate::runtime::{Magnitude, Progress, disk};
 use crate::store::StoredBoard;
 
 /// From here on two rows are quicker in the table, whose work grows with the columns, than in the
@@ -114,6 +115,12 @@ impl Solver {
         is_thin && self.store.is_none() && !self.tuning.forces_sieve()
     }
 
+    /// Where what does not fit in memory can wait. A folder that is itself in memory is no help.
+    pub(super) fn folder_on_disk(&self) -> Option<&Path> {
+        let mut folders = [&self.scratch, &self.store].into_iter().flatten();
+        folders.find(|folder| !disk::is_in_memory(folder)).map(PathBuf::as_path)
+    }
+
     /// The fastest plan that fits, if one does. A `cut` is used as it is.
     pub(super) fn plan_sieve(
         &self,
@@ -121,6 +128,10 @@ impl Solver {
         cut: Option<&Cut>,
         watchers: Magnitude,
     ) -> (Option<Plan>, Price) {
+        let watchers = match self.store.as_deref().is_some_and(disk::is_in_memory) {
+            true => watchers + Estimate::store_bytes(swept),
+            false => watchers,
+        };
         let planner = Planner {
             threads: self.threads,
             processes: if self.tuning.critical_path { NonZeroUsize::MIN } else { self.processes },
@@ -132,7 +143,7 @@ impl Solver {
             },
             watchers,
             has_store: self.store.is_some(),
-            has_disk: self.store.is_some() || self.scratch.is_some(),
+            has_disk: self.folder_on_disk().is_some(),
         };
         match planner.plan(swept, cut) {
             Ok((plan, estimate)) => (Some(plan), Price { estimate, fits: true }),

@@ -139,7 +139,9 @@ impl Job<'_> {
         }
         self.note_idle_processes(&format!("solving {board}"));
         if !followed.critical_path {
-            let folder = self.scratch_folder()?.or(stored.map(StoredBoard::folder));
+            let folder =
+                self.scratch_folder()?.filter(|&folder| Some(folder) == self.folder_on_disk());
+            let folder = folder.or(stored.map(StoredBoard::folder));
             return sweep(plan, stored.map(|stored| stored as _), folder, &self.progress, watchers);
         }
         let schedule = critical_path(plan, &self.progress, watchers)?;
