@@ -81,6 +81,7 @@ pub fn run(args: Args, context: &Context) -> Done {
     let picture = flags.file.as_deref().and_then(Picture::of_file).ok_or_else(|| {
         Failure::usage("name the figure's file, ending in .pdf, .svg or .png, with -o FILE")
     })?;
+    picture.check_title(args.title.as_deref().unwrap_or(""))?;
     let (destination, solver) = (context.destination()?, &context.solver);
     let mut figure = match args.kind {
         Kind::Position { position, poison, source } => Figure::position(

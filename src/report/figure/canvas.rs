@@ -41,8 +41,11 @@ impl Fill {
 }
 
 impl Pen {
+    /// Journals ask for no less.
+    pub const THINNEST: f32 = 0.5;
+
     pub fn solid(colour: Colour, width: f32) -> Self {
-        Self { colour, width, dashes: &[] }
+        Self { colour, width: width.max(Self::THINNEST), dashes: &[] }
     }
 }
 
@@ -75,6 +78,10 @@ impl Words {
         let before = width(&self.text, self.size) * f32::from(self.anchor as u8) / 2.0;
         [self.at[0] - before, self.at[1] + self.size * CAP_HEIGHT / 2.0]
     }
+}
+
+pub fn has_glyph(c: char) -> bool {
+    FONT.charmap().map(c).is_some()
 }
 
 /// The glyph of a character, and its advance in ems.

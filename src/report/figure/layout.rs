@@ -142,8 +142,10 @@ impl Frame<'_> {
             || layers.iter().flat_map(|layer| layer.areas.iter().map(move |area| (layer, area)));
         let outline = |area: &[[f64; 2]]| polygon(area.iter().map(|&corner| self.place(corner)));
         areas().for_each(|(layer, area)| canvas.shape(outline(area), layer.fill, None));
-        let (gap, knee) =
-            (Pen::solid(WHITE, 0.6), Pen { colour: [110; 3], width: 0.4, dashes: &[1.5, 1.5] });
+        let (gap, knee) = (
+            Pen::solid(WHITE, 0.6),
+            Pen { colour: [110; 3], width: Pen::THINNEST, dashes: &[1.5, 1.5] },
+        );
         for (axis, side, is_across) in [(across, self.cell()[0], true), (up, self.cell()[1], false)]
         {
             let cells = if *has_cells && side >= 4.0 {

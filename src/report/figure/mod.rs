@@ -17,6 +17,7 @@ use self::axis::Axis;
 use self::canvas::{BLACK, Colour, Fill, Pen};
 use self::layout::{Layer, Plot};
 use self::marks::{COLOURS, Mark};
+use self::picture::PIXELS_PER_POINT;
 use crate::Error;
 use crate::collect::survey::Surveyor;
 use crate::game::{Bite, Board, Staircase, Union};
@@ -299,6 +300,7 @@ impl Figure {
         picture: Picture,
         width: Option<Width>,
     ) -> Result<Vec<u8>, Error> {
+        picture.check_title(&self.title)?;
         let stated = width.unwrap_or(Width::COLUMN);
         let laid_out = stated.points.min(Width::MOST_LAID_OUT);
         // XML has no way to write these.
@@ -309,11 +311,10 @@ impl Figure {
             Picture::Svg => files::svg(&canvas, if width.is_none() { 2.0 } else { scale }),
             Picture::Pdf => files::pdf(&canvas, scale)?,
             Picture::Png => {
-                let pixels =
-                    canvas.size.map(|side| f64::from(side * scale * stated.pixels_per_point()));
+                let pixels = canvas.size.map(|side| f64::from(side * scale * PIXELS_PER_POINT));
                 solver
                     .reserve("the figure", bytes(0) + Magnitude::of(7.5 * pixels[0] * pixels[1]))?;
-                files::png(&canvas, scale, stated.pixels_per_point())?
+                files::png(&canvas, scale, PIXELS_PER_POINT)?
             }
         })
     }

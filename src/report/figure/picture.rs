@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use super::canvas::has_glyph;
 use crate::Error;
 
 const POINTS_PER_CM: f32 = 72.0 / 2.54;
-const MOST_PIXELS_ACROSS: f32 = 3000.0;
+/// 600 to the inch, which journals ask of line drawings.
+pub(super) const PIXELS_PER_POINT: f32 = 600.0 / 72.0;
 
 /// The kind of file that a figure becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +16,7 @@ const MOST_PIXELS_ACROSS: f32 = 3000.0;
 pub enum Picture {
     /// Vectors, for a browser.
     Svg,
-    /// Pixels: 600 to the inch, and at most 3000 across.
+    /// Pixels: 600 to the inch.
     Png,
     /// Vectors with their type embedded, for a paper.
     Pdf,
@@ -26,6 +28,19 @@ impl Picture {
         let ending = path.extension()?.to_ascii_lowercase();
         let all = [("svg", Self::Svg), ("png", Self::Png), ("pdf", Self::Pdf)];
         all.into_iter().find(|named| ending == named.0).map(|named| named.1)
+    }
+
+    /// Refuses a title that the built-in font would draw wrongly. An SVG leaves that to its viewer.
+    pub fn check_title(self, title: &str) -> Result<(), Error> {
+        let runs_leftwards = |c| matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}');
+        let is_lacking = |c: char| !c.is_control() && !c.is_whitespace() && !has_glyph(c);
+        match title.chars().find(|&c| is_lacking(c) || runs_leftwards(c)) {
+            Some(c) if self != Self::Svg => Err(Error::request(format!(
+                "the font of figures cannot draw `{c}` (U+{:04X}) in the title; change the title, or write an SVG",
+                u32::from(c)
+            ))),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -41,10 +56,6 @@ impl Width {
     pub const COLUMN: Self = Self { points: 8.0 * POINTS_PER_CM };
     /// A wider figure is this one enlarged, type and all.
     pub(super) const MOST_LAID_OUT: f32 = 13.0 * POINTS_PER_CM;
-
-    pub(super) fn pixels_per_point(self) -> f32 {
-        (MOST_PIXELS_ACROSS / self.points).min(600.0 / 72.0)
-    }
 }
 
 impl FromStr for Width {
