@@ -10,6 +10,9 @@ mod tables;
 
 use pyo3::prelude::*;
 
+#[global_allocator]
+static ALLOCATOR: chomp_sieve::cli::Allocator = chomp_sieve::cli::Allocator;
+
 #[pymodule]
 mod _core {
     use std::ffi::OsString;

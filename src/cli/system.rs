@@ -22,8 +22,10 @@ pub(super) fn is_ignored(_: i32) -> bool {
 /// `ulimit -v` those count as used, so there all threads share one heap.
 pub(super) fn spare_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if crate::runtime::machine::address_space() != u64::MAX {
-        // SAFETY: it takes two integers, and is called before any other thread is started.
+    if crate::runtime::machine::address_space() != u64::MAX
+        && std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1)
+    {
+        // SAFETY: it takes two integers, and no other thread exists, not even one of an interpreter.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
