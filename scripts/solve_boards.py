@@ -36,7 +36,7 @@ RUNS = {
     "24x24_again": f"--tune symmetry=no,columns=3 --verify {LIMITS}",
 }
 HEADERS = {
-    "openings": "rows,cols,move_row,move_col,bite_rows,bite_cols",
+    "openings": "rows,cols,move_row,move_col,bite_rows,bite_cols,winning_moves",
     "rectangles": "rows,cols,positions,p_positions,winning_moves",
 }
 
@@ -92,6 +92,12 @@ def merge(made: Path, data: Path) -> None:
     write(data / "multiple_openings.csv", "openings", several)
 
 
+def hashes(manifest: Path) -> dict[str, object]:
+    """All but that of the openings, whose columns differ between releases. `merge` compares those."""
+    files = json.loads(manifest.read_text())["files"]
+    return {name: record for name, record in files.items() if name != "openings.csv"}
+
+
 def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
     """Does this run, unless `work` has its result already."""
     board, made, manifests = name.partition("_")[0], work / name, data / "manifests"
@@ -101,9 +107,8 @@ def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
         arguments = ["tables", board, *RUNS[name].split(), "--out", name]
         print("chomp", *arguments, flush=True)
         subprocess.run([str(chomp.resolve()), *arguments], cwd=work, check=True)
-    files = json.loads((made / "manifest.json").read_text())["files"]
     for earlier in [*manifests.glob(f"{board}.json"), *manifests.glob(f"{board}_*.json")]:
-        if json.loads(earlier.read_text())["files"] != files:
+        if hashes(earlier) != hashes(made / "manifest.json"):
             raise SystemExit(f"{name} wrote other files than {earlier} records")
     merge(made, data)
     if not (manifests / f"{name}.json").exists():

@@ -45,6 +45,9 @@ pub enum Error {
     /// A claim cannot be worked out in some case, which the text names.
     #[error("{0}")]
     Claim(String),
+    /// The main tables would replace a file that they must not. The text says which, and why.
+    #[error("{0}")]
+    WouldReplace(String),
     /// A table cannot be written as an OEIS b-file.
     #[error(transparent)]
     Sequence(#[from] SequenceError),
@@ -99,6 +102,12 @@ pub enum SequenceError {
     /// None of these columns can number the terms.
     #[error("these lines are not one sequence: none of {0} counts up by one")]
     NoIndex(String),
+    /// Not even the first term is certain.
+    #[error(
+        "a larger board or a value that is not yet known could change the first term, so there is \
+         no b-file to write"
+    )]
+    Unsettled,
 }
 
 /// Why a store cannot be used.

@@ -56,12 +56,12 @@ def flattened(arguments: Iterable[Any]) -> list[Any]:
     return each
 
 
-def files(names: object) -> list[Any] | None:
-    if names is None:
-        return None
-    found = (
-        list(names) if isinstance(names, Iterable) and not isinstance(names, str | os.PathLike) else [names]
-    )
+def saved_tables(given: object) -> tuple[list[Any], list[str]]:
+    """The names of the files among what `from_` was given, and each DataFrame as CSV."""
+    if given is None:
+        return [], []
+    is_one = is_frame(given) or isinstance(given, str | os.PathLike)
+    found = list(given) if isinstance(given, Iterable) and not is_one else [given]
     if not found:
         raise ValueError("from_ names no file")
-    return found
+    return [x for x in found if not is_frame(x)], [x.to_csv() for x in found if is_frame(x)]

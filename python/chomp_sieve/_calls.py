@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, SupportsIndex, TypedDict
 
-from ._batches import files, flattened
+from ._batches import flattened, saved_tables
 
 FileName = str | os.PathLike[str]
 Names = str | Sequence[str]
@@ -82,7 +82,8 @@ def job(
         if name not in known:
             raise TypeError(f"unexpected keyword {name!r}; those common to all are {', '.join(known)}")
     listener = Listener(bool(options.get("quiet")))
-    keywords: dict[str, Any] = {**options, **own, "listener": listener, "from_": files(own.get("from_"))}
+    keywords: dict[str, Any] = {**options, **own, "listener": listener}
+    keywords["from_"], keywords["frames"] = saved_tables(own.get("from_"))
     for name in ["boards", "positions"]:
         keywords[name] = flattened(keywords.get(name, ()))
     memory = keywords.get("memory")

@@ -11,6 +11,8 @@ from ._calls import BoardLike, FileName, JobOptions, PositionLike, job
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
+    from ._tables import Files
+
 
 class Figure(_core.Drawing):
     """What `plot` returns. A notebook shows it, and `save` writes it as PDF, SVG or PNG."""
@@ -24,7 +26,7 @@ def plot(
     poison: str = "top-left",
     fraction: bool = False,
     up_to: int | None = None,
-    from_: FileName | Iterable[FileName] | None = None,
+    from_: Files | None = None,
     output: FileName | None = None,
     **options: Unpack[JobOptions],
 ) -> Figure:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from typing_extensions import Unpack
 
-Files = FileName | Iterable[FileName]
+    Files = FileName | DataFrame | Iterable[FileName | DataFrame]
 
 
 def openings(
@@ -30,7 +30,8 @@ def openings(
     """A line for each winning first move of every rectangle in the boards.
 
     `where` keeps some lines, as in "rows = 8". `grid` gives a matrix of rows by columns instead.
-    `from_` reads saved tables and solves nothing; with no board, it gives all that they hold.
+    `from_` reads saved tables, as files or DataFrames, and solves nothing; with no board, it gives all
+    that they hold.
     """
     return frame("openings", options, boards=boards, where=where, grid=grid, from_=from_)
 
@@ -171,6 +172,7 @@ def check(
     over: str | None = None,
     where: str | None = None,
     list: bool = False,
+    up_to: int | None = None,
     from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -178,7 +180,8 @@ def check(
 
     Or on your own `claim`, such as "winning_moves <= 2", which is `over` "rectangles", "openings",
     "p-positions", "positions", "three-row" or "families", as far as they satisfy `where`. `list` gives
-    its counterexamples instead. A refuted claim raises nothing: read the column `verdict`.
+    its counterexamples instead, and `up_to` is as for `families`. A claim that is refuted or undecided
+    raises nothing: read the column `verdict`.
     """
     return frame(
         "check",
@@ -191,6 +194,7 @@ def check(
         over=over,
         where=where,
         list=list,
+        up_to=up_to,
         from_=from_,
     )
 
@@ -254,9 +258,13 @@ def tables(
     format: str = "csv",
     digest: bool = False,
     verify: bool = False,
+    force: bool = False,
     **options: Unpack[JobOptions],
 ) -> str:
-    """Writes the five main tables and their manifest into the folder `out`, and returns a summary."""
+    """Writes the five main tables and their manifest into the folder `out`, and returns a summary.
+
+    It refuses to replace larger tables, changed ones or other people's files, unless `force` is set.
+    """
     own = {"boards": boards or ["16x16"], "out": out, "format": format, "digest": digest, "verify": verify}
-    with job(options, JobOptions.__annotations__, 1, **own) as (keywords, _):
+    with job(options, JobOptions.__annotations__, 1, force=force, **own) as (keywords, _):
         return _core.write_tables(keywords)

@@ -144,6 +144,11 @@ impl<'py> Keywords<'py> {
         self.get(key).map(Option::unwrap_or_default)
     }
 
+    /// The saved tables that were given as DataFrames, each as CSV.
+    pub fn frames(&self) -> PyResult<Vec<String>> {
+        self.get("frames").map(Option::unwrap_or_default)
+    }
+
     pub fn position(&self, key: &str) -> PyResult<Option<Staircase>> {
         self.raw(key)?.as_ref().map(staircase).transpose()
     }

@@ -160,6 +160,7 @@ pub struct Shape {
     columns: Vec<String>,
     sort: Vec<String>,
     output: Option<(PathBuf, Style)>,
+    inputs: Vec<PathBuf>,
 }
 
 impl Shape {
@@ -181,7 +182,9 @@ impl Shape {
             ));
         }
         let columns = [keywords.names("column")?, keywords.names("columns")?].concat();
-        Ok(Self { columns, sort: keywords.names("sort")?, output: path.zip(Some(style)) })
+        let mut inputs = keywords.paths("from_")?;
+        inputs.extend(keywords.get::<PathBuf>("file")?);
+        Ok(Self { columns, sort: keywords.names("sort")?, output: path.zip(Some(style)), inputs })
     }
 
     pub fn format(&self) -> Option<Format> {
@@ -198,12 +201,16 @@ impl Shape {
         schema: Schema,
         filter: Option<&str>,
     ) -> Result<Frame, Error> {
-        let selection = Selection::from(schema)
+        let mut selection = Selection::from(schema)
             .narrowed(&self.columns)?
             .sorted(&self.sort, solver)?
             .filtered(filter)?;
         let open = |(path, style): &(PathBuf, Style)| {
-            LineWriter::new(&selection, style.clone(), Destination::probe(Some(path))?)
+            LineWriter::new(
+                &mut selection,
+                style.clone(),
+                Destination::probe(Some(path))?.sparing(&self.inputs)?,
+            )
         };
         let (file, columns) = (
             self.output.as_ref().map(open).transpose()?,

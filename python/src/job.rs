@@ -22,6 +22,9 @@ pub fn exception(error: Error) -> PyErr {
     let cause = error.to_string();
     match error {
         Error::Request(_) | Error::Claim(_) | Error::Sequence(_) => bad(cause),
+        Error::WouldReplace(_) => {
+            bad(cause + "; name another folder with out=, or replace it with force=True")
+        }
         Error::TooLarge { .. } | Error::TooManyCells(_) | Error::PastLimit(_) => {
             PyMemoryError::new_err(cause)
         }
@@ -70,8 +73,8 @@ pub fn run<T: Send>(
     keywords: &Keywords,
     work: impl FnOnce(&Solver) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (py, listener, saved) =
-        (keywords.0.py(), keywords.raw("listener")?, keywords.paths("from_")?);
+    let (py, listener) = (keywords.0.py(), keywords.raw("listener")?);
+    let (files, frames) = (keywords.paths("from_")?, keywords.frames()?);
     let (cancel, news) = (Cancel::new(), Arc::new(Mutex::new(News::default())));
     let heard = news.clone();
     let solver = solver(keywords)?.cancelled_by(&cancel).on_event(move |event| {
@@ -98,10 +101,14 @@ pub fn run<T: Send>(
         let worker =
             std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || {
                 let _running = running;
-                match saved.is_empty() {
-                    true => work(&solver),
-                    false => work(&solver.clone().reading(read_tables(&solver, &saved)?)),
+                if files.is_empty() && frames.is_empty() {
+                    return work(&solver);
                 }
+                let mut saved = read_tables(&solver, &files)?;
+                for (number, frame) in (1..).zip(&frames) {
+                    saved.read(&solver, &format!("DataFrame {number}"), frame.as_bytes())?;
+                }
+                work(&solver.reading(saved))
             })?;
         let mut stopped = Ok(());
         while stopped.is_ok() {

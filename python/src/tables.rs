@@ -60,6 +60,7 @@ pub fn write_tables(keywords: Bound<PyDict>) -> PyResult<String> {
     (tables.format, tables.digest) =
         (keywords.parsed("format")?.unwrap_or(Format::Csv), keywords.flag("digest")?);
     tables.verify = keywords.flag("verify")?;
+    tables.force = keywords.flag("force")?;
     let written = run(&keywords, |solver| tables.write(solver))?;
     Ok(written.refutation.unwrap_or(written.summary))
 }
@@ -97,7 +98,7 @@ impl Call<'_> {
     }
 
     fn is_from_files(&self) -> PyResult<bool> {
-        Ok(!self.keywords.paths("from_")?.is_empty())
+        Ok(!self.keywords.paths("from_")?.is_empty() || !self.keywords.frames()?.is_empty())
     }
 
     /// At least one, unless files stand in for them.
@@ -125,8 +126,10 @@ impl Call<'_> {
                     if shape.format().is_some_and(Format::is_for_print) { "" } else { "cols_" };
                 return shape.frame(solver, grid.schema(prefix), None)?.fill(grid.lines()?);
             }
-            let frame = shape.frame(solver, CountedOpening::schema(), filter)?;
-            frame.fill(CountedOpening::all(&tables::openings(solver, &boards)?))
+            let mut frame =
+                shape.frame(solver, CountedOpening::schema().of_bars(solver, &boards), filter)?;
+            tables::opening_lines(solver, &boards, filter, |line| frame.push(line))?;
+            frame.finish([])
         })
     }
 
@@ -134,7 +137,7 @@ impl Call<'_> {
         let (boards, with) = (self.boards()?, self.with()?);
         self.run(|solver, shape, filter| {
             shape
-                .frame(solver, BarValues::schema(&with), filter)?
+                .frame(solver, BarValues::schema(&with).of_bars(solver, &boards), filter)?
                 .fill(tables::rectangles_with(solver, &boards, &with)?)
         })
     }
@@ -143,7 +146,7 @@ impl Call<'_> {
         let boards = self.boards()?;
         self.run(|solver, shape, filter| {
             shape
-                .frame(solver, GrundyValue::schema(), filter)?
+                .frame(solver, GrundyValue::schema().of_bars(solver, &boards), filter)?
                 .fill(tables::grundy(solver, &boards)?)
         })
     }
@@ -168,6 +171,8 @@ impl Call<'_> {
         let census = Census::new(region, &self.keywords.names("by")?, among.as_deref())
             .map_err(exception)?;
         self.run(|solver, shape, filter| {
+            let census =
+                census.chosen_by(filter.filter(|_| shape.format() == Some(Format::Bfile)))?;
             let (frame, counts) =
                 (shape.frame(solver, census.schema(), filter)?, census.counts(solver)?);
             let mut table =
@@ -240,7 +245,11 @@ impl Call<'_> {
         let last_r: Option<u32> = self.keywords.get("up_to")?;
         self.run(|solver, shape, filter| {
             shape
-                .frame(solver, ThirdRow::schema(filter.is_some()), filter)?
+                .frame(
+                    solver,
+                    ThirdRow::schema(filter.is_some()).of_third_rows(solver, last_r),
+                    filter,
+                )?
                 .fill(tables::three_row(solver, last_r)?)
         })
     }
@@ -261,14 +270,16 @@ impl Call<'_> {
             self.is_from_files()? && keywords.boards()?.is_empty() && !keywords.has_limits()?;
         let regions = if is_all_saved { Vec::new() } else { keywords.regions()? };
         let (only, lists) = (keywords.names("only")?, keywords.flag("list")?);
+        let up_to = keywords.get("up_to")?;
         let claim = match (keywords.get::<String>("claim")?, keywords.parsed("over")?) {
             (Some(claim), Some(over)) if only.is_empty() => {
-                Some(OwnClaim::new(&regions, over, &claim, filter.as_deref()).map_err(exception)?)
+                let claim = OwnClaim::new(&regions, over, &claim, filter.as_deref());
+                Some(claim.and_then(|claim| claim.up_to(up_to)).map_err(exception)?)
             }
-            (None, None) if filter.is_none() && !lists => None,
+            (None, None) if filter.is_none() && !lists && up_to.is_none() => None,
             _ => {
                 return Err(bad(
-                    "claim and over go together, where and list need them, and only excludes them",
+                    "claim and over go together, where, list and up_to need them, and only excludes them",
                 ));
             }
         };
@@ -289,7 +300,9 @@ impl Call<'_> {
                 Some(claim) => vec![claim.test(solver)?],
             };
             verdicts.iter().filter(|_| !lists).try_for_each(|verdict| frame.push(verdict))?;
-            frame.finish(verdicts.iter().filter_map(Verdict::refutation))
+            let is_named = claim.is_some() || !only.is_empty();
+            let is_noted = |x: &&Verdict| is_named || x.checked > 0 || x.first_undecided.is_some();
+            frame.finish(verdicts.iter().filter(is_noted).filter_map(Verdict::objection))
         })
     }
 
@@ -348,7 +361,8 @@ impl Call<'_> {
                 return frame
                     .finish([tables::strategy_findings(&records), tables::corrected_strategy()]);
             }
-            let mut frame = shape.frame(solver, StickPosition::schema(max_length), filter)?;
+            let mut frame =
+                shape.frame(solver, StickPosition::schema_up_to(max_length, up_to), filter)?;
             frame.expect(up_to.map_or(0.0, |most| (most as f64 + 1.0).powi(max_length as i32)))?;
             let check = tables::sticks(solver, max_length, up_to, invariant.as_deref(), |row| {
                 frame.push(&row)
@@ -360,7 +374,8 @@ impl Call<'_> {
     fn breaks(&self) -> PyResult<Table> {
         let boards = self.boards()?;
         self.run(|solver, shape, filter| {
-            let mut frame = shape.frame(solver, BarBreaks::schema(), filter)?;
+            let mut frame =
+                shape.frame(solver, BarBreaks::schema().of_bars(solver, &boards), filter)?;
             frame.expect(boards.iter().map(|board| board.cells()).max().unwrap_or(0) as f64)?;
             let check = tables::breaks(solver, &boards, |row| frame.push(&row))?;
             frame.finish([check.summary])

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::collect::openings::Opening;
 use crate::collect::survey::Survey;
 use crate::engines::Fate;
-use crate::game::{Board, Facts, Rows};
+use crate::game::{Board, Facts, Rows, Union};
 use crate::solver::Job;
 
 const ALPHA: f64 = 1.0 + 1.0 / SQRT_2;
@@ -22,7 +22,7 @@ pub(super) enum Band {
     Endless,
 }
 
-struct UpTo(u32);
+pub(super) struct UpTo(pub u32);
 
 impl Case for UpTo {
     fn size(&self) -> (u64, Vec<u32>) {
@@ -34,14 +34,16 @@ impl Case for UpTo {
     }
 }
 
+/// The longest bar with a side of 3 in `union`.
+pub(super) fn longest_of_three(union: &Union) -> Option<Board> {
+    let of_three = |board: &Board| [Board::new(3, board.cols()), Board::new(board.rows(), 3)];
+    let bars = union.boards().iter().flat_map(of_three).flatten();
+    bars.filter(|&bar| union.contains(bar)).max_by_key(|bar| Board::cells(*bar))
+}
+
 /// Over the longest bar with a side of 3 in the survey.
 pub(super) fn tally_band(job: &Job, band: Band, survey: &Survey) -> Result<Tally, Error> {
-    let bars = survey.union.rectangles().map(|(_, bar)| bar);
-    let Some(longest) =
-        bars.filter(|x| x.rows() == 3 || x.cols() == 3).max_by_key(|x| Board::cells(*x))
-    else {
-        return Ok(Tally::default());
-    };
+    let Some(longest) = longest_of_three(&survey.union) else { return Ok(Tally::default()) };
     let turn = |x: Opening| {
         if longest.rows() == 3 {
             x
@@ -80,7 +82,11 @@ pub(super) fn tally_three_rows(band: Band, openings: &[Opening], fates: &[Fate])
         }
         Band::Endless => {
             let mut endless = 0.0;
-            for (x, fate) in (0..).zip(fates.iter().take_while(|fate| fate.is_established())) {
+            for (x, fate) in (0..).zip(fates) {
+                if !fate.is_established() {
+                    tally.leave_undecided(&UpTo(x));
+                    break;
+                }
                 endless += f64::from(matches!(fate, Fate::Periodic { .. }));
                 tally.observe(&UpTo(x), endless - (SQRT_2 - 1.0) * f64::from(x + 1), 2.0);
             }

@@ -1,8 +1,9 @@
 //! The theorems and conjectures that are tested by name. `docs/claims.md` gives their sources.
 
 use super::bands::Band;
-use crate::collect::survey::BarOpenings;
-use crate::game::Bite;
+use super::question::Judgement;
+use crate::game::{Bite, Board};
+use crate::solver::KnownBar;
 
 /// What is known of a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,10 +32,10 @@ impl Kind {
 
 #[derive(Clone, Copy)]
 pub(super) enum Test {
-    /// Whether it holds for a bar, or `None` if it says nothing of that bar.
-    Bars(fn(BarOpenings) -> Option<bool>),
-    /// The same, for a statement that needs more than the number of a bar's openings.
-    Moves(fn(BarOpenings) -> Option<bool>),
+    /// The bars that it is about, and whether it holds for one with so many openings.
+    Count(fn(Board) -> bool, fn(u64) -> bool),
+    /// The bars that it is about, and whether it holds for one with exactly these openings.
+    Moves(fn(Board) -> bool, fn(Board, &[Bite]) -> bool),
     TwoRows,
     Hooks,
     Transposes,
@@ -45,7 +46,18 @@ pub(super) enum Test {
 
 impl Test {
     pub fn is_about_positions(self) -> bool {
-        !matches!(self, Self::Bars(_) | Self::Moves(_) | Self::ThreeRows(_))
+        !matches!(self, Self::Count(..) | Self::Moves(..) | Self::ThreeRows(_))
+    }
+
+    pub fn judge_bar(self, known: &KnownBar) -> Judgement {
+        let holds = match self {
+            Self::Count(is_about, holds) if is_about(known.bar) => known.winning_moves.map(holds),
+            Self::Moves(is_about, holds) if is_about(known.bar) => {
+                known.moves.as_ref().map(|moves| holds(known.bar, moves))
+            }
+            _ => return Judgement::Outside,
+        };
+        holds.map_or(Judgement::Undecided, Judgement::from)
     }
 }
 
@@ -61,15 +73,12 @@ const fn entry(name: &'static str, kind: Kind, statement: &'static str, test: Te
     Entry { name, kind, statement, test }
 }
 
-fn one_opening_with_side(
-    side: u32,
-    BarOpenings { bar, winning_moves, .. }: BarOpenings,
-) -> Option<bool> {
-    (bar.rows() == side || bar.cols() == side).then_some(winning_moves == 1)
+fn has_side<const SIDE: u32>(bar: Board) -> bool {
+    bar.rows() == SIDE || bar.cols() == SIDE
 }
 
-fn at_most(most: usize, BarOpenings { bar, winning_moves, .. }: BarOpenings) -> Option<bool> {
-    (bar.cells() > 1).then_some(winning_moves <= most)
+fn has_a_move(bar: Board) -> bool {
+    bar.cells() > 1
 }
 
 pub(crate) const CATALOGUE: &[Entry] = &[
@@ -77,16 +86,16 @@ pub(crate) const CATALOGUE: &[Entry] = &[
         "first-player-wins",
         Kind::Theorem,
         "Every bar but 1x1 has a winning opening",
-        Test::Bars(|x| (x.bar.cells() > 1).then_some(x.winning_moves > 0)),
+        Test::Count(has_a_move, |openings| openings > 0),
     ),
     entry(
         "square-opening",
         Kind::Theorem,
         "r2c2 is the only winning opening of a square larger than 1x1",
-        Test::Moves(|BarOpenings { bar, openings, .. }| {
-            let only_corner = openings.iter().map(|x| x.bite).eq([Bite { row: 2, col: 2 }]);
-            (bar.rows() == bar.cols() && bar.rows() > 1).then_some(only_corner)
-        }),
+        Test::Moves(
+            |bar| bar.rows() == bar.cols() && has_a_move(bar),
+            |_, moves| moves == [Bite { row: 2, col: 2 }],
+        ),
     ),
     entry(
         "two-rows",
@@ -105,7 +114,7 @@ pub(crate) const CATALOGUE: &[Entry] = &[
         "three-rows-one-opening",
         Kind::Theorem,
         "A bar with a side of 3 has exactly one winning opening",
-        Test::Bars(|x| one_opening_with_side(3, x)),
+        Test::Count(has_side::<3>, |openings| openings == 1),
     ),
     entry(
         "last-row-unique",
@@ -117,39 +126,40 @@ pub(crate) const CATALOGUE: &[Entry] = &[
         "unique-opening",
         Kind::Disproved,
         "Every bar but 1x1 has exactly one winning opening",
-        Test::Bars(|x| (x.bar.cells() > 1).then_some(x.winning_moves == 1)),
+        Test::Count(has_a_move, |openings| openings == 1),
     ),
     entry(
         "at-most-two-openings",
         Kind::Disproved,
         "No bar has more than two winning openings",
-        Test::Bars(|x| at_most(2, x)),
+        Test::Count(has_a_move, |openings| openings <= 2),
     ),
     entry(
         "far-corner-loses",
         Kind::Disproved,
         "Eating only the far corner loses when both sides are at least 3",
-        Test::Moves(|BarOpenings { bar, openings, .. }| {
-            (bar.wide().rows() >= 3).then(|| openings.iter().all(|x| x.eaten() != (1, 1)))
-        }),
+        Test::Moves(
+            |bar| bar.wide().rows() >= 3,
+            |bar, moves| !moves.contains(&Bite { row: bar.rows(), col: bar.cols() }),
+        ),
     ),
     entry(
         "at-most-three-openings",
         Kind::Open,
         "No bar has more than three winning openings",
-        Test::Bars(|x| at_most(3, x)),
+        Test::Count(has_a_move, |openings| openings <= 3),
     ),
     entry(
         "four-rows-one-opening",
         Kind::Open,
         "A bar with a side of 4 has exactly one winning opening",
-        Test::Bars(|x| one_opening_with_side(4, x)),
+        Test::Count(has_side::<4>, |openings| openings == 1),
     ),
     entry(
         "five-rows-one-opening",
         Kind::Open,
         "A bar with a side of 5 has exactly one winning opening",
-        Test::Bars(|x| one_opening_with_side(5, x)),
+        Test::Count(has_side::<5>, |openings| openings == 1),
     ),
     entry(
         "three-row-diagonal",

@@ -79,9 +79,7 @@ fn signed_hash(rows: &[u32]) -> u128 {
 
 impl Witness {
     pub fn new(view: View, earlier: &[Board], tests_last_row: bool) -> Self {
-        let turn = |x: &Board| {
-            if view.inner == view.inner.wide() { x.wide() } else { x.wide().transposed() }
-        };
+        let turn = |board: &Board| if view.transposed { board.transposed() } else { *board };
         Self { view, earlier: earlier.iter().map(turn).collect(), tests_last_row }
     }
 

@@ -4,6 +4,7 @@ mod bands;
 pub(crate) mod catalogue;
 pub(crate) mod evidence;
 pub(crate) mod positions;
+pub(crate) mod question;
 mod regions;
 pub(crate) mod saved;
 pub(crate) mod tally;

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::tally::{Question, Tally};
+use super::question::Question;
+use super::tally::Tally;
 use crate::Error;
 use crate::collect::variables::Variable;
 use crate::collect::walk::{Ask, Purpose, Summary, Walk};
@@ -29,7 +30,7 @@ impl Summary for Judge {
     #[inline]
     fn add(&self, tally: &mut Tally, facts: Facts) {
         if !self.earlier.iter().any(|region| facts.is_in(region)) {
-            tally.judge(&facts, self.question.judge(|claim| claim.read_in(facts)));
+            tally.judge(&facts, self.question.judge_position(facts));
         }
     }
 

@@ -2,70 +2,65 @@
 
 use itertools::Itertools;
 
-use super::bands::{Band, tally_three_rows};
+use super::bands::{Band, UpTo, tally_three_rows};
 use super::catalogue::{Entry, Test};
 use super::tally::Tally;
-use crate::collect::survey::BarOpenings;
+use super::testing::Tested;
 use crate::game::Board;
-use crate::solver::{Detail, Job, KnownBar};
+use crate::solver::{Detail, KnownBar, Turned};
 use crate::{Error, SavedTables};
 
-/// A tally for each of `entries`, with the range that it speaks of. With no `boards` that is all
-/// that the tables can say about it, which may be nothing.
+/// What comes of each of `entries`. With no `boards`, its range is all that the tables can say
+/// about it, which may be nothing.
 pub(crate) fn test_saved(
-    job: &Job,
     saved: &SavedTables,
     boards: &[Board],
     entries: &[Entry],
-) -> Result<Vec<(Tally, Vec<String>)>, Error> {
-    let needs_bars = entries.iter().any(|x| !matches!(x.test, Test::ThreeRows(Band::Endless)));
-    let bars =
-        if needs_bars { saved.bars_among_others(boards, Detail::Number)? } else { Vec::new() };
-    if entries.iter().any(|entry| matches!(entry.test, Test::Bars(_) | Test::Moves(_))) {
-        SavedTables::gap(boards, &bars).into_iter().for_each(|gap| job.progress.warn(gap));
-    }
-    let three_wide = boards.iter().flat_map(|&x| [x, x.transposed()]).filter(|x| x.rows() >= 3);
-    let longest =
-        three_wide.map(Board::cols).max().unwrap_or(if boards.is_empty() { u32::MAX } else { 0 });
-    let tally = |entry: &Entry| match entry.test {
-        Test::Bars(test) => tally_bars(saved, boards, bars.iter(), test),
-        Test::Moves(test) => {
-            tally_bars(saved, boards, bars.iter().filter(|x| x.moves.is_some()), test)
-        }
-        Test::ThreeRows(band @ Band::Endless) => {
-            let in_a_row = saved.fates_up_to(longest).zip(0..).take_while(|((r, _), at)| r == at);
-            let fates = in_a_row.map(|x| x.0.1).collect_vec();
-            let range =
-                fates.len().checked_sub(1).map(|last| format!("the third rows up to {last}"));
-            (tally_three_rows(band, &[], &fates), Vec::from_iter(range))
-        }
-        Test::ThreeRows(band) => {
-            let held = |cols| saved.held(Board::new(3, cols).ok()?, Detail::Moves);
-            let bars = (1..=longest).map_while(held).collect_vec();
-            let openings = bars.iter().flat_map(KnownBar::openings).collect_vec();
-            (
-                tally_three_rows(band, &openings, &[]),
-                Vec::from_iter(bars.last().map(|x| x.bar.to_string())),
-            )
-        }
-        _ => Default::default(),
+) -> Result<Vec<Tested>, Error> {
+    let either_way = boards.iter().flat_map(|&board| [board, board.transposed()]);
+    let longest = either_way.filter(|board| board.rows() >= 3).map(Board::cols).max();
+    let test = |entry: &Entry| match entry.test {
+        Test::Count(..) | Test::Moves(..) => test_bars(saved, boards, entry.test),
+        Test::ThreeRows(_) if longest.is_none() && !boards.is_empty() => Ok(Tested::default()),
+        Test::ThreeRows(Band::Endless) => Ok(test_fates(saved, longest)),
+        Test::ThreeRows(band) => Ok(test_band(saved, band, longest)),
+        _ => Ok(Tested::default()),
     };
-    Ok(entries.iter().map(tally).collect())
+    entries.iter().map(test).collect()
 }
 
-fn tally_bars<'a>(
-    saved: &SavedTables,
-    boards: &[Board],
-    bars: impl Iterator<Item = &'a KnownBar>,
-    test: fn(BarOpenings) -> Option<bool>,
-) -> (Tally, Vec<String>) {
-    let (mut tally, mut range) = (Tally::default(), Vec::new());
-    for known @ &KnownBar { bar, winning_moves, .. } in bars {
-        let (openings, winning_moves) =
-            (&known.openings().collect_vec(), winning_moves.unwrap_or(0) as usize);
-        tally.judge(&bar, Ok(test(BarOpenings { bar, winning_moves, openings }).map(Into::into)));
-        range.push(bar);
+fn test_bars(saved: &SavedTables, boards: &[Board], test: Test) -> Result<Tested, Error> {
+    let cases = saved.cases(boards, Turned::AsListed, Detail::Number)?;
+    let mut tally = Tally::default();
+    for known in &cases.bars {
+        tally.judge(&known.bar, Ok(test.judge_bar(known)));
     }
-    let range = if tally.checked > 0 { saved.range(boards, &range) } else { Vec::new() };
-    (tally, range)
+    Ok(Tested { tally, range: cases.range })
+}
+
+/// Each case rests on all the third rows before it, so the test stops at the first that is lacking.
+fn test_fates(saved: &SavedTables, asked: Option<u32>) -> Tested {
+    let held = saved.fates_up_to(asked.unwrap_or(u32::MAX)).zip(0..);
+    let fates = held.map_while(|((r, fate), at)| (r == at).then_some(fate)).collect_vec();
+    let first_lacking = fates.len() as u32;
+    let mut tally = tally_three_rows(Band::Endless, &[], &fates);
+    if asked.is_some_and(|last_r| first_lacking <= last_r) {
+        tally.leave_undecided(&UpTo(first_lacking));
+    }
+    let last_r = asked.or(first_lacking.checked_sub(1));
+    Tested { tally, range: Vec::from_iter(last_r.map(|r| format!("the third rows up to {r}"))) }
+}
+
+/// Likewise for the bars of three rows. Each has one opening, so a line is all that it needs.
+fn test_band(saved: &SavedTables, band: Band, asked: Option<u32>) -> Tested {
+    let bar = |cols| Board::new(3, cols).ok();
+    let held = |cols| saved.held(bar(cols)?, Detail::Moves);
+    let bars = (1..=asked.unwrap_or(u32::MAX)).map_while(held).collect_vec();
+    let openings = bars.iter().flat_map(KnownBar::openings).collect_vec();
+    let mut tally = tally_three_rows(band, &openings, &[]);
+    let reach = bars.len() as u32;
+    if let Some(lacking) = bar(reach + 1).filter(|_| asked.is_some_and(|cols| reach < cols)) {
+        tally.leave_undecided(&lacking);
+    }
+    Tested { tally, range: Vec::from_iter(bar(asked.unwrap_or(reach)).map(|x| x.to_string())) }
 }

@@ -1,8 +1,9 @@
 //! Testing a statement case by case, and keeping its smallest counterexample.
 
+use super::question::Judgement;
 use crate::Error;
 use crate::collect::openings::Opening;
-use crate::expr::{CaseError, Claim, ClaimError, Reading};
+use crate::expr::CaseError;
 use crate::game::{Board, Facts};
 
 /// Something that a statement is tested on.
@@ -79,7 +80,12 @@ pub(crate) struct Tally {
     pub counterexamples: u64,
     /// The extremes of a quantity that a statement bounds.
     pub observed: Option<(f64, f64)>,
+    /// The cases that may be counterexamples, for all that is known.
+    pub undecided: u64,
+    /// Those in which the statement speaks of a value that does not apply.
+    pub inapplicable: u64,
     first: Smallest<String>,
+    first_undecided: Smallest<String>,
     /// The smallest is kept, so that the message does not depend on threads.
     error: Smallest<CaseError>,
 }
@@ -110,12 +116,21 @@ impl Tally {
         self.observed = Some((least.min(low), most.max(high)));
     }
 
-    /// Records the result of [`Question::judge`].
-    pub fn judge(&mut self, case: &impl Case, judged: Result<Option<Reading>, CaseError>) {
+    pub fn leave_undecided(&mut self, case: &impl Case) {
+        self.undecided += 1;
+        self.first_undecided.offer(case, || case.name());
+    }
+
+    #[inline]
+    pub fn judge(&mut self, case: &impl Case, judged: Result<Judgement, CaseError>) {
         match judged {
-            Ok(None) => {}
-            Ok(Some(Reading { holds, observed })) => {
-                observed.inspect(|&value| self.widen((value, value)));
+            Ok(Judgement::Outside) => {}
+            Ok(Judgement::Inapplicable) => self.inapplicable += 1,
+            Ok(Judgement::Undecided) => self.leave_undecided(case),
+            Ok(Judgement::Tested { holds, observed }) => {
+                if let Some(value) = observed {
+                    self.widen((value, value));
+                }
                 self.record(case, holds);
             }
             Err(error) => self.error.offer(case, || error),
@@ -126,7 +141,10 @@ impl Tally {
         self.checked += other.checked;
         self.counterexamples += other.counterexamples;
         other.observed.inspect(|&range| self.widen(range));
+        self.undecided += other.undecided;
+        self.inapplicable += other.inapplicable;
         self.first.merge(other.first);
+        self.first_undecided.merge(other.first_undecided);
         self.error.merge(other.error);
     }
 
@@ -137,49 +155,8 @@ impl Tally {
     pub fn first_counterexample(&self) -> Option<&str> {
         self.first.0.as_ref().map(|(_, name)| name.as_str())
     }
-}
 
-/// A user's claim, and the cases that it is about.
-#[derive(Clone, Debug)]
-#[cfg_attr(
-    feature = "mpi",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(bound = "Claim<V>: serde::Serialize + serde::de::DeserializeOwned")
-)]
-pub(crate) struct Question<V> {
-    claim: Claim<V>,
-    filter: Option<Claim<V>>,
-}
-
-impl<V: Copy + PartialEq> Question<V> {
-    pub fn parse(
-        claim: &str,
-        filter: Option<&str>,
-        parse: impl Fn(&str) -> Result<Claim<V>, ClaimError>,
-    ) -> Result<Self, ClaimError> {
-        Ok(Self { claim: parse(claim)?.observing(), filter: filter.map(parse).transpose()? })
-    }
-
-    /// `None` for a case that the filter leaves out.
-    pub fn judge(
-        &self,
-        read: impl Fn(&Claim<V>) -> Result<Reading, CaseError>,
-    ) -> Result<Option<Reading>, CaseError> {
-        self.judge_known(|claim| read(claim).map(Some))
-    }
-
-    /// The same, where a case is also left out if it lacks a value that is needed.
-    #[inline]
-    pub fn judge_known(
-        &self,
-        read: impl Fn(&Claim<V>) -> Result<Option<Reading>, CaseError>,
-    ) -> Result<Option<Reading>, CaseError> {
-        let applies = self.filter.as_ref().map_or(Ok(Some(true.into())), &read)?;
-        if applies.is_some_and(|x| x.holds) { read(&self.claim) } else { Ok(None) }
-    }
-
-    pub fn uses(&self, variable: V) -> bool {
-        self.claim.uses(variable)
-            || self.filter.as_ref().is_some_and(|filter| filter.uses(variable))
+    pub fn first_undecided(&self) -> Option<&str> {
+        self.first_undecided.0.as_ref().map(|(_, name)| name.as_str())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::bands::{Band, tally_band};
+use super::bands::{Band, longest_of_three, tally_band};
 use super::catalogue::{Entry, Test};
 use super::evidence::{Evidence, LastRows, Witness};
 use super::regions::tally_in_regions;
@@ -21,8 +21,46 @@ use crate::solver::{Job, Solver, Source};
 const SECONDS_PER_WITNESS: f64 = 7e-8;
 const SECONDS_PER_SORTED: f64 = 2e-7;
 
-/// A tally for each of `entries`, over the union of `regions`.
+/// What came of one statement, and the range that it speaks of.
+#[derive(Default)]
+pub(crate) struct Tested {
+    pub tally: Tally,
+    pub range: Vec<String>,
+}
+
+/// What comes of each of `entries` in the union of `regions`.
 pub(crate) fn test_entries(
+    solver: &Solver,
+    regions: &[Region],
+    entries: &[Entry],
+) -> Result<Vec<Tested>, Error> {
+    let tallies = tally_entries(solver, regions, entries)?;
+    let tested =
+        |(entry, tally): (&Entry, Tally)| Tested { tally, range: range(entry.test, regions) };
+    Ok(entries.iter().zip(tallies).map(tested).collect())
+}
+
+/// The regions, unless they hold cases that the test does not reach.
+fn range(test: Test, regions: &[Region]) -> Vec<String> {
+    let are_boards = regions.iter().all(|region| region.board().is_some());
+    let union = Union::new(&regions.iter().flat_map(Region::bars).collect_vec());
+    let reached = match test {
+        Test::ThreeRows(_) if !are_boards => longest_of_three(&union),
+        Test::Transposes if are_boards => {
+            let side = union.boards().iter().map(|board| board.wide().rows()).max().unwrap_or(0);
+            let is_crossed = Board::new(1, side + 1)
+                .is_ok_and(|bar| union.contains(bar) && union.contains(bar.transposed()));
+            Board::new(side, side).ok().filter(|_| is_crossed)
+        }
+        _ => None,
+    };
+    match reached {
+        Some(board) => vec![board.to_string()],
+        None => regions.iter().map(Region::to_string).collect(),
+    }
+}
+
+fn tally_entries(
     solver: &Solver,
     regions: &[Region],
     entries: &[Entry],
@@ -92,9 +130,9 @@ fn test_on_boards(
     let (survey, witnesses) = surveyor.survey_expected(job, union.clone(), witness)?;
     let mut evidence = witnesses.into_iter().map(|witness| witness.take_total()).collect_vec();
     let tally = |entry: &Entry| match entry.test {
-        Test::Bars(test) | Test::Moves(test) => {
+        Test::Count(..) | Test::Moves(..) => {
             let mut tally = Tally::default();
-            survey.bars().for_each(|x| tally.judge(&x.bar, Ok(test(x).map(Into::into))));
+            survey.bars().for_each(|x| tally.judge(&x.bar, Ok(entry.test.judge_bar(&x))));
             Ok(tally)
         }
         Test::ThreeRows(band) => tally_band(job, band, &survey),
@@ -149,14 +187,15 @@ fn last_rows(job: &Job, survey: &Survey, evidence: &mut [Evidence]) -> Result<Ta
     let (mut tally, mut rivals) = (Tally::default(), Vec::new());
     tally.checked = evidence.iter().map(|found| found.p_positions).sum();
     for (BoardSurvey { board, run, .. }, found) in survey.boards.iter().zip(evidence) {
-        if run.head_columns == 0 {
+        if run.head_columns == 0 && run.swept.contains(*board) && *board == board.wide() {
             rivals.extend(found.last_row_rivals(run.swept));
             continue;
         }
-        // A store can have such heads. Its positions have to be sorted to bring rivals together.
-        let (wide, mut last_rows) = (board.wide(), LastRows::default());
-        let work = Extent::PPositions.work(job, wide, SECONDS_PER_SORTED);
-        listing::p_positions(job, wide, &work, &|_| true, &mut |facts| {
+        // A store can have such heads, and a tall board is swept wide. The positions then have to be
+        // sorted to bring rivals together.
+        let mut last_rows = LastRows::default();
+        let work = Extent::PPositions.work(job, *board, SECONDS_PER_SORTED);
+        listing::p_positions(job, *board, &work, &|_| true, &mut |facts| {
             rivals.extend(last_rows.has_rival(&facts.unturned).then(|| facts.unturned.to_vec()));
             Ok(())
         })?;

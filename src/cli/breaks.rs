@@ -17,7 +17,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
-    let mut table = context.table(BarBreaks::schema(), args.filter.as_deref())?.with_verdict();
+    let mut table = context
+        .table(BarBreaks::schema().of_bars(&context.solver, &args.boards), args.filter.as_deref())?
+        .with_verdict();
     let check = tables::breaks(&context.solver, &args.boards, |row| table.stream(&row))?;
     table.conclude(&check.summary, check.refutation)
 }

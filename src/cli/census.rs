@@ -28,9 +28,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Done {
-    let census = Census::new(args.limits.region(args.board)?, &args.by, args.among.as_deref())?;
+    let mut census = Census::new(args.limits.region(args.board)?, &args.by, args.among.as_deref())?;
     if !census.is_resumable() {
         context.cannot_resume();
+    }
+    if context.format() == Format::Bfile {
+        census = census.chosen_by(args.filter.as_deref())?;
     }
     let table = context.table(census.schema(), args.filter.as_deref())?;
     let counts = census.counts(&context.solver)?;

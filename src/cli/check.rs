@@ -33,6 +33,10 @@ pub struct Args {
     /// Only the cases for which this holds
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, requires = "claim")]
     filter: Option<String>,
+    /// Give up on a family when its second row is this long [default: 100000]
+    #[arg(long, value_name = "Q", requires = "claim")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(Board::MAX_SIDE)))]
+    up_to: Option<u32>,
     /// Print every counterexample to the claim instead
     #[arg(long, requires = "claim")]
     list: bool,
@@ -52,16 +56,25 @@ pub fn run(args: Args, context: &Context) -> Done {
         let verdicts =
             tables::check(solver, regions, &args.only.iter().map(String::as_str).collect_vec())?;
         verdicts.iter().try_for_each(|verdict| table.stream(verdict))?;
-        let decisive = verdicts.iter().filter(|x| x.kind == Kind::Theorem || !args.only.is_empty());
-        return table
-            .conclude("", decisive.filter_map(Verdict::refutation).reduce(|a, b| a + "\n" + &b));
+        let (mut failures, is_named) = (Vec::new(), !args.only.is_empty());
+        for verdict in &verdicts {
+            match verdict.objection() {
+                Some(objection) if is_named => failures.push(objection),
+                Some(refutation) if verdict.counterexamples > 0 => {
+                    failures.extend((verdict.kind == Kind::Theorem).then_some(refutation));
+                }
+                Some(objection) if verdict.first_undecided.is_some() => context.note(&objection),
+                _ => {}
+            }
+        }
+        return table.conclude("", failures.into_iter().reduce(|a, b| a + "\n" + &b));
     };
-    let claim = OwnClaim::new(regions, over, claim, args.filter.as_deref())?;
+    let claim = OwnClaim::new(regions, over, claim, args.filter.as_deref())?.up_to(args.up_to)?;
     let schema = if args.list { claim.counterexample_schema(solver)? } else { Verdict::schema() };
     let mut table = context.table(schema, None)?.with_verdict();
     let verdict = match args.list {
         true => claim.list_counterexamples(solver, |row| table.stream(&row))?,
         false => claim.test(solver).and_then(|verdict| table.stream(&verdict).map(|()| verdict))?,
     };
-    table.conclude("", verdict.refutation())
+    table.conclude("", verdict.objection())
 }

@@ -85,11 +85,13 @@ pub(super) struct Context {
     pub common: Common,
     pub solver: Solver,
     pub monitor: Arc<Monitor>,
+    /// The files that the command reads.
+    inputs: Vec<PathBuf>,
 }
 
 impl Context {
     /// `solver` has the threads and memory that the process gets unless the flags say otherwise.
-    pub fn new(common: Common, mut solver: Solver) -> Result<Self, Failure> {
+    pub fn new(common: Common, inputs: Vec<PathBuf>, mut solver: Solver) -> Result<Self, Failure> {
         for setting in &common.tune {
             match solver.tune(setting) {
                 Ok(tuned) => solver = tuned,
@@ -111,7 +113,12 @@ impl Context {
             common.store.is_some(),
         )?;
         let listener = monitor.clone();
-        Ok(Self { common, solver: solver.on_event(move |event| listener.hear(event)), monitor })
+        Ok(Self {
+            common,
+            solver: solver.on_event(move |event| listener.hear(event)),
+            monitor,
+            inputs,
+        })
     }
 
     /// Where the command's one output goes. It is tried now, before any work.
@@ -119,7 +126,7 @@ impl Context {
         if let Some(output) = &self.common.output.file {
             Job::new(&self.solver).make_store_around(output)?;
         }
-        Ok(Destination::probe(self.common.output.file.as_deref())?)
+        Ok(Destination::probe(self.common.output.file.as_deref())?.sparing(&self.inputs)?)
     }
 
     /// The command's one table, with only the lines that `filter` accepts.

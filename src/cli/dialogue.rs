@@ -1,17 +1,24 @@
 //! `chomp query --within`: answers through a pipe, for a program whose next question depends on the
 //! last answer.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 
 use super::monitor::say;
 use super::printer::Printer;
 use super::{Done, Failure};
 use crate::Error;
 use crate::game::Staircase;
-use crate::report::position_in_line;
+use crate::report::{LONGEST_LINE, batches, position_in_line};
 use crate::tables::Within;
 
-const LONGEST_LINE: u64 = 1 << 22;
+fn position(line: &str) -> Result<Staircase, Error> {
+    if line.len() > LONGEST_LINE {
+        return Err(Error::request("the line is over 4 MiB long"));
+    }
+    // Maple, Mathematica and GAP write the empty board as an empty list.
+    let is_empty_list = ["[]", "{}", "()"].contains(&&line.replace([' ', '\t', ';'], "")[..]);
+    position_in_line(if is_empty_list { "0" } else { line }).map_err(Error::request)
+}
 
 /// Answers for `positions` and then, if it `listens`, for each line of standard input.
 pub fn answer(within: &Within, mut table: Printer, positions: &[Staircase], listens: bool) -> Done {
@@ -27,25 +34,12 @@ pub fn answer(within: &Within, mut table: Printer, positions: &[Staircase], list
             }
         };
     positions.iter().try_for_each(|position| ask(&mut table, &String::new, Ok(position)))?;
-    let (mut input, mut line) = (BufReader::new(io::stdin()), Vec::new());
-    for number in (1u64..).take_while(|_| listens) {
-        // The asker may be waiting, unless another whole line has come already.
-        if !input.buffer().contains(&b'\n') {
-            table.flush()?;
-        }
-        line.clear();
-        let place = || format!("standard input, line {number}: ");
-        match input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 {
-            0 => break,
-            LONGEST_LINE if !line.ends_with(b"\n") => {
-                input.skip_until(b'\n')?;
-                ask(&mut table, &place, Err(Error::request("the line is over 4 MiB long")))?;
-            }
-            _ => match position_in_line(&encoding_rs::UTF_8.decode(&line).0) {
-                Ok(None) => {}
-                Ok(Some(position)) => ask(&mut table, &place, Ok(&position))?,
-                Err(fault) => ask(&mut table, &place, Err(Error::request(fault)))?,
-            },
+    let (mut batches, mut numbers) = (batches(io::stdin().lock()), 1u64..);
+    // The asker may be waiting for the answers so far.
+    while listens && let Some(lines) = table.flush().map(|()| batches.next())? {
+        for (line, number) in lines?.iter().zip(&mut numbers).filter(|x| !x.0.trim().is_empty()) {
+            let place = || format!("standard input, line {number}: ");
+            ask(&mut table, &place, position(line).as_ref().map_err(Error::request))?;
         }
     }
     table.finish()?;

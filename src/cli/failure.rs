@@ -6,9 +6,11 @@ use crate::{Error, SequenceError, StoreError};
 
 #[derive(Debug)]
 pub(super) enum Failure {
-    /// A claim or a verification failed.
+    /// A claim or a verification failed, or could not be decided.
     Refuted(String),
     Usage(String),
+    /// An expression cannot be worked out in some case.
+    Case(String),
     /// The job does not fit in the memory that is allowed.
     Memory(String),
     /// A job past a limit, an I/O error or a damaged store.
@@ -27,7 +29,7 @@ impl Failure {
     pub fn report(self) -> (u8, Option<String>) {
         match self {
             Self::Refuted(message) => (1, Some(message)),
-            Self::Usage(message) => (2, Some(format!("error: {message}"))),
+            Self::Usage(message) | Self::Case(message) => (2, Some(format!("error: {message}"))),
             Self::Memory(message) | Self::Machine(message) => {
                 (3, Some(format!("error: {message}")))
             }
@@ -62,7 +64,15 @@ impl From<Error> for Failure {
                 Self::Memory(format!("{cause}, or {remedy}"))
             }
             Error::Request(_) | Error::Sequence(SequenceError::NotWhole(_)) => Self::Usage(cause),
-            Error::Claim(_) => Self::Usage(cause + "; leave such cases out with --where"),
+            Error::Claim(_) => Self::Case(cause),
+            Error::WouldReplace(_) => {
+                Self::Usage(cause + "; name another folder with --out, or replace it with --force")
+            }
+            Error::Sequence(SequenceError::Unsettled) => Self::Usage(
+                cause
+                    + "; bound the sequence with --where (for a census, --among), such as \"rows <= 3\" \
+                    or \"cells <= 20\", sort it by what grows with the board, or write CSV",
+            ),
             Error::Sequence(SequenceError::NoColumn) => {
                 Self::Usage(cause + "; choose it with --column and --where")
             }

@@ -18,6 +18,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Done {
     context.cannot_resume();
-    let table = context.table(GrundyValue::schema(), args.filter.as_deref())?;
+    let table = context.table(
+        GrundyValue::schema().of_bars(&context.solver, &args.boards),
+        args.filter.as_deref(),
+    )?;
     table.print(tables::grundy(&context.solver, &args.boards)?)
 }

@@ -13,7 +13,9 @@ mod ending;
 mod estimate;
 mod failure;
 mod families;
+mod given;
 mod grundy;
+mod licenses;
 mod limits;
 mod monitor;
 mod openings;
@@ -39,11 +41,12 @@ pub use allocator::Allocator;
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use itertools::Itertools;
 
 use self::context::{Common, Context};
 use self::failure::{Done, Failure};
+use self::given::Given;
 use crate::Solver;
 use crate::runtime::Launch;
 
@@ -60,6 +63,8 @@ struct Cli {
     common: Common,
     #[arg(skip)]
     typed: Vec<String>,
+    #[arg(skip)]
+    given: Given,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -82,6 +87,9 @@ enum Command {
     Families(families::Args),
     Plot(plot::Args),
     Play(play::Args),
+    /// Print the licences of the program and of the font in its figures
+    #[command(after_help = "Example:\n  chomp licenses", alias = "licences")]
+    Licenses,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  chomp completions bash")]
     Completions {
@@ -92,9 +100,13 @@ enum Command {
 
 /// Runs the command that `arguments` name, of which the first is the program. Returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
+    allocator::take_over();
     system::spare_address_space();
     let typed = arguments.iter().skip(1).map(|x| x.to_string_lossy().into_owned()).collect_vec();
-    let cli = match Cli::try_parse_from(arguments) {
+    let parsed = Cli::command().try_get_matches_from(arguments).and_then(|matches| {
+        Ok(Cli { given: Given::of(&matches), ..Cli::from_arg_matches(&matches)? })
+    });
+    let cli = match parsed {
         Ok(cli) => Cli { typed, ..cli },
         Err(error) if !error.use_stderr() => return processes::show(&error),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
@@ -109,11 +121,12 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 }
 
 fn execute(cli: Cli, solver: Solver) -> Done {
-    let context = Context::new(cli.common, solver)?;
+    let context = Context::new(cli.common, cli.given.inputs.clone(), solver)?;
     let done = run(cli.command, cli.typed, &context);
     context.monitor.end();
     done.map_err(|failure| match failure {
         Failure::Memory(message) => Failure::Memory(message + &context.common.memory_remark()),
+        Failure::Case(cause) => Failure::Usage(cli.given.with_advice(&cause)),
         other => other,
     })
 }
@@ -144,6 +157,7 @@ fn run(command: Command, typed: Vec<String>, context: &Context) -> Done {
         Command::Families(args) => families::run(args, context),
         Command::Plot(args) => plot::run(args, context),
         Command::Play(args) => play::run(args, context),
+        Command::Licenses => licenses::run(context),
         Command::Completions { shell } => {
             // The generator panics if its writer fails.
             let mut script = Vec::new();

@@ -25,8 +25,10 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Done {
     let (solver, filter) = (&args.source.solver(context)?, args.filter.as_deref());
     if !args.grid {
-        let table = context.table(CountedOpening::schema(), filter)?;
-        return table.print(CountedOpening::all(&tables::openings(solver, &args.boards)?));
+        let mut table =
+            context.table(CountedOpening::schema().of_bars(solver, &args.boards), filter)?;
+        tables::opening_lines(solver, &args.boards, filter, |line| table.stream(line))?;
+        return table.finish();
     }
     let grid = OpeningGrid::new(solver, &args.boards, filter)?;
     context

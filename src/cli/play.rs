@@ -1,6 +1,6 @@
 //! `chomp play`.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use super::{Context, Done, Failure, query};
 use crate::Solved;
 use crate::game::{Bite, Board, Staircase};
 use crate::puzzles::sticks::{SolvedSticks, StickMove, Sticks};
-use crate::report::draw;
+use crate::report::{batches, draw};
 use crate::runtime::Magnitude;
 
 /// Play Chomp or the stick game against perfect play
@@ -147,18 +147,18 @@ const COMMANDS: &str = "  hint   shows the moves that win
 fn take_turn<G: Game>(
     game: &mut G,
     earlier: &mut Vec<G::Position>,
+    input: &mut impl Iterator<Item = io::Result<String>>,
     out: &mut impl Write,
 ) -> Result<bool, Failure> {
     loop {
         write!(out, "Your move (or hint, undo, help, quit): ")?;
         out.flush()?;
-        let mut line = Vec::new();
-        let read = io::stdin().lock().take(1000).read_until(b'\n', &mut line)?;
-        let text = String::from_utf8_lossy(&line).trim().to_lowercase();
+        let Some(line) = input.next().transpose()? else { return Ok(false) };
+        let text = line.trim().to_lowercase();
         let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let numbers: Vec<_> = numbers.map(|digits| digits.parse().unwrap_or(u32::MAX)).collect();
         let before = game.position().clone();
-        if read == 0 || ["quit", "q", "exit"].contains(&&text[..]) {
+        if ["quit", "q", "exit"].contains(&&text[..]) {
             return Ok(false);
         } else if ["hint", "h", "?"].contains(&&text[..]) {
             match game.winning_moves()?.iter().join(" or ") {
@@ -183,13 +183,14 @@ fn take_turn<G: Game>(
 
 fn play<G: Game>(mut game: G, mut turn: Player) -> Done {
     let (mut out, mut earlier) = (io::stdout(), Vec::new());
+    let mut input = batches(io::stdin().lock()).flatten_ok();
     writeln!(out, "To move, type {}.", G::HOW_TO_MOVE)?;
     loop {
         writeln!(out, "\n{}", game.show())?;
         turn = match (game.stalling_move(), turn) {
             (None, Player::You) => return Ok(writeln!(out, "{}: the computer wins.", G::ENDING)?),
             (None, Player::Computer) => return Ok(writeln!(out, "{}: you win.", G::ENDING)?),
-            (Some(_), Player::You) if take_turn(&mut game, &mut earlier, &mut out)? => {
+            (Some(_), Player::You) if take_turn(&mut game, &mut earlier, &mut input, &mut out)? => {
                 Player::Computer
             }
             (Some(_), Player::You) => return Ok(writeln!(out, "\nThe game is left unfinished.")?),

@@ -90,8 +90,8 @@ fn from_file(path: &Path, fields: &[String], memory: u64) -> Result<Vec<Staircas
             "{name} needs more memory than is allowed; split it, or raise --memory"
         )),
         PositionFileError::Line(_, Fault::Columns(_)) => Failure::usage(format!(
-            "{name}, {error}; name the columns that hold the rows with --fields, such as --fields \
-             a,b,c or --fields 2,3,4"
+            "{name}, {error}; to name the columns that hold the rows, give --fields with their \
+             headings or their numbers, such as --fields a,b,c or --fields 2,3,4"
         )),
         PositionFileError::Line(..) => Failure::usage(format!("{name}, {error}")),
     })?;

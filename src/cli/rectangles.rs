@@ -26,6 +26,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Done {
     let with = With::new(&args.with)?;
-    let table = context.table(BarValues::schema(&with), args.filter.as_deref())?;
-    table.print(tables::rectangles_with(&args.source.solver(context)?, &args.boards, &with)?)
+    let solver = &args.source.solver(context)?;
+    let schema = BarValues::schema(&with).of_bars(solver, &args.boards);
+    let table = context.table(schema, args.filter.as_deref())?;
+    table.print(tables::rectangles_with(solver, &args.boards, &with)?)
 }

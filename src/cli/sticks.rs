@@ -45,7 +45,7 @@ pub fn run(args: Args, context: &Context) -> Done {
     };
     if !args.strategy {
         let mut table = context
-            .table(StickPosition::schema(max_length), args.filter.as_deref())?
+            .table(StickPosition::schema_up_to(max_length, args.up_to), args.filter.as_deref())?
             .with_verdict();
         let check =
             tables::sticks(solver, max_length, args.up_to, args.invariant.as_deref(), |row| {

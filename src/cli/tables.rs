@@ -23,6 +23,9 @@ pub struct Args {
     /// Check a sample of each board against the rules while it is solved, as `verify` does
     #[arg(long)]
     verify: bool,
+    /// Replace the tables in the folder even if they are larger, changed or someone else's
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args, arguments: Vec<String>, context: &Context) -> Done {
@@ -39,6 +42,7 @@ pub fn run(args: Args, arguments: Vec<String>, context: &Context) -> Done {
         format,
         digest: args.digest,
         verify: args.verify,
+        force: args.force,
         arguments,
         ..MainTables::new(&args.boards, &folder)
     };

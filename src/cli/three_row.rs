@@ -23,6 +23,7 @@ pub struct Args {
 
 pub fn run(Args { up_to, source, filter }: Args, context: &Context) -> Done {
     context.cannot_resume();
-    let table = context.table(ThirdRow::schema(filter.is_some()), filter.as_deref())?;
-    table.print(tables::three_row(&source.solver(context)?, up_to)?)
+    let solver = &source.solver(context)?;
+    let schema = ThirdRow::schema(filter.is_some()).of_third_rows(solver, up_to);
+    context.table(schema, filter.as_deref())?.print(tables::three_row(solver, up_to)?)
 }

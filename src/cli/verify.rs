@@ -48,8 +48,7 @@ pub fn run(args: Args, context: &Context) -> Done {
         let unchecked = || format!("{board} is not whole, so its positions were not checked");
         match finding {
             Finding::Wrong => wrong = wrong.or(Some(format!("{board}: {detail}"))),
-            Finding::Unchecked if args.full => wrong = wrong.or(Some(unchecked())),
-            Finding::Unchecked if damage.is_none() => context.note(&unchecked()),
+            Finding::Unchecked => wrong = wrong.or(Some(unchecked())),
             _ => {}
         }
     }

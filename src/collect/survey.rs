@@ -34,15 +34,6 @@ impl Rectangle {
     }
 }
 
-/// A rectangle with its winning first moves.
-#[derive(Clone, Copy)]
-pub(crate) struct BarOpenings<'a> {
-    pub bar: Board,
-    pub winning_moves: usize,
-    /// Empty if a saved table has only their number.
-    pub openings: &'a [Opening],
-}
-
 pub(crate) struct BoardSurvey {
     pub board: Board,
     pub run: Run,
@@ -76,15 +67,21 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub fn bars(&self) -> impl Iterator<Item = BarOpenings<'_>> {
-        self.union
-            .rectangles()
-            .map(|(at, bar)| (bar, self.boards[at].openings_of(bar)))
-            .map(|(bar, openings)| BarOpenings { bar, winning_moves: openings.len(), openings })
+    /// In order.
+    pub fn bars(&self) -> impl Iterator<Item = KnownBar> {
+        self.union.rectangles().map(|(at, bar)| {
+            let openings = self.boards[at].openings_of(bar);
+            KnownBar {
+                moves: Some(openings.iter().map(|opening| opening.bite).collect()),
+                winning_moves: Some(openings.len() as u64),
+                p_positions: self.boards[at].p_positions.as_ref().map(|counts| counts.get(bar)),
+                ..KnownBar::new(bar)
+            }
+        })
     }
 
     pub fn openings(&self) -> impl Iterator<Item = Opening> {
-        self.bars().flat_map(|bar| bar.openings).copied()
+        self.union.rectangles().flat_map(|(at, bar)| self.boards[at].openings_of(bar)).copied()
     }
 
     /// Nothing, unless the survey counted.
@@ -147,18 +144,11 @@ impl Surveyor<'_> {
             SavedTables::gap(boards, &bars).into_iter().for_each(|gap| job.progress.warn(gap));
             return bars.into_iter().try_for_each(visit);
         }
-        let survey = self.survey(job, boards)?;
-        survey.union.rectangles().try_for_each(|(at, bar)| {
-            let (openings, counts) =
-                (survey.boards[at].openings_of(bar), &survey.boards[at].p_positions);
+        for known in self.survey(job, boards)?.bars() {
             job.progress.check()?;
-            visit(KnownBar {
-                moves: Some(openings.iter().map(|opening| opening.bite).collect()),
-                winning_moves: Some(openings.len() as u64),
-                p_positions: counts.as_ref().map(|counts| counts.get(bar)),
-                ..KnownBar::new(bar)
-            })
-        })
+            visit(known)?;
+        }
+        Ok(())
     }
 
     pub fn survey(&self, job: &Job, boards: &[Board]) -> Result<Survey, Error> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Error;
 use crate::engines::region::Wanted;
-use crate::expr::{CaseError, Claim, ClaimError, Reading, Scope, hint};
+use crate::expr::{CaseError, Claim, ClaimError, Scope, Truths, Value, hint};
 use crate::game::{Facts, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,10 @@ pub(crate) fn spelt(name: &str) -> String {
 }
 
 impl Variable {
+    pub fn find(name: &str) -> Option<Self> {
+        PositionScope.find(name)
+    }
+
     /// `others` are the further names that the caller takes, for the message.
     pub fn named(name: &str, others: &[&str]) -> Result<Self, Error> {
         PositionScope.find(&spelt(name)).ok_or_else(|| {
@@ -54,6 +58,14 @@ impl Variable {
                 hint(name, &names)
             ))
         })
+    }
+
+    #[inline]
+    pub fn value(self, facts: &Facts) -> Value<'static> {
+        match self {
+            Self::Outcome => Value::Text(facts.outcome.letter()),
+            _ => Value::Whole(self.of(facts).into()),
+        }
     }
 
     /// An outcome is 0 for P and 1 for N.
@@ -119,14 +131,9 @@ impl Scope for PositionScope {
 }
 
 impl Claim<Variable> {
-    pub fn holds_for(&self, facts: Facts) -> Result<bool, CaseError> {
-        self.read_in(facts).map(|reading| reading.holds)
-    }
-
     #[inline]
-    pub fn read_in(&self, facts: Facts) -> Result<Reading, CaseError> {
-        let number = |variable: Variable| variable.of(&facts).into();
-        self.read(number, |_| facts.outcome.letter(), || format!("the position {facts}"))
+    pub fn holds_for(&self, facts: Facts) -> Result<bool, CaseError> {
+        Ok(self.test(&|variable| variable.value(&facts), || facts.as_case())? == Truths::TRUE)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Turning syntax into conditions and terms over known variables, and working those out.
+//! Turning syntax into conditions and terms over known variables.
 
 use super::number::{MathError, Number, Operator, Relation};
 use super::syntax::{Kind, Mistake, Syntax, hint};
@@ -6,7 +6,9 @@ use super::{MOST_NESTING, Scope};
 
 #[derive(Clone, Debug)]
 pub enum Condition<V> {
-    Chain(Term<V>, Vec<(Relation, Term<V>)>),
+    Compare(Term<V>, Relation, Term<V>),
+    /// Two or more comparisons, each of which starts with the term that ended the one before.
+    Chain(Vec<Self>),
     SameText(V, V),
     IsText(V, String),
     Not(Box<Self>),
@@ -66,9 +68,14 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
                     let is_equal = matches!(relation, Relation::Equal);
                     return Ok(if is_equal { same } else { Condition::Not(Box::new(same)) });
                 }
-                let first = self.term(first, depth)?;
-                let rest = rest.iter().map(|(relation, x)| Ok((*relation, self.term(x, depth)?)));
-                Condition::Chain(first, rest.collect::<Result<_, Mistake>>()?)
+                let mut left = self.term(first, depth)?;
+                let mut links = Vec::new();
+                for (relation, right) in rest {
+                    let right = self.term(right, depth)?;
+                    links.push(Condition::Compare(left, *relation, right.clone()));
+                    left = right;
+                }
+                if links.len() == 1 { links.remove(0) } else { Condition::Chain(links) }
             }
             _ => {
                 self.term(syntax, depth)?;
@@ -174,81 +181,35 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
     }
 }
 
-/// The quantity that a comparison bounds.
 impl<V: Copy> Condition<V> {
-    /// The one term of a comparison that is not constant, or else its left side less its right. An
-    /// implication has that of its conclusion.
+    /// The quantity that a comparison bounds: its one term that is not constant, or else its left
+    /// side less its right. An implication has that of its conclusion.
     pub fn quantity(&self) -> Option<Term<V>> {
-        let (first, rest) = match self {
-            Self::Chain(first, rest) => (first, rest),
-            Self::Or(parts) => {
-                let (conclusion, premises) = parts.split_last()?;
-                let is_implication = premises.iter().all(|x| matches!(x, Self::Not(_)));
-                return conclusion.quantity().filter(|_| is_implication);
-            }
-            _ => return None,
-        };
-        let terms = std::iter::once(first).chain(rest.iter().map(|x| &x.1));
-        match (&Vec::from_iter(terms.filter(|x| !x.is_constant()).cloned())[..], rest.len()) {
-            ([only], _) => Some(only.clone()),
-            ([a, b], 1) => {
+        if let Self::Or(parts) = self {
+            let (conclusion, premises) = parts.split_last()?;
+            let is_implication = premises.iter().all(|x| matches!(x, Self::Not(_)));
+            return conclusion.quantity().filter(|_| is_implication);
+        }
+        let mut varying = self.compared_terms();
+        varying.retain(|term| !term.is_constant());
+        match (&varying[..], self) {
+            (&[only], _) => Some(only.clone()),
+            (&[a, b], Self::Compare(..)) => {
                 Some(Term::Binary(a.clone().into(), Operator::Subtract, b.clone().into()))
             }
             _ => None,
         }
     }
 
-    /// Whether the case is one that the conclusion speaks of. It has been tested without an error.
-    #[inline]
-    pub fn meets_premises<'a>(
-        &self,
-        value: &impl Fn(V) -> i128,
-        text: &impl Fn(V) -> &'a str,
-    ) -> bool {
-        let Self::Or(parts) = self else { return true };
-        parts.split_last().is_some_and(|(conclusion, premises)| {
-            premises.iter().all(|x| x.test(value, text) == Ok(false))
-                && conclusion.meets_premises(value, text)
-        })
-    }
-}
-
-impl<V: Copy> Condition<V> {
-    /// Stops as soon as the answer is known, so `cols > 1 and rows/(cols - 1) > 2` is safe.
-    pub fn test<'a>(
-        &self,
-        value: &impl Fn(V) -> i128,
-        text: &impl Fn(V) -> &'a str,
-    ) -> Result<bool, MathError> {
+    fn compared_terms(&self) -> Vec<&Term<V>> {
         match self {
-            Self::SameText(a, b) => Ok(text(*a).eq_ignore_ascii_case(text(*b))),
-            Self::IsText(variable, word) => Ok(text(*variable).eq_ignore_ascii_case(word)),
-            Self::Chain(first, rest) => {
-                if let [(relation, second)] = &rest[..]
-                    && let Some((a, b)) = first.small(value).zip(second.small(value))
-                {
-                    return relation.holds(Number::Whole(a.into()), Number::Whole(b.into()));
-                }
-                let mut left = first.evaluate(value)?;
-                for (relation, term) in rest {
-                    let right = term.evaluate(value)?;
-                    if !relation.holds(left, right)? {
-                        return Ok(false);
-                    }
-                    left = right;
-                }
-                Ok(true)
+            Self::Compare(left, _, right) => vec![left, right],
+            Self::Chain(links) => {
+                let first = links[0].compared_terms()[0];
+                let others = links.iter().map(|link| link.compared_terms()[1]);
+                std::iter::once(first).chain(others).collect()
             }
-            Self::Not(inner) => Ok(!inner.test(value, text)?),
-            Self::And(parts) | Self::Or(parts) => {
-                let decisive = matches!(self, Self::Or(_));
-                for part in parts {
-                    if part.test(value, text)? == decisive {
-                        return Ok(decisive);
-                    }
-                }
-                Ok(!decisive)
-            }
+            _ => Vec::new(),
         }
     }
 }
@@ -260,54 +221,6 @@ impl<V: Copy> Term<V> {
             Self::Variable(_) => false,
             Self::Unary(_, inner) => inner.is_constant(),
             Self::Binary(left, _, right) => left.is_constant() && right.is_constant(),
-        }
-    }
-
-    /// The value to about 15 digits, unless it has none.
-    #[inline]
-    pub fn about(&self, value: &impl Fn(V) -> i128) -> Option<f64> {
-        self.small(value).map(|x| x as f64).or_else(|| self.evaluate(value).ok().map(Number::about))
-    }
-
-    /// The value if it comes easily in 64 bits, which halves the time of a simple claim.
-    #[inline(always)]
-    fn small(&self, value: &impl Fn(V) -> i128) -> Option<i64> {
-        match self {
-            Self::Constant(Number::Whole(whole)) => i64::try_from(*whole).ok(),
-            Self::Variable(variable) => i64::try_from(value(*variable)).ok(),
-            Self::Binary(left, operator, right) => {
-                Self::small_binary(left, *operator, right, value)
-            }
-            Self::Constant(_) | Self::Unary(..) => None,
-        }
-    }
-
-    fn small_binary(
-        left: &Self,
-        operator: Operator,
-        right: &Self,
-        value: &impl Fn(V) -> i128,
-    ) -> Option<i64> {
-        let (a, b) = (left.small(value)?, right.small(value)?);
-        match operator {
-            Operator::Add => a.checked_add(b),
-            Operator::Subtract => a.checked_sub(b),
-            Operator::Multiply => a.checked_mul(b),
-            Operator::Modulo => a.checked_rem_euclid(b),
-            Operator::Min => Some(a.min(b)),
-            Operator::Max => Some(a.max(b)),
-            Operator::Divide | Operator::Power | Operator::Gcd => None,
-        }
-    }
-
-    fn evaluate(&self, value: &impl Fn(V) -> i128) -> Result<Number, MathError> {
-        match self {
-            Self::Constant(number) => Ok(*number),
-            Self::Variable(variable) => Ok(Number::Whole(value(*variable))),
-            Self::Unary(function, inner) => function(inner.evaluate(value)?),
-            Self::Binary(left, operator, right) => {
-                operator.apply(left.evaluate(value)?, right.evaluate(value)?)
-            }
         }
     }
 }

@@ -24,8 +24,6 @@ pub(crate) enum MathError {
     NotWhole,
     #[error("needs more than 15 digits of an irrational number (square both sides to avoid it)")]
     TooClose,
-    #[error("needs a value that the files do not have")]
-    Unknown,
 }
 
 /// No part is ever `i128::MIN`, so negating is safe.
@@ -254,14 +252,29 @@ impl Operator {
 
 impl Relation {
     #[inline]
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+
+    #[inline]
     pub fn holds(self, a: Number, b: Number) -> Result<bool, MathError> {
-        a.compare(b).map(match self {
-            Self::Equal => Ordering::is_eq,
-            Self::Unequal => Ordering::is_ne,
-            Self::Less => Ordering::is_lt,
-            Self::AtMost => Ordering::is_le,
-            Self::Greater => Ordering::is_gt,
-            Self::AtLeast => Ordering::is_ge,
-        })
+        a.compare(b).map(|order| self.accepts(order)).or_else(|_| self.holds_where_they_touch(a, b))
+    }
+
+    /// Intervals that share only an end rule out one of the three orders.
+    fn holds_where_they_touch(self, a: Number, b: Number) -> Result<bool, MathError> {
+        let (a, b) = (a.bounds(), b.bounds());
+        match self {
+            Self::AtMost | Self::Greater if a.1 <= b.0 => Ok(self.accepts(Ordering::Less)),
+            Self::AtLeast | Self::Less if a.0 >= b.1 => Ok(self.accepts(Ordering::Greater)),
+            _ => Err(TooClose),
+        }
     }
 }

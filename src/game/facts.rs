@@ -56,6 +56,11 @@ impl<'a> Facts<'a> {
         region.holds(self.unturned, self.transposed)
     }
 
+    /// Its name in the message of a claim that cannot be worked out.
+    pub fn as_case(&self) -> String {
+        format!("the position {self}")
+    }
+
     /// The position's rows, which may be written over `buffer`.
     pub fn rows(&self, buffer: &'a mut Vec<u32>) -> Rows<'a> {
         if self.transposed { self.unturned.transposed(buffer) } else { self.unturned }

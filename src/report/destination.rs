@@ -5,9 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use super::results_folder::ResultsFolder;
+use crate::Error;
 use crate::runtime::{disk, lock};
+use crate::store::Store;
 
 /// The files being written, for an exit that runs no destructors. Renames hold this lock.
 static PARTIAL_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -63,6 +67,15 @@ fn beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".chomp-").suffix(".partial").make_in(folder_of(path), create)
 }
 
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    let input = match input == Path::new("-") {
+        true => Handle::stdin().ok(),
+        // To open a named pipe would wait for its writer.
+        false => input.is_file().then(|| Handle::from_path(input).ok()).flatten(),
+    };
+    input.is_some() && input == Handle::from_path(output).ok()
+}
+
 impl Place {
     /// Follows links one at a time. `/dev/stdout` leads through the name of a descriptor to the
     /// name of whatever file the shell opened, and that file is not ours to replace.
@@ -103,6 +116,27 @@ impl Destination {
         match path.filter(|path| *path != Path::new("-")) {
             Some(path) => Place::of(path).map(Self).map_err(cannot_write(path)),
             None => Ok(Self(Place::Stdout)),
+        }
+    }
+
+    /// Refuses a file that is one of `inputs` under any name, or that belongs to a store or to a
+    /// folder of main tables. An input `-` is standard input.
+    pub fn sparing(self, inputs: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let Place::File(path) = &self.0 else { return Ok(self) };
+        let refuse = |what| {
+            Err(Error::request(format!("{} is {what}; write to another file", path.display())))
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !path.exists() {
+            Ok(self)
+        } else if inputs.iter().any(|input| is_same_file(input.as_ref(), path)) {
+            refuse("also the input, which would be lost")
+        } else if ResultsFolder::read(folder_of(path)).lists(&name) {
+            refuse("one of the results that the manifest in its folder records")
+        } else if Store::owns(&fs::canonicalize(path)?) {
+            refuse("a part of a store")
+        } else {
+            Ok(self)
         }
     }
 

@@ -1,4 +1,4 @@
-//! Why a file of positions was not read.
+//! Why a file was not read.
 
 use std::io;
 
@@ -14,7 +14,7 @@ pub enum Fault {
     /// The line is no position.
     #[error(transparent)]
     Notation(#[from] NotationError),
-    /// The file is not laid out as a list or table of positions.
+    /// The file is not laid out as a list or a table of the kind that is needed.
     #[error("{0}")]
     Layout(String),
     /// The positions so far take more memory than was allowed.

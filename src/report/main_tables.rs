@@ -7,6 +7,7 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::manifest::{WrittenFile, manifest};
+use super::results_folder::{MANIFEST, ResultsFolder, TABLES};
 use super::{Destination, Format, TableWriter, commit};
 use crate::Error;
 use crate::collect::digest::SECONDS_PER_HASH;
@@ -16,8 +17,8 @@ use crate::lookup::spot_check::{self, Sampler};
 use crate::runtime::Magnitude;
 use crate::solver::{Job, Solver, Source};
 use crate::tables::{
-    BarBreaks, Finding, MoveRecord, Opening, Rectangle, StickBox, StickPosition, Verification,
-    admit_breaks, break_rows, strategy_findings,
+    BarBreaks, CountedOpening, Finding, MoveRecord, Rectangle, StickBox, StickPosition,
+    Verification, admit_breaks, break_rows, strategy_findings,
 };
 
 /// The stick game, the breaks, and the buffers of five files.
@@ -40,6 +41,9 @@ pub struct MainTables {
     ///
     /// [`verify_boards`]: crate::tables::verify_boards
     pub verify: bool,
+    /// Whether to replace whatever the folder holds. Otherwise only its own manifest's tables are
+    /// replaced, unchanged, and only with tables that hold all that they held.
+    pub force: bool,
     /// What the manifest records as the command's arguments.
     pub arguments: Vec<String>,
 }
@@ -63,13 +67,24 @@ impl MainTables {
             format: Format::Csv,
             digest: false,
             verify: false,
+            force: false,
             arguments: Vec::new(),
         }
+    }
+
+    fn earlier_results(&self, names: &[String], union: &Union) -> Result<ResultsFolder, Error> {
+        let earlier = ResultsFolder::read(&self.folder);
+        if !self.force {
+            earlier.allow(names, union)?;
+        }
+        Ok(earlier)
     }
 
     /// Solves the boards, and writes all the files or none.
     pub fn write(&self, solver: &Solver) -> Result<TablesWritten, Error> {
         let (start, union) = (Instant::now(), Union::new(&self.boards));
+        let names = TABLES.map(|stem| format!("{stem}.{}", self.format.extension()));
+        self.earlier_results(&names, &union)?;
         let sampled = if self.verify { union.boards().to_vec() } else { Vec::new() };
         let hashing = if self.digest { SECONDS_PER_HASH } else { 0.0 };
         let solver = &solver.watching_for(hashing + spot_check::seconds_per_p_position(&sampled));
@@ -80,21 +95,21 @@ impl MainTables {
         spot_check::expect(job, &sampled, || surveyor.expect(job, &union))?;
         let breaking = admit_breaks(job, &union)?;
         job.make_store_around(&self.folder)?;
-        let open = |stem: &str, schema| -> Result<_, Error> {
-            let name = format!("{stem}.{}", self.format.extension());
-            let mut table =
-                TableWriter::new(schema, self.format, Destination::probe_in(&self.folder, &name)?)?;
-            table.sink.hashed = true;
-            Ok((name, table))
-        };
-        let mut tables = [
-            open("openings", Opening::schema())?,
-            open("rectangles", Rectangle::schema())?,
-            open("sticks", StickPosition::schema(4))?,
-            open("sticks_strategy", MoveRecord::schema())?,
-            open("breaks", BarBreaks::schema())?,
+        let schemas = [
+            CountedOpening::schema(),
+            Rectangle::schema(),
+            StickPosition::schema(4),
+            MoveRecord::schema(),
+            BarBreaks::schema(),
         ];
-        let manifest_file = Destination::probe_in(&self.folder, "manifest.json")?;
+        let mut tables = Vec::new();
+        for (name, schema) in names.iter().zip(schemas) {
+            let mut table =
+                TableWriter::new(schema, self.format, Destination::probe_in(&self.folder, name)?)?;
+            table.sink.hashed = true;
+            tables.push(table);
+        }
+        let manifest_file = Destination::probe_in(&self.folder, MANIFEST)?;
 
         let draw = |source: &Source| self.verify.then(|| Sampler::draw(job, source)).transpose();
         let (survey, samplers) = surveyor.survey_expected(job, union, draw)?;
@@ -107,10 +122,13 @@ impl MainTables {
             let refutation = format!("{}: {}; no table was written", wrong.board, wrong.detail);
             return Ok(TablesWritten { summary: String::new(), refutation: Some(refutation) });
         }
-        let [openings, rectangles, sticks, strategy, breaks] = tables.each_mut().map(|x| &mut x.1);
-        survey
-            .openings()
-            .try_for_each(|row| job.progress.check().and_then(|()| openings.write(&row)))?;
+        let [openings, rectangles, sticks, strategy, breaks] = &mut tables[..] else {
+            unreachable!("there is a table for each name")
+        };
+        for known in survey.bars() {
+            job.progress.check()?;
+            openings.write_all(CountedOpening::all(&known.openings().collect_vec()))?;
+        }
         survey
             .rectangles()
             .try_for_each(|row| job.progress.check().and_then(|()| rectangles.write(&row)))?;
@@ -121,17 +139,25 @@ impl MainTables {
         let broken = break_rows(job, &survey.union, &breaking, &mut |row| breaks.write(&row))?;
 
         let (mut outputs, mut files) = (Vec::new(), Vec::new());
-        for (name, table) in tables {
+        for (name, table) in names.iter().cloned().zip(tables) {
             let (lines, (mut output, _)) = (table.sink.written, table.sink.end()?);
             let blake3 = output.hasher.take().unwrap_or_default().finalize().to_string();
             files.push(WrittenFile { name, lines, blake3 });
             outputs.push(output);
         }
         let mut output = manifest_file.open()?;
-        let record = manifest(&survey, &samples, solver, &self.arguments, start.elapsed(), &files);
+        let mut record =
+            manifest(&survey, &samples, solver, &self.arguments, start.elapsed(), &files);
+        // Another run may have written there meanwhile.
+        let earlier = self.earlier_results(&names, &survey.union)?;
+        let kept = earlier.records_to_keep(record["boards"].as_array().map_or(&[], Vec::as_slice));
+        if !kept.is_empty() && !self.force {
+            record["earlier_boards"] = kept.into();
+        }
         output.write_all(format!("{record:#}\n").as_bytes())?;
         outputs.push(output);
         commit(outputs)?.warnings.into_iter().for_each(|warning| job.progress.warn(warning));
+        earlier.remove_all_but(&names)?;
         Ok(TablesWritten {
             summary: [
                 summary(&survey),
@@ -154,7 +180,7 @@ fn summary(survey: &Survey) -> String {
             "{bar}: {positions} positions, {p_positions} of them P; winning openings: {moves}\n"
         ))
     });
-    let several = survey.bars().filter(|bar| bar.winning_moves > 1).count();
+    let several = survey.bars().filter(|bar| bar.winning_moves > Some(1)).count();
     let (bars, openings) = (survey.union.bars(), survey.openings().count());
     format!(
         "{}openings: {openings} on {bars} bars, {several} of which have more than one, within {}",

@@ -19,12 +19,15 @@ mod bfile;
 mod destination;
 mod drawing;
 mod escape;
+mod fault;
 #[cfg(feature = "figures")]
 mod figure;
 mod format;
 mod main_tables;
 mod manifest;
 mod position_file;
+mod records;
+mod results_folder;
 mod saved;
 mod style;
 mod table;
@@ -37,12 +40,15 @@ pub use destination::{Destination, Saved};
 use destination::{Output, commit};
 
 pub use drawing::draw;
+pub use fault::{Fault, PositionFileError};
 #[cfg(feature = "figures")]
 pub use figure::{Figure, Picture, Width};
 pub use main_tables::{MainTables, TablesWritten};
+pub use position_file::PositionFile;
 #[cfg(feature = "cli")]
 pub(crate) use position_file::position_in_line;
-pub use position_file::{Fault, PositionFile, PositionFileError};
 pub use saved::read_tables;
 pub use style::{Format, Style};
 pub use table::{LineWriter, TableWriter};
+#[cfg(feature = "cli")]
+pub(crate) use text::{LONGEST_LINE, batches};

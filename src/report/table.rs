@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::bfile::Sequence;
 use super::format::Lines;
 use super::{Destination, Format, Output, Saved, Style, commit};
-use crate::tables::{Cell, Line, Row, Selection};
+use crate::tables::{Cell, Indexing, Line, Row, Selection};
 use crate::{Error, SequenceError};
 
 /// A table on its way to a destination. Nothing is written, not even the header, until the first
@@ -29,6 +29,8 @@ pub struct LineWriter {
     lines: Option<Box<Lines>>,
     sequence: Sequence,
     pub(super) written: u64,
+    /// The lines that a b-file has left out at its end.
+    cut_off: u64,
 }
 
 impl TableWriter {
@@ -38,8 +40,8 @@ impl TableWriter {
         style: impl Into<Style>,
         destination: Destination,
     ) -> Result<Self, Error> {
-        let selection = selection.into();
-        Ok(Self { sink: LineWriter::new(&selection, style.into(), destination)?, selection })
+        let mut selection = selection.into();
+        Ok(Self { sink: LineWriter::new(&mut selection, style.into(), destination)?, selection })
     }
 
     /// Writes each of `rows`.
@@ -67,9 +69,10 @@ impl TableWriter {
 }
 
 impl LineWriter {
-    /// For the lines of `selection`. A b-file takes just one column.
+    /// For the lines of `selection`. A b-file takes just one column, and ends before the first term
+    /// that a larger board or an unknown value could change.
     pub fn new(
-        selection: &Selection,
+        selection: &mut Selection,
         style: Style,
         destination: Destination,
     ) -> Result<Self, Error> {
@@ -77,8 +80,15 @@ impl LineWriter {
         if style.format == Format::Bfile && selection.columns().len() != 1 {
             return Err(SequenceError::NoColumn.into());
         }
+        let keys = if style.offset.is_some() { 0 } else { selection.schema.keys };
+        if style.format == Format::Bfile {
+            selection.look_for_horizon(if keys == 0 {
+                Indexing::ByCounting
+            } else {
+                Indexing::ByColumn
+            });
+        }
         let schema = &selection.schema;
-        let keys = if style.offset.is_some() { 0 } else { schema.keys };
         Ok(Self {
             columns: selection.columns().map(String::from).collect(),
             keys: schema.columns[..keys].into(),
@@ -89,11 +99,16 @@ impl LineWriter {
             lines: None,
             sequence: Sequence::default(),
             written: 0,
+            cut_off: 0,
         })
     }
 
     /// Writes one line.
     pub fn write(&mut self, line: Line) -> Result<(), Error> {
+        if self.cut_off > 0 || !line.is_settled {
+            self.cut_off += 1;
+            return Ok(());
+        }
         self.written += 1;
         if self.style.format != Format::Bfile {
             let first = if self.lines.is_none() { line.cells().collect_vec() } else { Vec::new() };
@@ -141,7 +156,16 @@ impl LineWriter {
 
     /// Ends the table, and gives its file its name. Dropped before this, it leaves no file.
     pub fn finish(self) -> Result<Saved, Error> {
-        let warnings = self.style.warnings();
+        let mut warnings = self.style.warnings();
+        match (self.written, self.cut_off) {
+            (_, 0) => {}
+            (0, _) => return Err(SequenceError::Unsettled.into()),
+            (terms, cut_off) => warnings.push(format!(
+                "the b-file ends after {terms} of the {} lines, since a larger board or a value \
+                 that is not yet known could change the next term",
+                terms + cut_off
+            )),
+        }
         let (output, is_too_large) = self.end()?;
         let mut saved = commit(vec![output])?;
         let too_large = "this tabular may not fit on a page; choose fewer columns or lines, or the format `latex`";

@@ -1,46 +1,47 @@
-//! Users' files as text and as cells, whatever has saved them.
+//! Users' files and streams as text, whatever has saved them.
 
-use std::cmp::Reverse;
-use std::io::{self, Read};
+use std::io::{BufRead, Read};
 
-use itertools::Itertools;
+use super::{Fault, PositionFileError};
 
-pub const MOST_BYTES: u64 = 1 << 28;
-pub const MOST_TITLE_LINES: usize = 20;
-pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+const MOST_BYTES: u64 = 1 << 28;
+/// A longer line of a stream is cut off soon after so many bytes.
+pub(crate) const LONGEST_LINE: usize = 1 << 22;
 
-/// All of `source` with plain line ends, or `None` if it has more than `most` bytes.
-pub fn read(source: impl Read, most: u64) -> io::Result<Option<String>> {
+/// All of `source` with plain line ends. It is held twice meanwhile, within `memory`.
+pub fn read(source: impl Read, memory: u64) -> Result<String, PositionFileError> {
     let mut bytes = Vec::new();
-    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-        return Ok(None);
+    match source.take(MOST_BYTES.min(memory / 2) + 1).read_to_end(&mut bytes)? as u64 {
+        length if length > MOST_BYTES => Err(PositionFileError::TooLong),
+        length if length > memory / 2 => Err(PositionFileError::Line(1, Fault::Memory)),
+        _ => Ok(with_plain_ends(&encoding_rs::UTF_8.decode(&{ bytes }).0)),
     }
-    let text = encoding_rs::UTF_8.decode(&{ bytes }).0.replace("\r\n", "\n");
-    Ok(Some(text.replace('\r', "\n")))
 }
 
-pub fn records(text: &str, delimiter: char) -> csv::StringRecordsIntoIter<&[u8]> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(delimiter as u8);
-    reader.from_reader(text.as_bytes()).into_records()
+fn with_plain_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-pub fn cells(record: &csv::StringRecord, delimiter: char) -> Vec<&str> {
-    record.iter().map(str::trim).filter(|cell| delimiter != ' ' || !cell.is_empty()).collect()
-}
-
-/// Those that the line has, the most frequent first, and then the space.
-pub fn delimiters(line: &str) -> impl Iterator<Item = char> {
-    let present = DELIMITERS.into_iter().filter(|&x| line.contains(x));
-    present.sorted_by_key(|&x| Reverse(line.matches(x).count())).chain([' '])
-}
-
-/// A heading without the differences that do not matter: `Row 1`, `row_1` and `row.1` are the same.
-pub fn plain(heading: &str) -> String {
-    heading.to_lowercase().replace([' ', '_', '-', '.'], "")
-}
-
-/// Whether R, pandas or JSON means by this that there is no value.
-pub fn is_missing(cell: &str) -> bool {
-    ["", "NA", "<NA>", "NaN", "nan", "null", "None"].contains(&cell)
+/// The lines of a stream, in batches. Each batch has all that has arrived, and may be empty.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub(crate) fn batches(
+    mut source: impl BufRead,
+) -> impl Iterator<Item = std::io::Result<Vec<String>>> {
+    let (mut decoder, mut line) = (Some(encoding_rs::UTF_8.new_decoder()), String::new());
+    std::iter::from_fn(move || {
+        let mut going_on = decoder.take()?;
+        let bytes = match source.fill_buf() {
+            Ok(bytes) => bytes,
+            Err(error) => return Some(Err(error)),
+        };
+        let (mut text, is_last) = (String::with_capacity(3 * bytes.len() + 16), bytes.is_empty());
+        let (_, read, _) = going_on.decode_to_string(bytes, &mut text, is_last);
+        source.consume(read);
+        let mut lines = Vec::from_iter(with_plain_ends(&text).split('\n').map(String::from));
+        line.push_str(if line.len() > LONGEST_LINE { "" } else { &lines[0] });
+        lines[0] = std::mem::take(&mut line);
+        line = lines.pop_if(|last| !is_last || last.is_empty()).unwrap_or_default();
+        decoder = (!is_last).then_some(going_on);
+        Some(Ok(lines))
+    })
 }

@@ -20,7 +20,7 @@ pub(crate) use hull::{Hull, Quantity, Route};
 pub(crate) use job::{Job, Work};
 pub(crate) use region::within_limits;
 pub use saved::SavedTables;
-pub(crate) use saved::{Detail, KnownBar, Place, SavedFile, Subject, not_in_tables};
+pub(crate) use saved::{Detail, KnownBar, Place, SavedFile, Subject, Turned, not_in_tables};
 pub(crate) use source::{Method, Run, Source};
 pub use tuning::TuningError;
 pub(crate) use view::{EachPosition, View};

@@ -8,6 +8,9 @@ use crate::Error;
 use crate::engines::Fate;
 use crate::game::{Bite, Board, Union};
 
+/// One line can name a board of 10⁹ bars, and each that the files lack is a case to be judged.
+const MOST_MISSING: u64 = 1_000_000;
+
 /// What some tables of openings, rectangles, Grundy values or three rows hold.
 /// [`read_tables`](crate::report::read_tables) makes it, for
 /// [`Solver::reading`](crate::Solver::reading).
@@ -22,8 +25,10 @@ pub struct SavedTables {
 #[derive(Debug)]
 pub(crate) struct SavedFile {
     pub name: String,
-    /// The line of its first header, and what kind of table that is.
+    /// The line of its last header, and what kind of table that is.
     pub header: (usize, Subject),
+    /// The memory that its lines take.
+    pub bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,15 +60,30 @@ struct SavedBar {
 }
 
 /// What is known of one bar.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KnownBar {
     pub bar: Board,
-    /// Sorted.
+    /// Sorted. They are known to be all of them only if `winning_moves` is known.
     pub moves: Option<Vec<Bite>>,
     pub winning_moves: Option<u64>,
     pub p_positions: Option<u64>,
     pub grundy: Option<u64>,
     pub remoteness: Option<u64>,
+}
+
+/// The bars that a verdict is about.
+pub(crate) struct Cases {
+    pub bars: Vec<KnownBar>,
+    /// The boards that they fill, or else words.
+    pub range: Vec<String>,
+}
+
+/// Which way round the bars of a file are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turned {
+    /// Enough for a statement that is the same for a bar and its transpose.
+    AsListed,
+    EitherWay,
 }
 
 /// What has to be known of a bar's openings.
@@ -123,47 +143,71 @@ fn turned(moves: &[Bite], is_turned: bool) -> Vec<Bite> {
 }
 
 impl SavedTables {
-    pub(crate) fn fault(
-        &self,
-        Place { file, line }: Place,
-        fault: impl std::fmt::Display,
-    ) -> Error {
-        Error::request(format!("{}, line {line}: {fault}", self.files[file].name))
+    pub(crate) fn fault(&self, place: Place, fault: impl std::fmt::Display) -> Error {
+        Error::request(format!("{}: {fault}", self.name_of(place)))
     }
 
-    fn disagreement(&self, place: Place, earlier: Place, about: String) -> Error {
-        let (name, line) = (&self.files[earlier.file].name, earlier.line);
-        if (earlier.file, line) == (place.file, place.line) {
-            return self
-                .fault(place, format!("{about} is not the number of its lines; some are missing"));
-        }
-        self.fault(place, format!("this disagrees with {name}, line {line}, about {about}"))
+    fn name_of(&self, Place { file, line }: Place) -> String {
+        format!("{}, line {line}", self.files[file].name)
     }
 
-    pub(crate) fn add_bar(&mut self, new: KnownBar, place: Place) -> Result<(), Error> {
+    /// Fails with what is wrong with the line at `place`.
+    pub(crate) fn add_bar(&mut self, new: KnownBar, place: Place) -> Result<(), String> {
         let (bar, is_tall) = (new.bar, new.bar != new.bar.wide());
         let saved = self.bars.entry(bar.wide()).or_default();
         saved.is_listed[usize::from(is_tall)] = true;
         let moves = new.moves.map(|moves| turned(&moves, is_tall));
-        let count = moves.as_ref().map(|moves| moves.len() as u64);
+        let listed = moves.as_ref().or(saved.moves.as_ref().map(|slot| &slot.0)).map(Vec::len);
         let checks = [
             ("openings", agree(&mut saved.moves, moves, place)),
             ("number of openings", agree(&mut saved.winning_moves, new.winning_moves, place)),
-            ("number of openings", agree(&mut saved.winning_moves, count, place)),
             ("P-positions", agree(&mut saved.p_positions, new.p_positions, place)),
             ("Grundy value", agree(&mut saved.grundy, new.grundy, place)),
             ("remoteness", agree(&mut saved.remoteness, new.remoteness, place)),
         ];
-        checks.into_iter().try_for_each(|(what, check)| {
-            check.map_err(|earlier| {
-                self.disagreement(place, earlier, format!("the {what} of {bar}"))
-            })
+        let counted = saved.winning_moves;
+        for (what, check) in checks {
+            if let Err(earlier) = check {
+                let earlier = self.name_of(earlier);
+                return Err(format!("this disagrees with {earlier}, about the {what} of {bar}"));
+            }
+        }
+        match listed.zip(counted) {
+            Some((listed, (count, place))) if listed as u64 != count => Err(format!(
+                "the number of openings of {bar} is not the {listed} listed, but {count}, by {}; \
+                 use a table from which no filter has taken any of a bar's openings",
+                self.name_of(place)
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn add_fate(&mut self, r: u32, fate: Fate, place: Place) -> Result<(), String> {
+        let check = agree(self.fates.entry(r).or_default(), Some(fate), place);
+        check.map_err(|earlier| {
+            format!("this disagrees with {}, about r = {r}", self.name_of(earlier))
         })
     }
 
-    pub(crate) fn add_fate(&mut self, r: u32, fate: Fate, place: Place) -> Result<(), Error> {
-        let check = agree(self.fates.entry(r).or_default(), Some(fate), place);
-        check.map_err(|earlier| self.disagreement(place, earlier, format!("r = {r}")))
+    /// Refuses if some bar in `boards`, or in the files if there is no board, has openings and no
+    /// count to show that they are all.
+    pub(crate) fn require_counts(&self, boards: &[Board]) -> Result<(), Error> {
+        let union = Union::new(boards);
+        let is_asked = |bar: Board| {
+            boards.is_empty() || union.contains(bar) || union.contains(bar.transposed())
+        };
+        for (&bar, saved) in &self.bars {
+            if let (Some((_, place)), None) = (&saved.moves, saved.winning_moves)
+                && is_asked(bar)
+            {
+                let fault = format!(
+                    "without the column `winning_moves`, nothing shows that these are all the \
+                     openings of {bar}; read a table of `rectangles` with it, or make it again"
+                );
+                return Err(self.fault(*place, fault));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses the first file that is not `suitable`.
@@ -208,31 +252,72 @@ impl SavedTables {
     /// The bars that the files hold in this detail: all, or those in any `boards` that are given.
     /// Each board must itself be one of them.
     pub(crate) fn bars(&self, boards: &[Board], detail: Detail) -> Result<Vec<KnownBar>, Error> {
-        self.require(|subject| subject != Subject::ThreeRows, "openings or rectangles")?;
-        self.bars_among_others(boards, detail)
+        self.require_bars()?;
+        self.require_detail(boards, detail)?;
+        if boards.is_empty() {
+            return Ok(self.listed().filter_map(|bar| self.held(bar, detail)).collect());
+        }
+        let union = Union::new(boards);
+        let all = self.bars.keys().flat_map(|&wide| [wide, wide.transposed()]);
+        let all = all.chain(self.lone_poison()).chain(boards.iter().copied());
+        let inside = all.filter(|&bar| union.contains(bar)).sorted().dedup();
+        Ok(inside.filter_map(|bar| self.held(bar, detail)).collect())
     }
 
-    /// The same, for a job that has a use for tables of three rows too.
-    pub(crate) fn bars_among_others(
-        &self,
-        boards: &[Board],
-        detail: Detail,
-    ) -> Result<Vec<KnownBar>, Error> {
+    pub(crate) fn require_bars(&self) -> Result<(), Error> {
+        self.require(|subject| subject != Subject::ThreeRows, "openings or rectangles")
+    }
+
+    /// Refuses files that are of no use for this detail, or that do not reach one of `boards`.
+    pub(crate) fn require_detail(&self, boards: &[Board], detail: Detail) -> Result<(), Error> {
         let has_none = |has: fn(&SavedBar) -> bool| !self.bars.values().any(has);
+        if detail != Detail::Moves {
+            self.require_counts(boards)?;
+        }
         if detail == Detail::Moves && has_none(|x| x.moves.is_some()) {
             self.require(|subject| subject == Subject::Openings, "openings")?;
         } else if detail == Detail::Number && has_none(|x| x.winning_moves.is_some()) {
             self.require(|subject| subject != Subject::GrundyValues, "openings or rectangles")?;
         }
-        if boards.is_empty() {
-            return Ok(self.listed().map(|bar| self.bar(bar)).filter(|x| x.has(detail)).collect());
+        self.these(Union::new(boards).boards().iter().copied(), detail).map(drop)
+    }
+
+    /// The bars that a verdict is about, in order, with what is known of each. They are all that fit
+    /// in `boards`, held or not. With no board they are those of the files, `turned` as asked.
+    pub(crate) fn cases(
+        &self,
+        boards: &[Board],
+        turned: Turned,
+        detail: Detail,
+    ) -> Result<Cases, Error> {
+        self.require_counts(boards)?;
+        self.require_detail(boards, detail)?;
+        if !boards.is_empty() {
+            let union = Union::new(boards);
+            if union.bars() > self.bars.len() as u64 * 2 + MOST_MISSING {
+                return Err(Error::request(format!(
+                    "the files lack over {MOST_MISSING} of the bars within {union}; name no board"
+                )));
+            }
+            let bars = union.rectangles().map(|(_, bar)| self.bar(bar)).collect();
+            return Ok(Cases {
+                bars,
+                range: union.boards().iter().map(Board::to_string).collect(),
+            });
         }
-        let union = Union::new(boards);
-        self.these(union.boards().iter().copied(), detail)?;
-        let all = self.bars.keys().flat_map(|&wide| [wide, wide.transposed()]);
-        let all = all.chain(self.lone_poison()).chain(boards.iter().copied());
-        let inside = all.filter(|&bar| union.contains(bar)).sorted().dedup();
-        Ok(inside.filter_map(|bar| self.held(bar, detail)).collect())
+        let mut bars = self.listed().filter(|&bar| self.bar(bar).has(detail)).collect_vec();
+        let mut words = self.share(bars.len(), "bars");
+        let union = Union::new(&bars);
+        let is_whole = !bars.is_empty() && union.bars() == bars.len() as u64;
+        if turned == Turned::EitherWay {
+            bars = bars.iter().flat_map(|&bar| [bar, bar.transposed()]).sorted().dedup().collect();
+            words += " and their transposes";
+        }
+        let range = match is_whole {
+            true => Union::new(&bars).boards().iter().map(Board::to_string).collect(),
+            false => vec![words],
+        };
+        Ok(Cases { bars: bars.into_iter().map(|bar| self.bar(bar)).collect(), range })
     }
 
     /// A warning, if the bars that were `found` are not all that fit in `boards`.
@@ -279,17 +364,6 @@ impl SavedTables {
 
     pub(crate) fn fates_up_to(&self, last_r: u32) -> impl Iterator<Item = (u32, Fate)> {
         self.fates.range(..=last_r).filter_map(|(&r, slot)| Some((r, slot.clone()?.0)))
-    }
-
-    /// The names of some boards, if the sorted `bars` are all that fit in those. Otherwise words,
-    /// which name the boards that were `asked` for.
-    pub(crate) fn range(&self, asked: &[Board], bars: &[Board]) -> Vec<String> {
-        let union = Union::new(bars);
-        if !bars.is_empty() && union.bars() == bars.len() as u64 {
-            return union.boards().iter().map(Board::to_string).collect();
-        }
-        let within = asked.first().map(|_| format!(" within {}", Union::new(asked)));
-        vec![self.share(bars.len(), &format!("bars{}", within.unwrap_or_default()))]
     }
 
     /// Such as `the 44 bars found in multiple_openings.csv`.

@@ -53,6 +53,19 @@ impl Store {
         }
     }
 
+    /// Whether `file` is one of a store's own.
+    pub fn owns(file: &Path) -> bool {
+        let is_store =
+            |folder: &Path| matches!(Self::open(folder), Ok(_) | Err(StoreError::Newer { .. }));
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let mut folders = file.ancestors().skip(1);
+        match &name[..] {
+            MARKER | "lock" => folders.next().is_some_and(is_store),
+            "finished" => folders.nth(1).is_some_and(is_store),
+            _ => name.starts_with("part-") && folders.nth(1).is_some_and(is_store),
+        }
+    }
+
     /// Opens a store as its one writer, and makes it if the folder is new or empty. With `repair`
     /// a damaged version file is written again.
     pub fn open_to_write(
@@ -66,7 +79,9 @@ impl Store {
             Err(StoreError::Damaged { .. }) if repair => None,
             Err(error) => return Err(error),
         };
-        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock")));
+        // A file of that name may be someone else's, so it is not emptied.
+        let open_lock = || File::options().create(true).append(true).open(folder.join("lock"));
+        let lock = fs::create_dir_all(folder).and_then(|()| open_lock());
         let lock = lock.map_err(StoreError::at(folder))?;
         match lock.try_lock() {
             Ok(()) => {}

@@ -10,7 +10,7 @@ use crate::collect::survey::Surveyor;
 use crate::engines::region::Wanted;
 use crate::game::{Bite, Board, Facts, Outcome, Rows, Union};
 use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver};
+use crate::solver::{Job, KnownBar, Solver};
 
 /// A rectangle's counts, and the values that were asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,17 +47,12 @@ pub fn rectangles_with(
     let grundy = wanted.grundy.then(|| super::grundy(solver, boards)).transpose()?;
     let (mut remoteness, mut grundy) =
         (remoteness.into_iter().flatten(), grundy.into_iter().flatten());
-    let (mut rows, small) = (Vec::new(), |value: Option<u64>| value.map(|value| value as u32));
+    let mut rows = Vec::new();
     surveyor.each_bar(&Job::new(solver), boards, with.detail(), &mut |known| {
-        rows.push(BarValues {
-            bar: known.bar,
-            p_positions: known.p_positions,
-            winning_moves: small(known.winning_moves),
-            moves: known.moves.filter(|_| with.has_moves()),
-            grundy: grundy.next().map(|value| value.grundy).or(small(known.grundy)),
-            remoteness: remoteness.next().or(small(known.remoteness)),
-            with: with.clone(),
-        });
+        let mut row = BarValues::of(known, &with);
+        row.grundy = grundy.next().map(|value| value.grundy).or(row.grundy);
+        row.remoteness = remoteness.next().or(row.remoteness);
+        rows.push(row);
         Ok(())
     })?;
     Ok(rows)
@@ -84,6 +79,19 @@ fn remoteness(solver: &Solver, boards: &[Board]) -> Result<Vec<u32>, Error> {
 }
 
 impl BarValues {
+    pub(super) fn of(known: KnownBar, with: &Arc<With>) -> Self {
+        let small = |value: Option<u64>| value.map(|value| value as u32);
+        Self {
+            bar: known.bar,
+            p_positions: known.p_positions,
+            winning_moves: small(known.winning_moves),
+            moves: known.moves.filter(|_| with.has_moves()),
+            grundy: small(known.grundy),
+            remoteness: small(known.remoteness),
+            with: with.clone(),
+        }
+    }
+
     /// The columns of a table of rectangles, and then the further values.
     pub fn schema(with: &With) -> Schema {
         let columns = Rectangle::COLUMNS.map(String::from).into_iter();
@@ -106,7 +114,9 @@ impl Row for BarValues {
             let (bar, wide) = (self.bar, self.bar.wide());
             let (rows, outcome) = (
                 vec![wide.cols(); wide.rows() as usize],
-                Outcome::p_if(self.winning_moves.or(self.grundy) == Some(0)),
+                Outcome::p_if(
+                    self.winning_moves.or(self.grundy).map_or(bar.cells() == 1, |x| x == 0),
+                ),
             );
             let [grundy, remoteness] = [self.grundy, self.remoteness].map(|x| x.map(|x| x as u16));
             let facts =

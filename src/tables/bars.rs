@@ -7,9 +7,10 @@ use crate::Error;
 use crate::collect::grundy::{BYTES_PER_RANK, values_at};
 use crate::collect::openings::Opening;
 use crate::collect::survey::{Rectangle, Surveyor};
+use crate::expr::Truths;
 use crate::game::{Bite, Board, Ranking, Union};
 use crate::runtime::Magnitude;
-use crate::solver::{Detail, Job, Solver};
+use crate::solver::{Detail, Job, KnownBar, Solver};
 
 /// Every winning first move of every rectangle in any of `boards`, sorted.
 pub fn openings(solver: &Solver, boards: &[Board]) -> Result<Vec<Opening>, Error> {
@@ -47,13 +48,55 @@ impl CountedOpening {
         })
     }
 
-    /// The columns of a table of openings. A filter can also use `winning_moves`.
+    /// The columns of a table of openings, and then `winning_moves`.
     pub fn schema() -> Schema {
-        Schema {
-            hidden: 1,
-            ..Schema::new(itertools::chain(Opening::COLUMNS, ["winning_moves"]), 2)
-        }
+        Schema::new(itertools::chain(Opening::COLUMNS, ["winning_moves"]), 2)
     }
+}
+
+/// An opening, and the number of its bar's openings unless saved tables lack that.
+struct OpeningLine(Opening, Option<u64>);
+
+impl OpeningLine {
+    fn all(known: &KnownBar) -> impl Iterator<Item = Self> {
+        known.openings().map(|opening| Self(opening, known.winning_moves))
+    }
+}
+
+impl Row for OpeningLine {
+    fn add_cells(&self, cells: &mut Vec<Cell>) {
+        self.0.add_cells(cells);
+        cells.push(self.1.map_or(Cell::Unknown, Cell::Whole));
+    }
+}
+
+/// Reads a filter of openings, and refuses it if it needs a count that saved tables lack.
+fn opening_filter(
+    solver: &Solver,
+    boards: &[Board],
+    filter: Option<&str>,
+) -> Result<Option<Filter>, Error> {
+    let filter = filter.map(|text| Filter::new(text, &CountedOpening::schema())).transpose()?;
+    if let (Some(saved), Some(filter)) = (&solver.saved, &filter)
+        && filter.uses(Opening::COLUMNS.len())
+    {
+        saved.require_counts(boards)?;
+    }
+    Ok(filter)
+}
+
+/// Calls `visit` with each line of the table of [`CountedOpening::schema`]. Saved tables may lack
+/// the last column, and are then refused if the caller's `filter` needs it.
+pub fn opening_lines(
+    solver: &Solver,
+    boards: &[Board],
+    filter: Option<&str>,
+    mut visit: impl FnMut(&dyn Row) -> Result<(), Error>,
+) -> Result<(), Error> {
+    opening_filter(solver, boards, filter)?;
+    Surveyor::OPENINGS.each_bar(&Job::new(solver), boards, Detail::Moves, &mut |known| {
+        OpeningLine::all(&known).try_for_each(|line| visit(&line))
+    })
 }
 
 impl Row for CountedOpening {
@@ -126,7 +169,7 @@ impl<'a> OpeningGrid<'a> {
 
     /// Fails if the job would be refused. `filter` chooses openings by their table's columns.
     pub fn new(solver: &'a Solver, boards: &[Board], filter: Option<&str>) -> Result<Self, Error> {
-        let filter = filter.map(|text| Filter::new(text, &CountedOpening::schema())).transpose()?;
+        let filter = opening_filter(solver, boards, filter)?;
         let cols = match &solver.saved {
             Some(saved) => {
                 let all = Union::new(
@@ -161,11 +204,14 @@ impl<'a> OpeningGrid<'a> {
             Detail::Moves,
             &mut |known| {
                 let (rows, mut bites) = (known.bar.rows(), Vec::new());
-                for row in CountedOpening::all(&known.openings().collect_vec()) {
-                    let keeps = |filter: &Filter| filter.keeps(&schema, &row.cells());
-                    bites.extend(
-                        self.filter.as_ref().map_or(Ok(true), keeps)?.then_some(row.opening.bite),
-                    );
+                for line in OpeningLine::all(&known) {
+                    let chosen = match &self.filter {
+                        Some(filter) => filter.test(&schema, &line.cells())?,
+                        None => Truths::TRUE,
+                    };
+                    if chosen.may_be_true() {
+                        bites.push(line.0.bite);
+                    }
                 }
                 let line = lines.pop_if(|line| line.rows == rows);
                 let mut line = line

@@ -7,10 +7,10 @@ use crate::Error;
 use crate::check::catalogue::{CATALOGUE, Entry};
 use crate::check::saved::test_saved;
 use crate::check::tally::Tally;
-use crate::check::testing::test_entries;
+use crate::check::testing::{Tested, test_entries};
 use crate::expr::hint;
 use crate::game::{Region, Union};
-use crate::solver::{Job, Solver, within_limits};
+use crate::solver::{Solver, within_limits};
 
 /// How a statement fared. It speaks only of its `range`.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,29 +34,31 @@ pub struct Verdict {
     pub first_counterexample: Option<String>,
     /// The least and the greatest value of a quantity that it bounds.
     pub observed: Option<(f64, f64)>,
+    /// The smallest case that may be a counterexample, but for which a value is not known.
+    pub first_undecided: Option<String>,
 }
 
 impl Verdict {
-    pub(super) fn new(
-        name: &'static str,
-        kind: Kind,
-        statement: &str,
-        range: &[impl ToString],
-        tally: &Tally,
-    ) -> Self {
-        let Tally { checked, counterexamples, observed, .. } = *tally;
-        let first_counterexample = tally.first_counterexample().map(String::from);
+    pub(super) fn new(name: &'static str, kind: Kind, statement: &str, tested: Tested) -> Self {
+        let Tested { tally, range } = tested;
+        let Tally { checked, counterexamples, observed, .. } = tally;
         Self {
             name,
             kind,
             statement: statement.into(),
-            range: range.iter().map(ToString::to_string).collect(),
+            range,
             among: None,
             checked,
             counterexamples,
-            first_counterexample,
+            first_counterexample: tally.first_counterexample().map(String::from),
             observed,
+            first_undecided: tally.first_undecided().map(String::from),
         }
+    }
+
+    /// Whether it was tested on some case, and is known to hold in every one.
+    pub fn holds(&self) -> bool {
+        self.checked > 0 && self.counterexamples == 0 && self.first_undecided.is_none()
     }
 
     /// The columns of a table of verdicts.
@@ -67,24 +69,47 @@ impl Verdict {
 
     /// A sentence that names the first counterexample, if there is one.
     pub fn refutation(&self) -> Option<String> {
+        let first = self.first_counterexample.as_ref()?;
+        Some(self.sentence(&format!("the smallest counterexample is {first}")))
+    }
+
+    /// A sentence that says why it is refuted, undecided or untested. `None` if it holds.
+    pub fn objection(&self) -> Option<String> {
+        match &self.first_undecided {
+            _ if self.holds() => None,
+            _ if self.counterexamples > 0 => self.refutation(),
+            Some(first) => Some(
+                self.sentence(&format!("no case fails, but the answer is not known for {first}")),
+            ),
+            None if self.range.is_empty() => {
+                Some(format!("{} is untested; the files hold no case of it", self.name))
+            }
+            None => Some(self.sentence("there is no case to test")),
+        }
+    }
+
+    fn sentence(&self, finding: &str) -> String {
         let name = if self.kind == Kind::Claim { "the claim" } else { self.name };
-        let (first, boards) =
-            (self.first_counterexample.as_ref()?, self.range.iter().format(" and "));
-        let among =
-            self.among.iter().map(|filter| format!(", among the cases where {filter}")).format("");
-        Some(format!(
-            "{name} is refuted; within {boards}, the smallest counterexample is {first}{among}"
-        ))
+        let range = self.range.join(" and ");
+        let among = self.among.iter().map(|filter| format!(", among the cases where {filter}"));
+        format!("{name} is {}; within {range}, {finding}{}", self.word(), among.format(""))
+    }
+
+    fn word(&self) -> &'static str {
+        if self.counterexamples > 0 {
+            "refuted"
+        } else if self.first_undecided.is_some() {
+            "undecided"
+        } else if self.checked == 0 {
+            "untested"
+        } else {
+            "holds"
+        }
     }
 }
 
 impl Row for Verdict {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
-        let verdict = match (self.checked, self.counterexamples) {
-            (_, 1..) => "refuted",
-            (0, _) => "untested",
-            _ => "holds",
-        };
         cells.extend([
             self.name.into(),
             self.kind.name().into(),
@@ -94,7 +119,7 @@ impl Row for Verdict {
             } else {
                 " "
             })),
-            verdict.into(),
+            self.word().into(),
             self.checked.into(),
             self.counterexamples.into(),
             self.first_counterexample.as_ref().map_or(Cell::Empty, Cell::text),
@@ -124,25 +149,15 @@ pub fn check(solver: &Solver, regions: &[Region], only: &[&str]) -> Result<Vec<V
     let is_chosen = |entry: &&Entry| only.is_empty() || only.iter().any(|name| name == entry.name);
     let (entries, regions) =
         (CATALOGUE.iter().filter(is_chosen).copied().collect_vec(), distinct(regions));
-    if let Some(saved) = &solver.saved {
-        regions.iter().filter(|x| x.board().is_none()).try_for_each(within_limits)?;
-        let tested = test_saved(
-            &Job::new(solver),
-            saved,
-            &regions.iter().flat_map(Region::bars).collect_vec(),
-            &entries,
-        )?;
-        let each = entries.iter().zip(tested);
-        return Ok(each
-            .map(|(x, (tally, range))| Verdict::new(x.name, x.kind, x.statement, &range, &tally))
-            .collect());
-    }
-    let tallies = test_entries(solver, &regions, &entries)?;
-    Ok(entries
-        .iter()
-        .zip(&tallies)
-        .map(|(x, tally)| Verdict::new(x.name, x.kind, x.statement, &regions, tally))
-        .collect())
+    let tested = match &solver.saved {
+        Some(saved) => {
+            regions.iter().filter(|x| x.board().is_none()).try_for_each(within_limits)?;
+            test_saved(saved, &regions.iter().flat_map(Region::bars).collect_vec(), &entries)?
+        }
+        None => test_entries(solver, &regions, &entries)?,
+    };
+    let verdict = |(x, tested): (&Entry, Tested)| Verdict::new(x.name, x.kind, x.statement, tested);
+    Ok(entries.iter().zip(tested).map(verdict).collect())
 }
 
 /// Without repeats, and without a board that lies in another.

@@ -1,19 +1,26 @@
 //! Testing a statement of the user's own.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::beyond::bar_value;
 use super::check::distinct;
+use super::positions::Choice;
 use super::{
     BarValues, Cell, CountedOpening, Family, Kind, ListedPosition, Listing, Row, Schema, ThirdRow,
     Verdict, Which, With,
 };
-use crate::Error;
 use crate::check::positions::tally_positions;
-use crate::check::tally::{Case, Question, Tally};
+use crate::check::question::{Judgement, Question};
+use crate::check::tally::{Case, Tally};
+use crate::check::testing::Tested;
 use crate::collect::variables::{Variable, position_claim, spelt};
-use crate::expr::{Claim, Reading, Scope};
-use crate::game::{Facts, Region};
-use crate::solver::{Detail, Job, Solver, not_in_tables, within_limits};
+use crate::expr::{Claim, Scope, Span, Value};
+use crate::game::{Board, Facts, Region};
+use crate::runtime::PerThread;
+use crate::solver::{Detail, Job, Solver, Turned, not_in_tables, within_limits};
+use crate::{Error, SavedTables};
 
 /// To work out a position's rows, and a short claim about them.
 const SECONDS_PER_P_POSITION: f64 = 7e-8;
@@ -135,16 +142,25 @@ pub struct OwnClaim {
     regions: Vec<Region>,
     over: Over,
     about: About,
+    up_to: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
 enum About {
     /// The lines of a table, which may have further values.
-    Lines(Schema, With, Question<Option<usize>>),
+    Lines(Box<Schema>, With, Question<Option<usize>>),
     Positions(Which, Question<Variable>),
 }
 
+/// What a claim about a table comes to.
+enum Line {
+    Known(Counterexample<'static>),
+    /// Saved tables do not have the lines of this bar.
+    OpeningsLacking(Board),
+}
+
 type Visit<'a> = &'a mut dyn FnMut(Counterexample) -> Result<(), Error>;
+type VisitLine<'a> = &'a mut dyn FnMut(Line) -> Result<(), Error>;
 
 impl OwnClaim {
     /// The statement that `claim` holds for each case in any of `regions` that satisfies `filter`.
@@ -158,8 +174,9 @@ impl OwnClaim {
         let regions = distinct(regions);
         let of_lines =
             |schema: &Schema| Question::parse(claim, filter, |text| Claim::parse(text, schema));
-        let lines =
-            |schema, with| of_lines(&schema).map(|question| About::Lines(schema, with, question));
+        let lines = |schema, with| {
+            of_lines(&schema).map(|question| About::Lines(Box::new(schema), with, question))
+        };
         let positions = |which| {
             Question::parse(claim, filter, position_claim).map(|x| About::Positions(which, x))
         };
@@ -190,12 +207,34 @@ impl OwnClaim {
         }?;
         let statement = std::iter::once(claim).chain(filter).join(" where ");
         let tidy = |text: &str| text.split_whitespace().join(" ");
-        Ok(Self { statement: tidy(&statement), filter: filter.map(tidy), regions, over, about })
+        let filter = filter.map(tidy);
+        Ok(Self { statement: tidy(&statement), filter, regions, over, about, up_to: None })
     }
 
-    fn verdict(&self, range: &[impl ToString], tally: &Tally) -> Verdict {
-        let verdict = Verdict::new("claim", Kind::Claim, &self.statement, range, tally);
+    /// For a claim about families: follows each until its second row is this long, as
+    /// [`families`](super::families) does.
+    pub fn up_to(self, up_to: Option<u32>) -> Result<Self, Error> {
+        if up_to.is_some() && self.over != Over::Families {
+            return Err(Error::request("only families are followed up to a length"));
+        }
+        Ok(Self { up_to, ..self })
+    }
+
+    fn verdict(&self, tested: Tested) -> Verdict {
+        let verdict = Verdict::new("claim", Kind::Claim, &self.statement, tested);
         Verdict { among: self.filter.clone(), ..verdict }
+    }
+
+    fn region_names(&self) -> Vec<String> {
+        self.regions.iter().map(Region::to_string).collect()
+    }
+
+    fn boards(&self) -> Vec<Board> {
+        self.regions.iter().flat_map(Region::bars).collect()
+    }
+
+    fn last_r(&self) -> Option<u32> {
+        self.boards().iter().map(|bar| bar.wide().cols()).max()
     }
 
     /// Tests it on every case.
@@ -207,22 +246,30 @@ impl OwnClaim {
         let solver = &solver.assuming_nothing().watching_for(SECONDS_PER_P_POSITION);
         let tally =
             tally_positions(&Job::new(solver), &self.regions, *which == Which::P, question)?;
-        Ok(self.verdict(&self.regions, &tally))
+        Ok(self.verdict(Tested { tally, range: self.region_names() }))
     }
 
     /// The columns of a table of its counterexamples. Fails if the listing would be refused.
     pub fn counterexample_schema(&self, solver: &Solver) -> Result<Schema, Error> {
         self.is_answerable(solver)?;
         match &self.about {
-            About::Lines(schema, ..) => Ok(schema.clone()),
+            About::Lines(schema, _, question) => {
+                self.regions.iter().filter(|x| x.board().is_none()).try_for_each(within_limits)?;
+                let schema = Schema::clone(schema);
+                let schema = match self.over {
+                    Over::ThreeRow => schema.of_third_rows(solver, self.last_r()),
+                    Over::Families => schema,
+                    _ => schema.of_bars(solver, &self.boards()),
+                };
+                Ok(Schema { refuting: Some(question.clone()), ..schema })
+            }
             About::Positions(which, question) => {
                 Ok(self.listing(&solver.assuming_nothing(), *which, question)?.schema())
             }
         }
     }
 
-    /// Calls `visit` with every counterexample, in order. For positions it takes one region, and the
-    /// verdict counts only the counterexamples as checked.
+    /// Calls `visit` with every counterexample, in order. For positions it takes one region.
     pub fn list_counterexamples(
         &self,
         solver: &Solver,
@@ -241,87 +288,151 @@ impl OwnClaim {
     }
 
     fn list(&self, solver: &Solver, visit: Visit) -> Result<Verdict, Error> {
-        let (mut tally, mut range) =
-            (Tally::default(), self.regions.iter().map(Region::to_string).collect_vec());
-        match &self.about {
+        let tested = match &self.about {
             About::Lines(schema, with, question) => {
-                let lacking = std::cell::Cell::new(0u64);
-                self.each_line(solver, with, &mut range, &mut |case| {
-                    let cells = Row::cells(&case);
-                    let judged = question.judge_known(|claim| {
-                        let reading = schema.test(claim, &cells, || case.name())?;
-                        lacking.update(|lines| lines + u64::from(reading.is_none()));
-                        Ok(reading)
-                    });
-                    let is_refuted = matches!(judged, Ok(Some(Reading { holds: false, .. })));
-                    tally.judge(&case, judged);
-                    if is_refuted { visit(case) } else { Ok(()) }
-                })?;
-                if let lines @ 1.. = lacking.get() {
-                    Job::new(solver).progress.warn(format!(
-                        "a value that is needed is empty in {lines} of the lines, so those were not tested"
-                    ));
-                }
+                self.list_lines(solver, schema, with, question, visit)?
             }
             About::Positions(which, question) => {
-                let refutes = |facts: Facts| {
-                    Ok(question.judge(|claim| claim.read_in(facts))?.is_some_and(|x| !x.holds))
-                };
-                self.listing(solver, *which, question)?.for_each_kept(
-                    &refutes,
-                    &mut |position| {
-                        tally.record(&Facts::of_p_position(position.rows, false), false);
-                        visit(Counterexample::Position(position))
-                    },
-                )?;
+                self.list_positions(solver, *which, question, visit)?
             }
-        }
-        Ok(self.verdict(&range, &tally.finish()?))
+        };
+        Ok(self.verdict(tested))
     }
 
-    /// Goes through the table that the claim is about, and puts its `range` in that table's words.
+    fn list_positions(
+        &self,
+        solver: &Solver,
+        which: Which,
+        question: &Question<Variable>,
+        visit: Visit,
+    ) -> Result<Tested, Error> {
+        // A position that is not kept is asked about just once.
+        let passed = PerThread::<u64>::new(solver.threads.get());
+        let refutes = |facts: Facts| {
+            let judgement = question.judge_position(facts)?;
+            if let Judgement::Tested { holds: true, .. } = judgement {
+                passed.with(|| 0, |count| *count += 1);
+            }
+            Ok(judgement.is_counterexample())
+        };
+        let mut tally = Tally::default();
+        self.listing(solver, which, question)?.for_each_kept(&refutes, &mut |position| {
+            tally.record(&Facts::of_p_position(position.rows, false), false);
+            visit(Counterexample::Position(position))
+        })?;
+        tally.checked += passed.take_all().sum::<u64>();
+        Ok(Tested { tally, range: self.region_names() })
+    }
+
+    fn list_lines(
+        &self,
+        solver: &Solver,
+        schema: &Schema,
+        with: &With,
+        question: &Question<Option<usize>>,
+        visit: Visit,
+    ) -> Result<Tested, Error> {
+        let mut tally = Tally::default();
+        let mut range = self.each_line(solver, with, &mut |line| {
+            match line {
+                Line::Known(case) => {
+                    let cells = Row::cells(&case);
+                    let line = schema.values(&cells, |column| question.uses(column));
+                    let judged = question.judge(&|column| line.get(column), || case.name());
+                    let is_refuted = judged.as_ref().is_ok_and(|x| x.is_counterexample());
+                    tally.judge(&case, judged);
+                    if is_refuted {
+                        visit(case)?;
+                    }
+                }
+                Line::OpeningsLacking(bar) => {
+                    let sides = [bar.rows(), bar.cols()].map(Span::exactly);
+                    let value = |column: Option<usize>| {
+                        column.map_or(Value::Whole(0), |at| bar_value(&sides, &schema.columns[at]))
+                    };
+                    if question.may_fail(&value) {
+                        tally.leave_undecided(&bar);
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        if let (lines @ 1.., Some(last)) = (tally.inapplicable, range.last_mut()) {
+            if tally.counterexamples == 0 {
+                *last += &format!(" but for {lines} to which the claim does not apply");
+            }
+            Job::new(solver).progress.note(format!(
+                "a value that the claim speaks of is empty in {lines} of the lines, since it does \
+                 not apply to them; those are no cases"
+            ));
+        }
+        Ok(Tested { tally: tally.finish()?, range })
+    }
+
+    /// Goes through the table that the claim is about. Returns its range, in that table's words.
     fn each_line(
         &self,
         solver: &Solver,
         with: &With,
-        range: &mut Vec<String>,
-        visit: Visit,
-    ) -> Result<(), Error> {
+        visit: VisitLine,
+    ) -> Result<Vec<String>, Error> {
         self.regions.iter().filter(|x| x.board().is_none()).try_for_each(within_limits)?;
-        let bars = || self.regions.iter().flat_map(Region::bars).collect_vec();
-        if let Some(saved) = solver.saved.as_ref().filter(|_| self.over != Over::ThreeRow) {
-            let detail = if self.over == Over::Openings { Detail::Moves } else { with.detail() };
-            *range = saved
-                .range(&bars(), &saved.bars(&bars(), detail)?.iter().map(|x| x.bar).collect_vec());
-        }
-        match self.over {
-            Over::Openings => CountedOpening::all(&super::openings(solver, &bars())?)
-                .map(Counterexample::Opening)
-                .try_for_each(visit),
-            Over::ThreeRow => {
-                let rows =
-                    super::three_row(solver, bars().iter().map(|bar| bar.wide().cols()).max())?;
+        let mut visit_case = |case| visit(Line::Known(case));
+        match (self.over, &solver.saved) {
+            (Over::ThreeRow, saved) => {
+                let rows = super::three_row(solver, self.last_r())?;
                 let last_r = rows.last().map_or(0, |row| row.r);
-                *range = vec![match &solver.saved {
+                let range = match saved {
                     Some(saved) if rows.len() <= last_r as usize => {
                         saved.share(rows.len(), &format!("third rows up to {last_r}"))
                     }
                     _ => format!("the third rows up to {last_r}"),
-                }];
-                rows.into_iter().map(Counterexample::ThirdRow).try_for_each(visit)
+                };
+                rows.into_iter().map(Counterexample::ThirdRow).try_for_each(visit_case)?;
+                Ok(vec![range])
             }
-            Over::Families => {
-                *range = vec![format!("the families with lower rows in {}", range.join(" "))];
-                super::families(solver, self.regions[0].clone(), None)?
-                    .into_iter()
-                    .map(Counterexample::Family)
-                    .try_for_each(visit)
+            (Over::Families, _) => {
+                let families = super::families(solver, self.regions[0].clone(), self.up_to)?;
+                families.into_iter().map(Counterexample::Family).try_for_each(visit_case)?;
+                Ok(vec![format!("the families with lower rows in {}", self.regions[0])])
             }
-            _ => super::rectangles_with(solver, &bars(), with)?
-                .into_iter()
-                .map(Counterexample::Rectangle)
-                .try_for_each(visit),
+            (_, Some(saved)) => self.each_saved_bar(saved, with, visit),
+            (Over::Openings, None) => {
+                for opening in CountedOpening::all(&super::openings(solver, &self.boards())?) {
+                    visit_case(Counterexample::Opening(opening))?;
+                }
+                Ok(self.region_names())
+            }
+            (_, None) => {
+                let bars = super::rectangles_with(solver, &self.boards(), with)?;
+                bars.into_iter().map(Counterexample::Rectangle).try_for_each(visit_case)?;
+                Ok(self.region_names())
+            }
         }
+    }
+
+    fn each_saved_bar(
+        &self,
+        saved: &SavedTables,
+        with: &With,
+        visit: VisitLine,
+    ) -> Result<Vec<String>, Error> {
+        saved.require_bars()?;
+        let detail = if self.over == Over::Openings { Detail::Moves } else { with.detail() };
+        let cases = saved.cases(&self.boards(), Turned::EitherWay, detail)?;
+        let with = Arc::new(with.clone());
+        for known in cases.bars {
+            if self.over == Over::Rectangles {
+                visit(Line::Known(Counterexample::Rectangle(BarValues::of(known, &with))))?;
+            } else if known.moves.is_none() {
+                visit(Line::OpeningsLacking(known.bar))?;
+            } else {
+                for opening in CountedOpening::all(&known.openings().collect_vec()) {
+                    visit(Line::Known(Counterexample::Opening(opening)))?;
+                }
+            }
+        }
+        Ok(cases.range)
     }
 
     fn listing<'a>(
@@ -331,9 +442,13 @@ impl OwnClaim {
         question: &Question<Variable>,
     ) -> Result<Listing<'a>, Error> {
         let region = only(&self.regions, "positions are listed")?.clone();
-        Listing::unfiltered(solver, region, which, &With::default(), &|variable| {
-            question.uses(variable)
-        })
+        Listing::choosing(
+            solver,
+            region,
+            which,
+            Some(Choice::Refuting(Box::new(question.clone()))),
+            &With::default(),
+        )
     }
 }
 

@@ -1,7 +1,11 @@
 //! The fate of each third row, and of each staircase of lower rows.
 
+use std::sync::Arc;
+
+use super::beyond::LargerFamilies;
 use super::{Cell, Fate, Row, Schema};
 use crate::Error;
+use crate::expr::Value;
 use crate::game::{Below, Board, Region, Rows, Staircase};
 use crate::runtime::Magnitude;
 use crate::solver::{Job, Solver, within_limits};
@@ -13,6 +17,20 @@ const TEXT: &[(&str, &[&str])] = &[
     ("pattern", &[]),
     ("evidence", &["proved", "observed"]),
 ];
+
+const KIND: usize = 1;
+const EVIDENCE: usize = 6;
+
+/// Nothing is known of a fate that is not proved, but that it is not.
+fn unproved(cells: &[Cell], column: usize) -> Option<Value<'_>> {
+    let word = |at: usize| if let Cell::Text(word) = &cells[at] { &word[..] } else { "" };
+    match column {
+        _ if word(EVIDENCE) == "proved" => None,
+        KIND => Some(Value::Provisional { shown: word(KIND), rivals: &["finite", "periodic"] }),
+        EVIDENCE => Some(Value::Text(word(EVIDENCE))),
+        _ => (KIND..EVIDENCE).contains(&column).then_some(Value::Unknown),
+    }
+}
 
 /// What becomes of the P-positions (p, q, r) with one r, as q grows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +65,7 @@ impl ThirdRow {
     pub fn schema(are_chosen: bool) -> Schema {
         Schema {
             text: TEXT,
+            unproved,
             ..Schema::new(itertools::chain(["r"], FATE_COLUMNS), usize::from(!are_chosen))
         }
     }
@@ -138,7 +157,13 @@ impl Family {
         let height = lower.bounding_box().rows();
         let columns = itertools::chain(["lower"], FATE_COLUMNS).map(String::from);
         let rows = (3..height + 3).map(|row| format!("row_{row}"));
-        Ok(Schema { text: TEXT, hidden: height as usize, ..Schema::new(columns.chain(rows), 0) })
+        Ok(Schema {
+            text: TEXT,
+            hidden: height as usize,
+            unproved,
+            beyond: Some(Arc::new(LargerFamilies(lower.clone()))),
+            ..Schema::new(columns.chain(rows), 0)
+        })
     }
 }
 

@@ -15,6 +15,7 @@
 
 mod bar_values;
 mod bars;
+mod beyond;
 mod breaks;
 mod census;
 mod check;
@@ -23,6 +24,7 @@ mod claim;
 pub(crate) mod divisible;
 mod estimate;
 mod families;
+mod horizon;
 mod positions;
 mod query;
 mod schema;
@@ -33,7 +35,9 @@ mod strategy;
 mod with;
 
 pub use bar_values::{BarValues, rectangles_with};
-pub use bars::{CountedOpening, GridLine, GrundyValue, OpeningGrid, grundy, openings, rectangles};
+pub use bars::{
+    CountedOpening, GridLine, GrundyValue, OpeningGrid, grundy, opening_lines, openings, rectangles,
+};
 pub use breaks::{BreaksCheck, breaks};
 pub(crate) use breaks::{admit_breaks, break_rows};
 pub use census::{Census, Count};
@@ -41,6 +45,7 @@ pub use check::{Verdict, check};
 pub use claim::{Counterexample, Over, OwnClaim};
 pub use estimate::{BoardEstimate, estimate, estimate_grundy, estimate_region};
 pub use families::{Family, ThirdRow, families, three_row};
+pub(crate) use horizon::Indexing;
 pub use positions::{ListedPosition, Listing, Which};
 pub use query::{QueriedPosition, Within, query};
 pub(crate) use schema::Filter;

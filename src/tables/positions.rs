@@ -1,10 +1,15 @@
 //! Lists of positions.
 
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::beyond::{Beyond, Staircases, Zone};
 use super::{Cell, Row, Schema, With};
 use crate::Error;
+use crate::check::question::Question;
 use crate::collect::variables::{Variable, position_claim, spelt};
 use crate::collect::walk::{Ask, Purpose, Walk};
-use crate::expr::{CaseError, Claim};
+use crate::expr::{CaseError, Claim, Span, Value};
 use crate::game::{Bite, Facts, Outcome, Region, Rows};
 use crate::runtime::Magnitude;
 use crate::solver::{Job, Solver};
@@ -92,9 +97,68 @@ pub struct Listing<'a> {
     region: Region,
     which: Which,
     ask: Ask,
-    filter: Option<Claim<Variable>>,
+    choice: Option<Choice>,
     with: With,
     count: Option<f64>,
+}
+
+/// What the positions of a listing have in common.
+#[derive(Clone, Debug)]
+pub(super) enum Choice {
+    Matching(Claim<Variable>),
+    Refuting(Box<Question<Variable>>),
+}
+
+impl Choice {
+    fn uses(&self, variable: Variable) -> bool {
+        match self {
+            Self::Matching(filter) => filter.uses(variable),
+            Self::Refuting(question) => question.uses(variable),
+        }
+    }
+}
+
+/// The positions that a listing would have with a larger region.
+#[derive(Debug)]
+struct LargerPositions {
+    region: Region,
+    staircases: Staircases,
+    choice: Option<Choice>,
+}
+
+impl Beyond for LargerPositions {
+    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+        self.staircases.outside(&self.region)
+    }
+
+    fn order(&self) -> Range<usize> {
+        0..self.region.bounding_box().rows() as usize
+    }
+
+    fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
+        Variable::find(column).map_or(Value::Unknown, |x| self.staircases.value(zone, x))
+    }
+
+    fn narrow(&self, zone: &mut [Span]) -> bool {
+        if !self.staircases.narrow(zone) {
+            return false;
+        }
+        let value = |variable| self.staircases.value(zone, variable);
+        match &self.choice {
+            Some(Choice::Matching(filter)) => filter.may_be_true(&value),
+            Some(Choice::Refuting(question)) => question.may_fail(&value),
+            None => true,
+        }
+    }
+
+    fn halved(&self) -> Range<usize> {
+        1..self.order().end
+    }
+
+    /// Of the positions that differ only in the first row, at most one is P.
+    fn is_one_line_each(&self) -> bool {
+        self.staircases.which == Which::P && !self.staircases.may_be_taller
+    }
 }
 
 impl<'a> Listing<'a> {
@@ -106,23 +170,21 @@ impl<'a> Listing<'a> {
         filter: Option<&str>,
         with: &With,
     ) -> Result<Self, Error> {
-        let filter = filter.map(position_claim).transpose()?;
-        let uses = |variable| filter.as_ref().is_some_and(|filter| filter.uses(variable));
-        let listing = Self::unfiltered(solver, region.into(), which, with, &uses)?;
-        Ok(Self { filter, ..listing })
+        let choice = filter.map(position_claim).transpose()?.map(Choice::Matching);
+        Self::choosing(solver, region.into(), which, choice, with)
     }
 
-    /// For a caller that asks about the variables that `uses` accepts.
-    pub(super) fn unfiltered(
+    pub(super) fn choosing(
         solver: &'a Solver,
         region: Region,
         which: Which,
+        choice: Option<Choice>,
         with: &With,
-        uses: &dyn Fn(Variable) -> bool,
     ) -> Result<Self, Error> {
-        let ask = Ask::new(which == Which::P, with.has_moves(), |x| with.uses(x) || uses(x));
+        let uses = |variable| with.uses(variable) || choice.iter().any(|x| x.uses(variable));
+        let ask = Ask::new(which == Which::P, with.has_moves(), uses);
         let mut listing =
-            Self { solver, region, which, ask, filter: None, with: With::default(), count: None };
+            Self { solver, region, which, ask, choice, with: With::default(), count: None };
         // A board that is refused can have more rows than there is room to name.
         listing.count = listing.walk(&Job::silent(solver))?.count();
         listing.with = with.besides(listing.schema().columns());
@@ -142,12 +204,18 @@ impl<'a> Listing<'a> {
     /// `row_1`, `row_2` and so on for each row of the region, `outcome`, and any further values.
     pub fn schema(&self) -> Schema {
         let rows = (1..=self.region.bounding_box().rows()).map(|row| format!("row_{row}"));
-        Schema::new(rows.chain(["outcome".into()]).chain(self.with.names()), 0)
+        let columns = rows.chain(["outcome".into()]).chain(self.with.names());
+        let larger = LargerPositions {
+            region: self.region.clone(),
+            staircases: Staircases::around(&self.region, self.which),
+            choice: self.choice.clone(),
+        };
+        Schema { beyond: Some(Arc::new(larger)), ..Schema::new(columns, 0) }
     }
 
     /// About how many lines it has, if that can be told beforehand.
     pub fn lines(&self) -> Option<f64> {
-        self.count.filter(|_| self.filter.is_none())
+        self.count.filter(|_| self.choice.is_none())
     }
 
     /// Solves the region, and calls `visit` with each position.
@@ -155,8 +223,13 @@ impl<'a> Listing<'a> {
         &self,
         mut visit: impl FnMut(ListedPosition) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let keep =
-            |facts: Facts| self.filter.as_ref().map_or(Ok(true), |filter| filter.holds_for(facts));
+        let keep = |facts: Facts| match &self.choice {
+            Some(Choice::Matching(filter)) => filter.holds_for(facts),
+            Some(Choice::Refuting(question)) => {
+                Ok(question.judge_position(facts)?.is_counterexample())
+            }
+            None => Ok(true),
+        };
         self.for_each_kept(&keep, &mut visit)
     }
 

@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::beyond::Beyond;
 use crate::Error;
-use crate::expr::{CaseError, Claim, Reading, Scope};
+use crate::check::question::Question;
+use crate::expr::{Claim, Scope, Truths, Value};
 use crate::game::{Bite, Board, Outcome, Rows};
 
 /// One value in a table.
@@ -25,7 +28,7 @@ pub enum Cell {
     Moves(Vec<Bite>),
     /// Whole numbers in a row, such as a period's pattern.
     Numbers(Vec<u32>),
-    /// No value.
+    /// No value, since none applies or none has been found.
     Empty,
     /// A value that the [saved tables](crate::SavedTables) do not have. It is written as empty.
     Unknown,
@@ -61,6 +64,10 @@ impl Cell {
 
     pub(crate) fn is_text(&self) -> bool {
         !matches!(self, Self::Whole(_) | Self::Number(_) | Self::Empty | Self::Unknown)
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        matches!(self, Self::Position(_) | Self::Moves(_) | Self::Numbers(_))
     }
 
     /// The memory that it takes.
@@ -177,12 +184,28 @@ pub struct Schema {
     pub(super) aliases: &'static [(&'static str, &'static str)],
     /// What someone who has only a b-file of the table must know.
     pub(crate) caveat: Option<String>,
+    /// What is known of a cell that shows more or less than has been proved.
+    pub(super) unproved: fn(&[Cell], usize) -> Option<Value<'_>>,
+    /// The lines that a larger board would add or change.
+    pub(super) beyond: Option<Arc<dyn Beyond>>,
+    /// The claim that its lines are the counterexamples to.
+    pub(super) refuting: Option<Question<Option<usize>>>,
 }
 
 impl Schema {
     pub(crate) fn new(columns: impl IntoIterator<Item: Into<String>>, keys: usize) -> Self {
         let columns = columns.into_iter().map(Into::into).collect();
-        Self { columns, hidden: 0, keys, text: &[], aliases: &[], caveat: None }
+        Self {
+            columns,
+            hidden: 0,
+            keys,
+            text: &[],
+            aliases: &[],
+            caveat: None,
+            unproved: |_, _| None,
+            beyond: None,
+            refuting: None,
+        }
     }
 
     /// The headings, in order.
@@ -196,37 +219,44 @@ impl Schema {
         numbers.map(|(name, cell)| format!("{name} = {cell}")).join(", ")
     }
 
-    /// What `claim` finds in a line, or `None` if it comes to a cell that is empty.
-    pub(super) fn test(
-        &self,
-        claim: &LineClaim,
-        cells: &[Cell],
-        case: impl FnOnce() -> String,
-    ) -> Result<Option<Reading>, CaseError> {
-        let used = cells.iter().enumerate().filter(|(at, _)| claim.uses(Some(*at)));
-        if used.clone().any(|(_, cell)| *cell == Cell::Unknown) {
-            return Err(claim.lacks_a_value(case()));
-        }
-        let texts = used
-            .filter(|(_, cell)| cell.is_text())
-            .map(|(at, cell)| (Some(at), cell.to_string()))
-            .collect_vec();
-        let met_empty = std::cell::Cell::new(false);
-        let meet = |column: Option<usize>| {
-            met_empty.update(|met| met || column.is_some_and(|at| cells[at] == Cell::Empty));
-            column
-        };
-        let number = |column| meet(column).map_or(0, |at| cells[at].whole().into());
-        let text = |column| {
-            let column = meet(column);
-            texts.iter().find(|text| text.0 == column).map_or("", |text| &text.1)
-        };
-        let reading = claim.read(number, text, case);
-        if met_empty.get() { Ok(None) } else { reading.map(Some) }
+    /// The values of a line, as far as an expression `uses` them.
+    pub(super) fn values<'a>(
+        &'a self,
+        cells: &'a [Cell],
+        uses: impl Fn(Option<usize>) -> bool,
+    ) -> LineValues<'a> {
+        let lists = cells.iter().enumerate().filter(|&(at, cell)| cell.is_list() && uses(Some(at)));
+        let lists = lists.map(|(at, cell)| (at, cell.to_string())).collect();
+        LineValues { schema: self, cells, lists }
     }
 }
 
-pub(super) type LineClaim = Claim<Option<usize>>;
+/// One line, as an expression sees it.
+pub(super) struct LineValues<'a> {
+    schema: &'a Schema,
+    cells: &'a [Cell],
+    /// The cells that hold lists, as text.
+    lists: Vec<(usize, String)>,
+}
+
+impl LineValues<'_> {
+    pub fn get(&self, column: Option<usize>) -> Value<'_> {
+        let Some(at) = column else { return Value::Whole(0) };
+        if let Some(value) = (self.schema.unproved)(self.cells, at) {
+            return value;
+        }
+        match &self.cells[at] {
+            Cell::Whole(number) => Value::Whole((*number).into()),
+            Cell::Text(text) => Value::Text(text),
+            Cell::Empty => Value::Inapplicable,
+            Cell::Unknown | Cell::Number(_) => Value::Unknown,
+            Cell::Position(_) | Cell::Moves(_) | Cell::Numbers(_) => {
+                let list = self.lists.iter().find(|list| list.0 == at);
+                list.map_or(Value::Unknown, |list| Value::Text(&list.1))
+            }
+        }
+    }
+}
 
 /// A variable is the number of a column, or `None` for the constant 0.
 impl Scope for Schema {
@@ -253,19 +283,24 @@ impl Scope for Schema {
 
 /// An expression that chooses lines of a table.
 #[derive(Clone, Debug)]
-pub(crate) struct Filter(LineClaim);
+pub(crate) struct Filter(Claim<Option<usize>>);
 
 impl Filter {
     pub fn new(text: &str, schema: &Schema) -> Result<Self, Error> {
         Ok(Self(Claim::parse(text, schema)?))
     }
 
-    /// A line is left out if a cell that the expression uses is empty.
-    pub fn keeps(&self, schema: &Schema, cells: &[Cell]) -> Result<bool, Error> {
-        if cells.iter().enumerate().any(|(at, cell)| *cell == Cell::Empty && self.0.uses(Some(at)))
-        {
-            return Ok(false);
-        }
-        Ok(schema.test(&self.0, cells, || schema.name_of(cells))?.is_some_and(|x| x.holds))
+    pub fn uses(&self, column: usize) -> bool {
+        self.0.uses(Some(column))
+    }
+
+    pub fn test(&self, schema: &Schema, cells: &[Cell]) -> Result<Truths, Error> {
+        let line = schema.values(cells, |column| self.0.uses(column));
+        Ok(self.0.test(&|column| line.get(column), || schema.name_of(cells))?)
+    }
+
+    /// Whether any line with values within these may be chosen.
+    pub fn may_match<'a>(&self, value: &impl Fn(Option<usize>) -> Value<'a>) -> bool {
+        self.0.may_be_true(value)
     }
 }

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
+use super::horizon::{Horizon, Indexing};
 use super::{Cell, Filter, Row, Schema};
-use crate::expr::hint;
+use crate::expr::{Truths, hint};
 use crate::{Error, Solver};
 
 /// The lines of a table that a filter keeps, with some of their columns, in some order.
@@ -31,14 +32,28 @@ pub struct Selection {
     pub(crate) schema: Schema,
     filter: Option<Filter>,
     pub(crate) kept: Vec<usize>,
-    /// The columns to sort by, each with whether it falls.
-    order: Vec<(usize, bool)>,
+    order: Vec<SortKey>,
     /// The lines that wait to be sorted, and the bytes that further ones may take.
     held: Vec<Vec<Cell>>,
     room: u64,
     cells: Vec<Cell>,
     /// The first column that was left empty because its value is not known.
     lacking: Option<usize>,
+    /// The lines that were kept only because they may match.
+    doubtful: u64,
+    horizon: Option<Horizon>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SortKey {
+    pub column: usize,
+    pub falls: bool,
+}
+
+impl SortKey {
+    pub fn rising(column: usize) -> Self {
+        Self { column, falls: false }
+    }
 }
 
 /// A line that a [`Selection`] has chosen.
@@ -46,6 +61,9 @@ pub struct Selection {
 pub struct Line<'a> {
     pub(crate) all: &'a [Cell],
     kept: &'a [usize],
+    /// Whether it can be a term of a b-file. Only a selection that was told to look finds any that
+    /// cannot.
+    pub(crate) is_settled: bool,
 }
 
 impl<'a> Line<'a> {
@@ -62,13 +80,14 @@ type Visit<'a> = &'a mut dyn FnMut(Line) -> Result<(), Error>;
 impl From<Schema> for Selection {
     fn from(schema: Schema) -> Self {
         let kept = (0..schema.columns().len()).collect();
-        let (filter, order, held, cells, lacking) = Default::default();
-        Self { schema, filter, kept, order, held, room: 0, cells, lacking }
+        let (filter, order, held, cells, lacking, horizon) = Default::default();
+        Self { schema, filter, kept, order, held, room: 0, cells, lacking, doubtful: 0, horizon }
     }
 }
 
 impl Selection {
-    /// Only the lines for which `filter`, an expression in the table's columns, holds.
+    /// Only the lines for which `filter`, an expression in the table's columns, holds, or may hold
+    /// for all that is known.
     pub fn filtered(self, filter: Option<&str>) -> Result<Self, Error> {
         let filter = filter.map(|text| Filter::new(text, &self.schema)).transpose()?;
         Ok(Self { filter, ..self })
@@ -88,7 +107,8 @@ impl Selection {
     /// order, and empty cells come last. The lines are held, within the solver's memory.
     pub fn sorted(self, columns: &[impl AsRef<str>], solver: &Solver) -> Result<Self, Error> {
         let key = |name: &str| {
-            self.find(name.trim_start_matches('-')).map(|at| (at, name.starts_with('-')))
+            self.find(name.trim_start_matches('-'))
+                .map(|column| SortKey { column, falls: name.starts_with('-') })
         };
         Ok(Self { order: names(columns).map(key).try_collect()?, room: solver.memory / 2, ..self })
     }
@@ -105,27 +125,43 @@ impl Selection {
         self.kept.iter().map(|&at| &self.schema.columns[at][..])
     }
 
+    /// Finds from now on which lines are settled, for a b-file of the first chosen column.
+    pub(crate) fn look_for_horizon(&mut self, indexing: Indexing) {
+        let (schema, filter) = (self.schema.clone(), self.filter.clone());
+        self.horizon = Some(Horizon::new(schema, filter, &self.order, self.kept[0], indexing));
+    }
+
     /// Takes a row of this table, and gives it to `visit` if it is chosen and need not wait.
     pub fn push(&mut self, row: &dyn Row, visit: Visit) -> Result<(), Error> {
-        let Self { schema, cells, kept, .. } = self;
+        let Self { schema, cells, kept, order, horizon, .. } = self;
         cells.clear();
         row.add_cells(cells);
         if cells.len() != schema.columns.len() {
             return Err(Error::request("the row does not have the table's columns"));
-        } else if !self.filter.as_ref().map_or(Ok(true), |x| x.keeps(schema, cells))? {
+        }
+        let chosen = match &self.filter {
+            Some(filter) => filter.test(schema, cells)?,
+            None => Truths::TRUE,
+        };
+        if !chosen.may_be_true() {
             return Ok(());
         }
-        let used = kept.iter().chain(self.order.iter().map(|key| &key.0));
+        self.doubtful += u64::from(chosen != Truths::TRUE);
+        let used = kept.iter().chain(order.iter().map(|key| &key.column));
         for &at in used.filter(|&&at| matches!(cells[at], Cell::Unknown)) {
             // An empty list of moves would say that there are none.
-            if schema.columns[at] == "moves" || self.order.iter().any(|key| key.0 == at) {
+            if schema.columns[at] == "moves" || order.iter().any(|key| key.column == at) {
                 let (name, line) = (&schema.columns[at], schema.name_of(cells));
                 return Err(Error::request(format!("the files do not have `{name}` for {line}")));
             }
             self.lacking.get_or_insert(at);
         }
-        if self.order.is_empty() {
-            return visit(Line { all: cells, kept });
+        if let Some(horizon) = horizon {
+            horizon.see(cells, chosen == Truths::TRUE, !order.is_empty());
+        }
+        if order.is_empty() {
+            let is_settled = horizon.as_mut().is_none_or(|horizon| horizon.is_settled(cells));
+            return visit(Line { all: cells, kept, is_settled });
         }
         let bytes = 96 + cells.iter().map(Cell::bytes).sum::<usize>() as u64;
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
@@ -138,12 +174,24 @@ impl Selection {
     /// Gives `visit` the lines that have waited. Returns a warning, if one is due.
     pub fn finish(&mut self, visit: Visit) -> Result<Option<String>, Error> {
         self.held.sort_by(|a, b| {
-            let mut each = self.order.iter().map(|&(at, falls)| compare(&a[at], &b[at], falls));
+            let mut each = self.order.iter().map(|x| compare(&a[x.column], &b[x.column], x.falls));
             each.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         });
-        self.held.drain(..).try_for_each(|all| visit(Line { all: &all, kept: &self.kept }))?;
-        let name = self.lacking.map(|at| &self.schema.columns[at]);
-        Ok(name.map(|name| format!("`{name}` is left empty where the files do not have it")))
+        for all in self.held.drain(..) {
+            let is_settled = self.horizon.as_mut().is_none_or(|horizon| horizon.is_settled(&all));
+            visit(Line { all: &all, kept: &self.kept, is_settled })?;
+        }
+        let lacking = self.lacking.map(|at| {
+            format!("`{}` is left empty where the files do not have it", self.schema.columns[at])
+        });
+        let doubtful = (self.doubtful > 0).then(|| {
+            format!(
+                "{} of the lines are kept because they may match: the filter needs a value that \
+                 is not known for them",
+                self.doubtful
+            )
+        });
+        Ok(doubtful.into_iter().chain(lacking).reduce(|a, b| a + "; " + &b))
     }
 }
 

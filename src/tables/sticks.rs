@@ -1,10 +1,13 @@
 //! The tables of the stick game.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::beyond::MoreSticks;
 use super::{Cell, InvariantCheck, MoveRecord, Row, Schema, StickPosition};
 use crate::Error;
-use crate::expr::{CaseError, Claim};
+use crate::expr::{CaseError, Claim, Truths, Value};
 use crate::game::Outcome;
 use crate::puzzles::sticks::invariant::{default_up_to, largest_in_box};
 use crate::puzzles::sticks::proof::is_proved_from;
@@ -211,7 +214,9 @@ fn predict(sticks: Sticks, invariant: Option<&Claim<usize>>) -> Result<Outcome, 
         2..6 => sticks.counts().get(variable - 2).copied().unwrap_or(0),
         _ => sticks.counts()[variable - 6],
     };
-    invariant.holds(|x| value(x).into(), || format!("the sticks {sticks}")).map(Outcome::p_if)
+    let truths =
+        invariant.test(&|x| Value::Whole(value(x).into()), || format!("the sticks {sticks}"))?;
+    Ok(Outcome::p_if(truths == Truths::TRUE))
 }
 
 impl StickPosition {
@@ -222,6 +227,16 @@ impl StickPosition {
         const TEXT: &[(&str, &[&str])] =
             &[("outcome", Outcome::LETTERS), ("predicted", Outcome::LETTERS), ("moves", &[])];
         Schema { text: TEXT, aliases: &ALIASES, ..Schema::new(columns, max_length) }
+    }
+
+    /// The same, for a table with these counts. A b-file that numbers its lines then ends where a
+    /// higher count would come in.
+    pub fn schema_up_to(max_length: usize, up_to: Option<u64>) -> Schema {
+        let up_to = up_to.unwrap_or_else(|| default_up_to(max_length));
+        Schema {
+            beyond: Some(Arc::new(MoreSticks { max_length, up_to })),
+            ..Self::schema(max_length)
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::fault::Fault;
 use crate::game::{Staircase, whole_number};
-use crate::report::text::{is_missing, plain};
+use crate::report::Fault;
+use crate::report::records::{UNEVEN, is_missing, plain};
 
 /// Headings of line numbers. R and pandas leave theirs empty.
 const INDEX: &str = " # id index no nr number unnamed:0";
@@ -12,12 +12,7 @@ const INDEX: &str = " # id index no nr number unnamed:0";
 const VALUES: &str = "grundy grundyvalue nim nimber nimvalue sg value count cells area \
     winningmoves moverow ppositions";
 /// Words that count like letters or numbers do.
-const SERIES: [&str; 4] = [
-    "first second third fourth fifth sixth seventh eighth ninth tenth",
-    "top middle bottom",
-    "top bottom",
-    "z w",
-];
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 
 pub struct Header {
     /// As they were typed, without empty ones at the end.
@@ -36,19 +31,24 @@ fn is_among(name: &str, list: &str) -> bool {
     list.split(' ').any(|word| word == name)
 }
 
-/// Whether `next` continues a series, as `q` does after `p` and `v2` after `v1`.
-fn follows(name: &str, next: &str) -> bool {
-    let numbered = |name: &str| {
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        Some((stem.to_owned(), name[stem.len()..].parse::<u32>().ok()?.into()))
-    };
-    let place = |name: &str| {
-        numbered(name).or(name.chars().exactly_one().ok().map(|c| (" ".into(), u64::from(c))))
-    };
-    place(name).zip(place(next)).is_some_and(|(a, b)| a.0 == b.0 && a.1 + 1 == b.1)
-        || SERIES
-            .iter()
-            .any(|words| words.split(' ').tuple_windows().any(|(a, b)| (a, b) == (name, next)))
+/// The series that a heading is in, and its place there. Examples are `q`, `v2` and `second`.
+fn place_in_series(name: &str) -> Option<(&str, u64)> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let numbered = name[stem.len()..].parse::<u32>().ok().map(|number| (stem, number.into()));
+    let letter = name.chars().exactly_one().ok().map(|letter| (" letter", letter.into()));
+    let ordinal = ORDINALS.split(' ').position(|word| word == name).map(|at| (" word", at as u64));
+    numbered.or(letter).or(ordinal)
+}
+
+/// Whether these are the headings that pandas gives: 0, 1, 2 and so on, perhaps after an index.
+fn is_numbered(cells: &[&str]) -> bool {
+    let numbers = &cells[usize::from(cells.first().is_some_and(|x| is_among(&plain(x), INDEX)))..];
+    let count = (0..).zip(numbers).take_while(|(n, x)| whole_number(x) == Some(*n)).count();
+    count >= 2 && !numbers[count..].iter().any(|cell| starts_with_digit(cell))
+}
+
+fn starts_with_digit(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_digit())
 }
 
 impl Header {
@@ -64,20 +64,20 @@ impl Header {
         };
         let find = |wanted: &str| {
             let found = names.iter().positions(|name| is_among(name, wanted)).at_most_one();
-            found.map_err(|_| Fault::columns(format!("two columns are headed `{wanted}`")))
+            found.map_err(|_| Fault::layout(format!("two columns are headed `{wanted}`")))
         };
-        // Numbers head columns only as pandas has them: 0, 1, 2 and so on.
-        let unindexed = &cells[usize::from(names.first().is_some_and(|x| is_among(x, INDEX)))..];
-        let from_zero =
-            (0..).zip(unindexed).take_while(|(n, x)| whole_number(x) == Some(*n)).count();
-        let is_number = |cell: &&str| cell.starts_with(|c: char| c.is_ascii_digit());
-        if !fields.is_empty() {
-            let found =
-                fields.iter().map(|field| find(&plain(field))).collect::<Result<Option<_>, _>>()?;
-            let is_data = from_zero < 2 && cells.iter().all(|x| x.is_empty() || is_number(x));
-            return found
-                .filter(|_| !is_data)
-                .map_or(Ok(None), |taken| header(taken, vec![], true));
+        let by_numbers = Self::by_numbers(fields);
+        if by_numbers.is_some() && !is_numbered(cells) {
+            return Ok(None);
+        } else if !fields.is_empty() {
+            let found: Option<Vec<_>> =
+                fields.iter().map(|x| find(&plain(x))).collect::<Result<_, _>>()?;
+            if found.is_some() && by_numbers.is_some() {
+                return Err(Fault::layout(
+                    "the fields fit headings and places; rename these headings",
+                ));
+            }
+            return found.map_or(Ok(None), |taken| header(taken, vec![], true));
         }
 
         let number =
@@ -100,21 +100,20 @@ impl Header {
             // An unquoted position, or a row with a misspelt heading, runs into the next column.
             unknown.retain(|&at| at == last + 1);
             return header(named, unknown, true);
-        } else if unindexed[from_zero..].iter().any(is_number) {
+        } else if cells.iter().any(|cell| starts_with_digit(cell)) && !is_numbered(cells) {
             return Ok(None);
         }
-        let runs = unknown.chunk_by(|&a, &b| follows(&names[a], &names[b]));
-        match runs.max_by_key(|run| run.len()).filter(|run| run.len() > 1).map(<[_]>::to_vec) {
-            Some(series) => {
-                unknown.retain(|at| !series.contains(at));
-                header(series, unknown, false)
-            }
-            None if unknown.len() == names.len() || names.len() == 1 => Ok(None),
-            None if unknown.iter().copied().eq(1..names.len()) && is_among(&names[0], INDEX) => {
-                header(unknown, vec![], false)
-            }
-            None => Err(Fault::columns("the headings do not tell which columns are rows")),
+        let place = |at: usize| place_in_series(&names[at]);
+        let runs =
+            unknown.chunk_by(|&a, &b| place(a).is_some_and(|(x, n)| place(b) == Some((x, n + 1))));
+        let series = runs.max_by_key(|run| run.len()).unwrap_or_default().to_vec();
+        // Any other two letters, such as m and n, are as likely to be the sides of a bar.
+        let may_be_side = |at: usize| names[at].len() == 1 && !is_among(&names[at], "0 a p");
+        if series.len() < 2 || series.len() == 2 && may_be_side(series[0]) {
+            return Ok(None);
         }
+        unknown.retain(|at| !series.contains(at));
+        header(series, unknown, false)
     }
 
     /// For `fields` that are all numbers of columns, counted from 1.
@@ -129,13 +128,17 @@ impl Header {
         self.headings.len()
     }
 
-    pub fn is_all_understood(&self) -> bool {
-        self.doubtful.is_empty()
+    /// Whether words with spaces between them could as well be a title, as `Start position` is.
+    pub fn may_be_title(&self) -> bool {
+        let is_value = |name: String| is_among(&name, VALUES) || is_among(&name, "outcome moves");
+        let is_known = |at: usize| self.taken.contains(&at) || is_value(plain(&self.headings[at]));
+        (self.taken.len() == 1 || !self.is_certain) && !(0..self.columns()).all(is_known)
     }
 
-    pub fn is_repeated_by(&self, cells: &[&str]) -> bool {
-        self.columns() > 0
-            && cells.get(..self.columns()).is_some_and(|cells| self.headings == cells)
+    /// Whether a line under no header has a position in these columns, or one gone wrong.
+    pub fn finds_data(&self, cells: &[&str]) -> bool {
+        let mut taken = self.taken.iter().filter_map(|&at| cells.get(at));
+        !is_numbered(cells) && taken.any(|cell| cell.parse::<Staircase>().is_ok())
     }
 
     /// Which columns were inferred to be rows.
@@ -146,19 +149,15 @@ impl Header {
 
     pub fn position(&self, cells: &[&str]) -> Result<Staircase, Fault> {
         if self.columns() > 0 && cells.iter().skip(self.columns()).any(|cell| !cell.is_empty()) {
-            return Err(Fault::columns("there are more cells than headings"));
+            return Err(Fault::layout(UNEVEN));
         }
-
         let cell = |at: usize| cells.get(at).copied().filter(|x| !is_missing(x)).unwrap_or("");
         let text = self.taken.iter().map(|&at| cell(at)).join(if self.is_bar { "x" } else { "," });
         // A position that has its own commas was quoted, so it has not run on.
         let is_closed = self.taken.len() == 1 && text.contains([',', ';']);
-        let could_be_row = |&&at: &&usize| match self.is_certain {
-            true => {
-                let longer = format!("{text},{}", cell(at)).parse::<Staircase>();
-                !is_closed && longer.is_ok_and(|longer| text.parse() != Ok(longer))
-            }
-            false => true,
+        let could_be_row = |&&at: &&usize| {
+            let longer = format!("{text},{}", cell(at)).parse::<Staircase>();
+            !self.is_certain || !is_closed && longer.is_ok_and(|longer| text.parse() != Ok(longer))
         };
         let numbers = self.doubtful.iter().filter(|&&at| whole_number(cell(at)).is_some());
         match { numbers }.find(could_be_row).map(|&at| &self.headings[at]) {

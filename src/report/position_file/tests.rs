@@ -34,7 +34,15 @@ fn reads_files_as_they_are_saved() {
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",5,3,2\n\"2\",4,1,NA\n",
         ",0,1,2\n0,5,3,2.0\n1,4,1,\n",
         "0,1,2\n5,3,2\n4,1,0\n",
-        "Unnamed: 0;long;less;least\n7;5;3;2\n8;4;1;0\n",
+        "position\n5 3 2\nPosition\n4 1\n",
+        "position,note\n5 3 2,a 5\" bar\n4 1,none\n",
+        "\"V1\" \"V2\" \"V3\"\n\"7\" 5 3 2\n\"9\" 4 1 NA\n",
+        "\"position\" \"note\"\n\"1\" \"5 3 2\" \"\"\n\"2\" \"4,1\" \"x\"\n",
+        "\"position\"\n\"1\" \"5 3 2\"\n\"2\" \"4 1\"\n",
+        "  V1 V2 V3\n1  5  3  2\n2  4  1  0\n",
+        "row_1 row_2 row_3 grundy\n5 3 2 0\n4 1 0 1\n",
+        "| position | outcome |\n|---|---|\n| 5 3 2 | P |\n| 4 1 | N |\n",
+        "Start position\n5 3 2\n4 1\n",
         "id,a,b,c,note\n9,5,3,2,fine\n10,4,1,0,\n",
         "x,y,z,Grundy\n5,3,2,0\n4,1,0,1\n",
         "p q r grundy\n5 3 2 0\n4 1 0 1\n",
@@ -55,9 +63,13 @@ fn reads_files_as_they_are_saved() {
     ] {
         assert_eq!(read(text).as_deref(), Ok("5 3 2/4 1"), "{text}");
     }
-    for text in
-        ["rows,columns,positions\n2,3,1\n", "rows,cols\n2.0,3.0", r#"[{"rows":2,"cols":3}]"#, "2x3"]
-    {
+    for text in [
+        "rows cols\n2 3",
+        "rows,columns,positions\n2,3,1\n",
+        "rows,cols\n2.0,3.0",
+        r#"[{"rows":2,"cols":3}]"#,
+        "2x3",
+    ] {
         assert_eq!(read(text).as_deref(), Ok("3 3"), "{text}");
     }
     assert_eq!(read("position,move_row,move_col\n2,1,2\n").as_deref(), Ok("2"));
@@ -76,6 +88,7 @@ fn gives_the_line_of_anything_doubtful() {
         ("\"5,3\",2\n", 1),
         ("5,3 # the first one\n4,1", 1),
         ("position,comment\n5,3\n", 2),
+        ("row_1,row_2,\n5,3,2\n", 2),
         ("position,outcome,winning_moves\n5,3,2\n", 2),
         ("row_1,row_2,rwo_3\n5,3,2\n", 2),
         ("position,note\n5 3,\"abc\n4 1,x\n", 2),
@@ -103,7 +116,10 @@ fn what_is_ambiguous_is_read_only_with_fields() {
         ("a,b,c,weight\n5,3,2,1\n4,1,0,0\n", "a,B,c", "1,2,3"),
         ("Mine\nX;V1;V2;V3\n9;5;3;2\n10;4;1;0\n", "V1,V2,V3", "2,3,4"),
         ("long,least,less,grundy\n5,2,3,0\n4,0,1,1\n", "long,less,least", "1,3,2"),
-        ("  V1 V2 V3\n1  5  3  2\n2  4  1  0\n", "2,3,4", "2,3,4"),
+        ("Unnamed: 0;long;less;least\n7;5;3;2\n8;4;1;0\n", "long,less,least", "2,3,4"),
+        ("a b c weight\n5 3 2 1\n4 1 0 0\n", "a,b,c", "1,2,3"),
+        ("P,5,3,2\nN,4,1,0\n", "2,3,4", "2,3,4"),
+        ("my first,5,3,2\nmy second,4,1,0\n", "2,3,4", "2,3,4"),
         ("5,3,2,P\n4,1,0,N\n", "1,2,3", "1,2,3"),
         (r#"[{"shape":"5 3 2","g":0},{"shape":"4 1","g":1}]"#, "shape", "1"),
     ] {
@@ -120,6 +136,32 @@ fn what_is_ambiguous_is_read_only_with_fields() {
     for fields in ["0,1,2", "2,3,4"] {
         assert_eq!(read_fields(",0,1,2\n0,5,3,2\n", fields).ok().as_deref(), Some("5 3 2"));
     }
+}
+
+#[test]
+fn two_columns_that_may_be_the_sides_of_a_bar_are_refused() {
+    for header in ["height,width", "m,n", "N,M", "x,y", "h,w", "length,breadth"] {
+        for delimiter in [",", ";", "\t", " "] {
+            let text = format!("{header}\n7,4\n6,6\n").replace(',', delimiter);
+            assert!(matches!(read_fields(&text, ""), Err((1, Fault::Columns(_)))), "{text}");
+            assert_eq!(read_fields(&text, header).ok().as_deref(), Some("7 4/6 6"), "{text}");
+        }
+    }
+    assert!(read("id,height,width\n9,7,4\n").is_err() && read("m,n,grundy\n7,4,1\n").is_err());
+    assert_eq!(read("p,q\n7,4\n").as_deref(), Ok("7 4"));
+}
+
+#[test]
+fn fields_that_are_numbers_never_match_a_line_of_data() {
+    for (text, fields, expected) in [
+        ("N,3,2,1\nN,4,4,4\n", "2,3,4", "3 2 1/4 4 4"),
+        ("2,1,7\n3,1,8\n", "1,2", "2 1/3 1"),
+        ("[3] -> 1\n[4,2] -> 0\n", "1", "3/4 2"),
+    ] {
+        assert_eq!(read_fields(text, fields).ok().as_deref(), Some(expected), "{text}");
+    }
+    assert!(matches!(read_fields("0,1,2,3\n9,5,3,2\n", "1,2,3"), Err((1, Fault::Layout(_)))));
+    assert!(matches!(read_fields("N,4,x,2\nN,4,4,4\n", "2,3,4"), Err((1, _))));
 }
 
 #[test]

@@ -1,8 +1,15 @@
 //! Counts of positions, by any of their values.
 
+mod other_counts;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::{Cell, Row, Schema};
+use self::other_counts::OtherCounts;
+use super::beyond::Beyond;
+use super::{Cell, Filter, Row, Schema};
 use crate::Error;
 use crate::collect::areas::{Areas, positions_by_area};
 use crate::collect::census::Grouping;
@@ -12,12 +19,15 @@ use crate::collect::variables::{Variable, position_claim, spelt};
 use crate::collect::walk::{Ask, Purpose, Summary, Walk};
 use crate::engines::Collector;
 use crate::engines::region::{Wanted, positions_by_cells};
+use crate::expr::Value;
 use crate::game::{Board, Outcome, Region};
 use crate::runtime::Magnitude;
 use crate::solver::{Job, Solver};
 
 /// The most lines of a table that has one for every combination of values.
 const MOST_WITH_ZEROS: f64 = 1e8;
+/// A filter that lets a value pass this is taken to put no bound on it.
+const MOST_ZEROS: u32 = 1_000_000;
 
 /// The positions that agree in the values that they are counted by.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +81,8 @@ pub struct Census {
     headings: Vec<String>,
     is_by_shape: bool,
     layout: Layout,
+    /// For each value, how far the filter of a b-file asks for its zeros.
+    zeros_up_to: Vec<u32>,
 }
 
 impl Census {
@@ -112,7 +124,47 @@ impl Census {
         };
         let is_by_shape = headings.iter().any(|heading| heading == "exact_rows");
         let grouping = Grouping { by, among: among.map(position_claim).transpose()? };
-        Ok(Self { region, grouping, headings, is_by_shape, layout })
+        let zeros_up_to = vec![0; headings.len()];
+        Ok(Self { region, grouping, headings, is_by_shape, layout, zeros_up_to })
+    }
+
+    /// For a b-file of the lines that `filter` chooses. [`Self::with_zeros`] then has every value
+    /// that the filter names, even one that no position has.
+    pub fn chosen_by(mut self, filter: Option<&str>) -> Result<Self, Error> {
+        let Some(filter) = filter else { return Ok(self) };
+        let schema = self.schema();
+        let (filter, beyond) = (Filter::new(filter, &schema)?, OtherCounts(self.clone()));
+        for at in (0..self.headings.len()).filter(|&at| beyond.0.is_open_ended(at)) {
+            let may_match_past = |&value: &u32| {
+                let zone = beyond.zeros_past(at, value);
+                let in_column = |column: usize| beyond.value(&zone, &schema.columns[column]);
+                filter.may_match(&|column| column.map_or(Value::Whole(0), in_column))
+            };
+            if !may_match_past(&MOST_ZEROS) {
+                self.zeros_up_to[at] = (0..MOST_ZEROS).take_while(may_match_past).count() as u32;
+            }
+        }
+        Ok(self)
+    }
+
+    /// Whether the region leaves open how large the value at this place can be.
+    fn is_open_ended(&self, at: usize) -> bool {
+        !matches!(
+            self.grouping.by[at],
+            Variable::Cells | Variable::Outcome | Variable::SelfConjugate
+        )
+    }
+
+    /// The values that a table with zeros has at this place, if the largest that occurs is `most`.
+    fn range(&self, at: usize, most: u32) -> RangeInclusive<u32> {
+        let first = u32::from(self.ask().skips_empty || self.is_by_shape);
+        let most = most.max(self.zeros_up_to[at]);
+        match self.grouping.by[at] {
+            Variable::Cells => first..=self.region.cells() as u32,
+            Variable::Outcome | Variable::SelfConjugate => 0..=1,
+            Variable::Rows | Variable::Cols => first..=most,
+            _ => 0..=most,
+        }
     }
 
     /// The values, then `positions` and `p_positions`.
@@ -127,6 +179,7 @@ impl Census {
         Schema {
             caveat: self.caveat().into_iter().chain(among).reduce(|a, b| a + " " + &b),
             text: &[("outcome", Outcome::LETTERS)],
+            beyond: Some(Arc::new(OtherCounts(self.clone()))),
             ..Schema::new(columns, self.headings.len())
         }
     }
@@ -274,15 +327,8 @@ impl Census {
     /// The sorted `counts`, and a zero for each combination of values that lies between them and
     /// does not occur. A sequence needs those.
     pub fn with_zeros(&self, counts: Vec<Count>) -> Result<impl Iterator<Item = Count>, Error> {
-        let first = u32::from(self.ask().skips_empty || self.is_by_shape);
-        let range = |(at, variable): (usize, &Variable)| match variable {
-            Variable::Cells => first..=self.region.cells() as u32,
-            Variable::Rows | Variable::Cols => {
-                first..=counts.iter().map(|x| x.values[at]).max().unwrap_or(0)
-            }
-            _ => 0..=counts.iter().map(|x| x.values[at]).max().unwrap_or(0),
-        };
-        let ranges = self.grouping.by.iter().enumerate().map(range).collect_vec();
+        let most = |at: usize| counts.iter().map(|count| count.values[at]).max().unwrap_or(0);
+        let ranges = (0..self.headings.len()).map(|at| self.range(at, most(at))).collect_vec();
         if ranges.iter().map(|x| f64::from(x.end() + 1 - x.start())).product::<f64>()
             > MOST_WITH_ZEROS
         {

@@ -1,0 +1,47 @@
+//! The files and the expressions that were given, whichever command they belong to.
+
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+
+/// The flags that take an expression, each after the name that clap knows it by.
+const EXPRESSIONS: [(&str, &str); 4] = [
+    ("filter", "--where"),
+    ("among", "--among"),
+    ("invariant", "--invariant"),
+    ("claim", "--claim"),
+];
+
+#[derive(Debug, Default)]
+pub(super) struct Given {
+    pub inputs: Vec<PathBuf>,
+    /// Each with its flag.
+    expressions: Vec<(&'static str, String)>,
+}
+
+impl Given {
+    pub fn of(mut matches: &ArgMatches) -> Self {
+        while let Some((_, inner)) = matches.subcommand() {
+            matches = inner;
+        }
+        let paths = |name| matches.try_get_many::<PathBuf>(name).ok().flatten();
+        let expression =
+            |(name, flag)| Some((flag, matches.try_get_one::<String>(name).ok()??.clone()));
+        Self {
+            inputs: ["from", "file"].into_iter().filter_map(paths).flatten().cloned().collect(),
+            expressions: EXPRESSIONS.into_iter().filter_map(expression).collect(),
+        }
+    }
+
+    /// `cause` says that one of the expressions cannot be worked out in some case.
+    pub fn with_advice(&self, cause: &str) -> String {
+        let is_at_fault = |(_, text): &&(_, String)| cause.starts_with(&format!("`{text}`"));
+        match self.expressions.iter().find(is_at_fault) {
+            Some(("--claim", _)) | None => format!("{cause}; leave such cases out with --where"),
+            Some((flag, text)) => format!(
+                "{cause}; rule such cases out in {flag} itself, with a condition that is false for \
+                 them, as in {flag} \"CONDITION and ({text})\""
+            ),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! `chomp licenses`.
+
+use super::{Context, Done};
+
+const NOTICES: &str = concat!(
+    include_str!("../../LICENSE"),
+    "\nFigures use the font DejaVu Sans, which is built into the program under these terms:\n\n",
+    include_str!("../../LICENSE-DejaVu"),
+);
+
+pub fn run(context: &Context) -> Done {
+    context.saved(context.destination()?.save(NOTICES.as_bytes())?);
+    Ok(())
+}

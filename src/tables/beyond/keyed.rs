@@ -1,0 +1,160 @@
+//! What lies beyond a table of bars, of third rows or of sticks.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Beyond, Zone};
+use crate::expr::{Span, Value};
+use crate::game::{Board, Union};
+use crate::solver::Detail;
+use crate::tables::Schema;
+use crate::{SavedTables, Solver};
+
+impl Schema {
+    /// This table of bars, as it is for `boards`. A b-file that numbers its lines then ends where
+    /// another bar could come in.
+    pub fn of_bars(self, solver: &Solver, boards: &[Board]) -> Self {
+        let has_moves = self.columns.iter().any(|column| column == "move_row");
+        let detail = if has_moves { Detail::Moves } else { Detail::Number };
+        let bars = OtherBars { saved: solver.saved.clone(), boards: boards.into(), detail };
+        Self { beyond: Some(Arc::new(bars)), ..self }
+    }
+
+    /// The same for a table of third rows.
+    pub fn of_third_rows(self, solver: &Solver, last_r: Option<u32>) -> Self {
+        let others = OtherThirdRows { saved: solver.saved.clone(), last_r };
+        Self { beyond: Some(Arc::new(others)), ..self }
+    }
+}
+
+/// The stretches of the numbers from `first` on that the rising `held` ones leave out.
+fn gaps(first: u32, held: impl IntoIterator<Item = u32>) -> Vec<Span> {
+    let (mut gaps, mut next) = (Vec::new(), first);
+    for number in held {
+        if number > next {
+            gaps.push(Span::new(next, number - 1));
+        }
+        next = number.saturating_add(1);
+    }
+    gaps.push(Span::at_least(next));
+    gaps
+}
+
+#[derive(Debug)]
+struct OtherBars {
+    saved: Option<Arc<SavedTables>>,
+    boards: Vec<Board>,
+    detail: Detail,
+}
+
+impl OtherBars {
+    fn outside_the_boards(&self) -> Vec<Zone> {
+        let (mut zones, mut above) = (Vec::new(), 0);
+        for board in Union::new(&self.boards).boards() {
+            zones.push(vec![Span::new(above + 1, board.rows()), Span::at_least(board.cols() + 1)]);
+            above = board.rows();
+        }
+        zones.push(vec![Span::at_least(above + 1), Span::at_least(1u32)]);
+        zones
+    }
+
+    fn outside_the_files(&self, saved: &SavedTables) -> Vec<Zone> {
+        let mut held = saved.bars(&self.boards, self.detail).unwrap_or_default();
+        held.retain(|known| known.winning_moves.is_some());
+        let other_rows = gaps(1, held.iter().map(|known| known.bar.rows()).dedup());
+        let mut zones = other_rows.into_iter().map(|x| vec![x, Span::at_least(1u32)]).collect_vec();
+        for same_rows in held.chunk_by(|a, b| a.bar.rows() == b.bar.rows()) {
+            let rows = Span::exactly(same_rows[0].bar.rows());
+            let other_cols = gaps(1, same_rows.iter().map(|known| known.bar.cols()));
+            zones.extend(other_cols.into_iter().map(|cols| vec![rows, cols]));
+        }
+        zones
+    }
+}
+
+/// What the bars with these `sides` have in a column.
+pub(in crate::tables) fn bar_value(sides: &[Span], column: &str) -> Value<'static> {
+    let (rows, cols) = (sides[0], sides[1]);
+    match column {
+        "rows" => rows.into(),
+        "cols" => cols.into(),
+        "move_row" | "bite_rows" => Span::new(1u32, rows.most).into(),
+        "move_col" | "bite_cols" => Span::new(1u32, cols.most).into(),
+        "cells" => rows.times(cols).into(),
+        _ => Value::Unknown,
+    }
+}
+
+impl Beyond for OtherBars {
+    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+        match &self.saved {
+            Some(saved) => self.outside_the_files(saved),
+            None => self.outside_the_boards(),
+        }
+    }
+
+    fn order(&self) -> Range<usize> {
+        0..2
+    }
+
+    fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
+        bar_value(zone, column)
+    }
+}
+
+#[derive(Debug)]
+struct OtherThirdRows {
+    saved: Option<Arc<SavedTables>>,
+    last_r: Option<u32>,
+}
+
+impl Beyond for OtherThirdRows {
+    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+        let others = match (self.last_r, &self.saved) {
+            (None, Some(saved)) => gaps(0, saved.fates_up_to(u32::MAX).map(|(r, _)| r)),
+            (last_r, _) => vec![Span::at_least(last_r.map_or(0, |r| u64::from(r) + 1))],
+        };
+        others.into_iter().map(|r| vec![r]).collect()
+    }
+
+    fn order(&self) -> Range<usize> {
+        0..1
+    }
+
+    fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
+        match column {
+            "r" => zone[0].into(),
+            "start_q" | "last_q" => Span::at_least(zone[0].least).into(),
+            _ => Value::Unknown,
+        }
+    }
+}
+
+/// The positions of the stick game with over `up_to` sticks of some length.
+#[derive(Debug)]
+pub(in crate::tables) struct MoreSticks {
+    pub max_length: usize,
+    pub up_to: u64,
+}
+
+impl Beyond for MoreSticks {
+    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+        let with_more = |at| {
+            let mut zone = vec![Span::at_least(0u32); self.max_length];
+            zone[at] = Span::at_least(self.up_to.saturating_add(1));
+            zone
+        };
+        (0..self.max_length).map(with_more).collect()
+    }
+
+    fn order(&self) -> Range<usize> {
+        0..self.max_length
+    }
+
+    fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
+        let length = column.strip_prefix("sticks_").and_then(|x| x.parse::<usize>().ok());
+        length.map_or(Value::Unknown, |length| zone[length - 1].into())
+    }
+}

@@ -1,0 +1,49 @@
+//! The lines that a table lacks, and that a larger board would add or change.
+//!
+//! They are endless, so they are given as *zones*. A zone has a span for each of a few coordinates,
+//! such as `rows = 3` and `cols ≥ 89`, and stands for all lines whose coordinates lie in those.
+
+mod keyed;
+mod staircases;
+
+pub(super) use keyed::{MoreSticks, bar_value};
+pub(super) use staircases::{LargerFamilies, Staircases};
+
+use std::fmt::Debug;
+use std::ops::Range;
+
+use crate::expr::{Span, Value};
+
+pub(super) type Zone = Vec<Span>;
+
+pub(super) trait Beyond: Debug + Send + Sync {
+    /// Zones that hold all the lines. `uses` tells which columns matter.
+    fn zones(&self, uses: &dyn Fn(&str) -> bool) -> Vec<Zone>;
+
+    /// The columns by which the table is sorted. They are the first coordinates of a zone.
+    fn order(&self) -> Range<usize>;
+
+    /// What all lines of the zone have in a column.
+    fn value(&self, zone: &[Span], column: &str) -> Value<'static>;
+
+    /// Tightens the zone by what its coordinates say of each other. False if it holds no line.
+    fn narrow(&self, _zone: &mut [Span]) -> bool {
+        true
+    }
+
+    /// The coordinates along which a zone is halved to learn more.
+    fn halved(&self) -> Range<usize> {
+        0..self.order().len()
+    }
+
+    /// Whether a line of the table rules out any other with the same [halved](Self::halved)
+    /// coordinates.
+    fn is_one_line_each(&self) -> bool {
+        false
+    }
+
+    /// Whether lines of the table itself can change, and not only their places.
+    fn changes_lines(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,163 @@
+//! How far the lines of a table are *settled*: no larger board, and no value that is not yet known,
+//! could put another line before them or change them. A b-file holds only those.
+//!
+//! Each *doubt* is a line with an unknown value, or a [zone](super::beyond) of lines that the table
+//! lacks. The doubts wait in a heap, by the earliest place that each could take in the table's order.
+//! A line is settled if no doubt comes before it. A zone that does is halved, until the filter rules
+//! its parts out, they come after the line, or one of them is a single line.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use super::beyond::Zone;
+use super::selection::SortKey;
+use super::{Cell, Filter, Schema};
+use crate::expr::{Span, Value};
+
+/// Halving stops after so many spans, and so many more for each line. What is left stays in doubt.
+const SPANS_AT_FIRST: usize = 2_000_000;
+const SPANS_PER_LINE: usize = 500;
+
+/// A place in the table's order.
+type Place = Vec<i128>;
+
+#[derive(Debug)]
+pub(super) struct Horizon {
+    schema: Schema,
+    filter: Option<Filter>,
+    /// The user's, and then the table's own.
+    order: Vec<SortKey>,
+    /// The columns that decide the terms and their order.
+    used: Vec<usize>,
+    /// A line's doubt has no zone.
+    doubts: BinaryHeap<Reverse<(Place, Option<Zone>)>>,
+    /// The halved coordinates of the lines, where one line rules out others.
+    taken: HashSet<Vec<u64>>,
+    spans_left: usize,
+}
+
+/// How a b-file finds the index of a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Indexing {
+    ByColumn,
+    ByCounting,
+}
+
+impl Horizon {
+    /// `term` is the column that the b-file holds.
+    pub fn new(
+        schema: Schema,
+        filter: Option<Filter>,
+        sorted_by: &[SortKey],
+        term: usize,
+        indexing: Indexing,
+    ) -> Self {
+        let own_order = schema.beyond.iter().flat_map(|beyond| beyond.order());
+        let order = sorted_by.iter().copied().chain(own_order.map(SortKey::rising)).collect();
+        let used: Vec<_> = sorted_by.iter().map(|key| key.column).chain([term]).collect();
+        let uses = |name: &str| {
+            let column = schema.columns.iter().position(|column| column == name);
+            column.is_some_and(|at| used.contains(&at) || filter.iter().any(|x| x.uses(at)))
+        };
+        let zones = match &schema.beyond {
+            Some(beyond) if indexing == Indexing::ByCounting || beyond.changes_lines() => {
+                beyond.zones(&uses)
+            }
+            _ => Vec::new(),
+        };
+        let (doubts, taken) = Default::default();
+        let mut horizon =
+            Self { schema, filter, order, used, doubts, taken, spans_left: SPANS_AT_FIRST };
+        zones.into_iter().for_each(|zone| horizon.add_zone(zone));
+        horizon
+    }
+
+    /// Takes note of a line that the filter has kept, perhaps only because it may match.
+    pub fn see(&mut self, cells: &[Cell], surely_matches: bool, is_sorted_later: bool) {
+        let line = self.schema.values(cells, |_| false);
+        let is_unknown = |&at: &usize| {
+            !cells[at].is_list()
+                && matches!(line.get(Some(at)), Value::Unknown | Value::Provisional { .. })
+        };
+        if !surely_matches || self.used.iter().any(is_unknown) {
+            let place = self.earliest(|at| line.get(Some(at)));
+            self.doubts.push(Reverse((place, None)));
+        }
+        if let Some(beyond) = &self.schema.beyond
+            && beyond.is_one_line_each()
+            && is_sorted_later
+        {
+            self.taken.insert(cells[beyond.halved()].iter().map(Cell::whole).collect());
+        }
+        self.spans_left += SPANS_PER_LINE;
+    }
+
+    /// Lines must be asked about in their final order.
+    pub fn is_settled(&mut self, cells: &[Cell]) -> bool {
+        let place = |key: &SortKey| match cells[key.column] {
+            Cell::Whole(number) if key.falls => -i128::from(number),
+            Cell::Whole(number) => number.into(),
+            _ => i128::MAX,
+        };
+        let place: Place = self.order.iter().map(place).collect();
+        while let Some(Reverse((earliest, zone))) = self.doubts.peek()
+            && *earliest <= place
+        {
+            let Some(halves) = zone.as_ref().and_then(|zone| self.resolve(zone)) else {
+                return false;
+            };
+            self.doubts.pop();
+            halves.into_iter().for_each(|half| self.add_zone(half));
+        }
+        true
+    }
+
+    /// The smaller zones that take the place of `zone`, or `None` if it has to stay in doubt.
+    fn resolve(&self, zone: &[Span]) -> Option<Vec<Zone>> {
+        let beyond = self.schema.beyond.as_ref()?;
+        let (halved, first_column) = (beyond.halved(), beyond.order().start);
+        // The coordinate that counts most for the order is halved first.
+        let mut coordinates =
+            self.order.iter().filter_map(|key| key.column.checked_sub(first_column));
+        let Some(at) =
+            coordinates.find(|&at| halved.contains(&at) && zone[at].least < zone[at].most)
+        else {
+            let coordinates: Vec<_> = zone[halved].iter().map(|span| span.least).collect();
+            return self.taken.contains(&coordinates).then(Vec::new);
+        };
+        let half = |span| {
+            let mut half = zone.to_vec();
+            half[at] = span;
+            half
+        };
+        (self.spans_left > 0).then(|| zone[at].halves().map(half).into())
+    }
+
+    fn add_zone(&mut self, mut zone: Zone) {
+        let Some(beyond) = &self.schema.beyond else { return };
+        self.spans_left = self.spans_left.saturating_sub(zone.len());
+        if !beyond.narrow(&mut zone) {
+            return;
+        }
+        let in_column = |at: usize| beyond.value(&zone, &self.schema.columns[at]);
+        let value = |column: Option<usize>| column.map_or(Value::Whole(0), in_column);
+        if self.filter.iter().all(|filter| filter.may_match(&value))
+            && self.schema.refuting.iter().all(|question| question.may_fail(&value))
+        {
+            let place = self.earliest(in_column);
+            self.doubts.push(Reverse((place, Some(zone))));
+        }
+    }
+
+    /// The first place that a line with these values could take.
+    fn earliest<'a>(&self, value: impl Fn(usize) -> Value<'a>) -> Place {
+        let earliest = |key: &SortKey| match (value(key.column), key.falls) {
+            (Value::Whole(number), false) => number,
+            (Value::Whole(number), true) => -number,
+            (Value::Within(span), false) => span.least.into(),
+            (Value::Within(span), true) => -i128::from(span.most),
+            _ => i128::MIN,
+        };
+        self.order.iter().map(earliest).collect()
+    }
+}
