@@ -143,3 +143,29 @@ def test_a_batch_of_positions_is_any_collection_of_them():
             chomp.query(pd.DataFrame(unclear))
     with pytest.raises(ValueError, match="no file"):
         chomp.openings("3x3", from_=Path().glob("*.absent"))
+
+
+def test_a_frame_is_taken_wherever_a_saved_table_is():
+    bars, openings = chomp.rectangles("6x13", with_="moves"), chomp.openings("6x13")
+    for saved in [bars, openings, [openings, bars], openings.set_index(["rows", "cols"])]:
+        assert chomp.check(from_=saved, only="unique-opening").first_counterexample.tolist() == ["6x13"]
+        assert chomp.openings(from_=saved).equals(openings)
+    assert chomp.three_row(from_=chomp.three_row(130)).equals(chomp.three_row(130))
+    assert "6×13" in repr(chomp.plot("openings", from_=bars))
+    with pytest.raises(ValueError, match=r"DataFrame 1.*6x13"):
+        chomp.check(from_=openings.iloc[:-1], only="unique-opening")
+
+
+def test_an_undecided_claim_names_its_first_open_case():
+    verdict = chomp.check("2x8", over="families", claim="period <= 100", up_to=20)
+    assert verdict.verdict.tolist() == ["undecided"] and "7 3" in verdict.attrs["notes"][-1]
+
+
+def test_neither_an_input_nor_larger_tables_are_replaced(tmp_path):
+    chomp.tables("4x4", out=tmp_path / "results")
+    with pytest.raises(ValueError, match="force=True"):
+        chomp.tables("3x3", out=tmp_path / "results")
+    chomp.tables("3x3", out=tmp_path / "results", force=True)
+    chomp.openings("3x3", output=tmp_path / "mine.csv")
+    with pytest.raises(ValueError, match="also the input"):
+        chomp.rectangles(from_=tmp_path / "mine.csv", output=tmp_path / "mine.csv")

@@ -132,3 +132,31 @@ fn a_scratch_folder_is_not_advised_for_a_job_that_keeps_its_p_positions() {
     assert!(advises("openings 20x20 --memory 80MB --threads 2"));
     assert!(!advises("play 19x19 --memory 100MB --threads 2"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_in_memory_is_not_taken_for_a_disk() {
+    let Ok(in_memory) = tempfile::tempdir_in("/dev/shm") else { panic!("this needs /dev/shm") };
+    let (folder, command) = (Folder::new(), "openings 20x20 --memory 80MB --threads 2");
+    for flag in ["--scratch", "--store"] {
+        let refusal = folder.run(&format!("{command} {flag} {}/s", in_memory.path().display()));
+        refusal.ends(3, "in memory and on no disk");
+    }
+    let mut listing = folder.command("positions 18x18 --where rows=1 --memory 200MB --threads 2");
+    Ran::of(listing.env("TMPDIR", in_memory.path()), b"").ends(3, "needs about");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tight_limit_on_addresses_gives_a_message() {
+    let (folder, mut refusals) = (Folder::new(), 0);
+    for kilobytes in (14_000..34_000).step_by(500) {
+        let ran = folder
+            .shell(&format!("ulimit -v {kilobytes}; $0 positions 9x9 --outcome all --sort -row_2"));
+        // Under the least limits the system cannot even load the program.
+        let is_loaded = folder.shell(&format!("ulimit -v {kilobytes}; $0 --version")).status == 0;
+        assert!([0, 3].contains(&ran.status) || !is_loaded, "{kilobytes}: {}", ran.err);
+        refusals += u32::from(ran.status == 3);
+    }
+    assert!(refusals > 0);
+}

@@ -21,8 +21,8 @@ fn the_catalogue_finds_the_known_counterexamples_and_no_others() {
         assert_eq!(out(&format!("check 14x6 3x20 {tuning}")), out("check 14x6 3x20"), "{tuning}");
     }
     assert_eq!(result("8x10 --only unique-opening", 1), "refuted,79,1,8x10");
-    assert_eq!(result("4x4 --only five-rows-one-opening", 0), "untested,0,0,");
-    assert_eq!(result("1x9 --only two-rows", 0), "untested,0,0,");
+    assert_eq!(result("4x4 --only five-rows-one-opening", 1), "untested,0,0,");
+    assert_eq!(result("1x9 --only two-rows", 1), "untested,0,0,");
     assert_eq!(result("9x2 --only TWO_ROWS", 0), "holds,3,0,");
 }
 

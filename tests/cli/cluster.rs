@@ -108,6 +108,7 @@ fn a_killed_rank_ends_the_job_and_any_number_of_ranks_resumes_it() {
 
 #[test]
 fn an_interrupted_job_says_how_to_go_on() {
+    crate::run::let_children_hear_signals();
     let folder = Folder::new();
     let mut job = mpirun(&folder, 3, "", "solve 20x20 --store s --threads 1");
     let mut job = job.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();

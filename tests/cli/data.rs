@@ -131,7 +131,12 @@ fn the_manifests_show_each_board_solved_in_two_ways_with_one_result() {
         ("24x24", "rectangles.csv", "rectangles_24x24.csv"),
         ("sticks", "sticks.csv", "sticks.csv"),
     ] {
-        let hash = blake3::hash(data(kept).as_bytes());
+        // These runs wrote their openings without the last column.
+        let as_written = |line: &str| match made {
+            "openings.csv" => format!("{}\n", line.rsplit_once(',').unwrap().0),
+            _ => format!("{line}\n"),
+        };
+        let hash = blake3::hash(data(kept).lines().map(as_written).join("").as_bytes());
         assert_eq!(read(manifest)["files"][made]["blake3"], hash.to_hex().as_str());
     }
 }

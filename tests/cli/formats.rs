@@ -130,3 +130,19 @@ fn a_figure_is_held_to_its_marks_and_not_to_its_range() {
     run("plot sheet 2 --up-to 1100000 -o x.svg").ends(2, "at most 1000000 marks");
     out("plot sheet 1 --up-to 1100000 -o x.svg");
 }
+
+#[test]
+fn a_figure_is_fit_for_print_or_refused() {
+    let folder = Folder::new();
+    for file in ["x.pdf", "x.png"] {
+        folder.run(&format!("plot openings 24x24 --title 'α 板' -o {file}")).ends(2, "`板`");
+    }
+    folder.out("plot openings 3x130 --title 'α 板' -o x.svg");
+    let svg = folder.read("x.svg");
+    let widths = svg.split("stroke-width=\"").skip(1).map(|x| x.split('"').next().unwrap());
+    assert!(widths.map(|x| x.parse::<f64>().unwrap()).reduce(f64::min) == Some(0.5));
+    folder.out("plot position 3,2 --width 7in -o x.png");
+    let png = std::fs::read(folder.path("x.png")).unwrap();
+    assert_eq!(png[16..20], 4200u32.to_be_bytes());
+    assert!(out("licenses").contains("Bitstream"));
+}

@@ -2,6 +2,7 @@
 
 mod admission;
 mod bad_input;
+mod bfiles;
 mod claims;
 #[cfg(feature = "mpi")]
 mod cluster;
@@ -16,6 +17,7 @@ mod play;
 mod positions;
 mod published;
 mod regions;
+mod replacing;
 mod run;
 mod saved;
 mod store;
@@ -25,3 +27,4 @@ mod store_format;
 mod tables;
 mod thin_data;
 mod three_row_data;
+mod unknown;

@@ -163,3 +163,24 @@ fn within_a_board_each_line_is_answered_before_the_next_is_sent() {
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(2));
 }
+
+#[test]
+fn a_dialogue_decodes_its_input_and_replies_to_every_line_that_is_not_blank() {
+    let (folder, command) = (Folder::new(), "query --within 4x4 --file - --quiet");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        "\u{FEFF}3,1\r\n\r\n4×2\r2".encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    for input in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        assert_eq!(folder.feed(command, &input).ends(0, "").out, out("query 3,1 4x2 2 --quiet"));
+    }
+    let ran = folder.feed(command, b";\n\"\"\n \n|\n3,1\n").ends(2, "3 of the positions");
+    assert_eq!((ran.err.matches("error: standard input").count(), ran.out.lines().count()), (3, 2));
+    let left = folder.feed("play 2x3", "\u{FEFF}quit\r\nhint\n".as_bytes()).ends(0, "").out;
+    assert!(!left.contains("no move") && !left.contains("To win"));
+}
+
+#[test]
+fn a_hook_needs_no_search() {
+    let answers = lines(&out("query '3000000 1^2999999' '9 1^4000000' --columns outcome,moves"));
+    assert_eq!(answers, [["P", ""], ["N", "r10c1"]]);
+}

@@ -46,8 +46,9 @@ impl Ran {
 }
 
 impl Folder {
+    /// It is not under `/tmp`, which can be in memory.
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
     }
 
     /// With a copy of the project's tables in `data/`.
@@ -84,6 +85,14 @@ impl Folder {
 
     pub fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments), b"")
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn feed(&self, arguments: &str, input: &[u8]) -> Ran {
+        Ran::of(&mut self.command(arguments), input)
     }
 
     /// Runs a shell script, in which `$0` is the binary.
@@ -139,4 +148,14 @@ pub fn lines(table: &str) -> Vec<Vec<String>> {
 /// The first `N` cells of each line.
 pub fn numbers<const N: usize>(table: &str) -> Vec<[u64; N]> {
     lines(table).iter().map(|line| std::array::from_fn(|at| line[at].parse().unwrap())).collect()
+}
+
+/// A child inherits a signal that is ignored, as in a script's background job, but not a handler.
+#[cfg(unix)]
+pub fn let_children_hear_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal, always).unwrap();
+    }
 }

@@ -95,10 +95,12 @@ fn only_the_bars_that_are_held_are_answered_for() {
         .ends(0, "do not have 77 of the bars within 13x6, which are left out; the first is 1x1");
     assert_eq!(numbers::<4>(&part.out), [[13, 6, 9, 5], [13, 6, 12, 4]]);
     run("check 8x22 --over rectangles --claim 'rows < 8'")
-        .ends(1, "the 3 bars within 8x22 found in multiple_openings.csv");
-    run("rectangles --where 'p_positions > 0'").ends(2, "a value that the files do not have");
+        .ends(1, "within 8x22, the smallest counterexample is 8x1");
+    run("check 8x22 --over rectangles --claim 'winning_moves < 3'").ends(1, "not known for 1x2");
+    let unknown = run("rectangles --where 'p_positions > 0'").ends(0, "because they may match");
+    assert_eq!(unknown.out, run("rectangles").out);
     run("check --over rectangles --claim 'grundy > 0'")
-        .ends(2, "a value that the files do not have");
+        .ends(1, "undecided; within the 49 bars found in multiple_openings.csv and their");
     run("check --over p-positions --claim 'cells > 0'").ends(2, "and not positions");
     run("check --only at-most-two-openings")
         .ends(1, "bars found in multiple_openings.csv, the smallest counterexample is 10x42");
@@ -127,7 +129,7 @@ fn a_wrong_or_disagreeing_file_is_named_with_its_line() {
         (r#"{"rows":{"0":2},"cols":{"0":2},"winning_moves":{"0":1}}"#.into(), "orient=\"records\""),
         (String::new(), "b, line 1: the file has no table"),
         (
-            openings.replace("2,3,2,3,1,1", "\n\n3,2,2,2,2,1"),
+            openings.replace("2,3,2,3,1,1,1", "\n\n3,2,2,2,2,1,1"),
             "b, line 8: this disagrees with a, line 6, about the openings of 3x2",
         ),
         (counts.replace("2,2,6,2,1", "2,2,6,2,2"), "b, line 6: this disagrees with a, line 5"),
@@ -135,7 +137,10 @@ fn a_wrong_or_disagreeing_file_is_named_with_its_line() {
         (counts.clone() + "20,20,1.37847E+11,4.51253E+08,1", "b, line 8: `p_positions` is rounded"),
         (openings.replace("2,3,2,3,1,1", "2,3,2,4,1,0"), "b, line 6: r2c4 is no opening of 2x3"),
         (openings.replace("2,3,2,3,1,1", "2,3,2,2,1,1"), "b, line 6: `bite_cols` is 1"),
-        (openings.replace("2,3,2,3,1,1\n", "2,3,2"), "b, line 6: the line ends before `move_col`"),
+        (
+            openings.replace("2,3,2,3,1,1,1\n", "2,3,2"),
+            "b, line 6: the line ends before `winning_moves`",
+        ),
     ] {
         let ran = folder_with(&[("a", &openings), ("b", &text)]).run("openings --from a --from b");
         assert!(ran.ends(2, words).out.is_empty());
@@ -144,4 +149,19 @@ fn a_wrong_or_disagreeing_file_is_named_with_its_line() {
     folder.run("openings --from b").ends(2, "b, line 1: this is a table of rectangles");
     folder.run("three-row --from a").ends(2, "a, line 1: this is a table of openings");
     folder.run("openings --from c").ends(3, "cannot read c");
+}
+
+#[test]
+fn a_round_thousand_is_told_from_three_decimals_by_the_rest_of_its_line() {
+    let read = |table: &str| folder_with(&[("t", table)]).run("rectangles --from t");
+    let header = "rows;cols;positions;p_positions;winning_moves\n";
+    for (line, expected) in [
+        ("10;8;43.758;1.000;2", "10,8,43758,1000,2"),
+        ("2;1,000;501,501;1,000;1", "2,1000,501501,1000,1"),
+        ("1;1.000;1.001;1;1", "1,1000,1001,1,1"),
+        ("1,000;5,000;6,000;1,000;1,000", "1,5,6,1,1"),
+    ] {
+        assert_eq!(read(&format!("{header}{line}")).ends(0, "").out.lines().nth(1), Some(expected));
+    }
+    read("rows;cols;winning_moves\n2;3,000;1").ends(2, "3,000 can be read in two ways");
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::run::{Folder, out};
 
 pub fn digest(folder: &Folder, arguments: &str) -> String {
-    folder.out(&format!("tables --digest --out digest {arguments}"));
+    folder.out(&format!("tables --digest --force --out digest {arguments}"));
     let manifest: serde_json::Value = folder.read("digest/manifest.json").parse().unwrap();
     manifest["boards"][0]["digest"].as_str().unwrap().into()
 }

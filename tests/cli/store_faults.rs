@@ -40,6 +40,7 @@ fn a_killed_run_resumes_to_the_same_tables() {
 
 #[test]
 fn signals_stop_a_run_and_a_second_writer_is_turned_away() {
+    crate::run::let_children_hear_signals();
     for (signal, number) in [("INT", 2), ("TERM", 15), ("HUP", 1)] {
         let folder = Folder::new();
         folder.out("solve 5x5 --store s");
@@ -53,7 +54,8 @@ fn signals_stop_a_run_and_a_second_writer_is_turned_away() {
         assert!(message.contains("the same command goes on") && folder.files("results").is_empty());
         second.ends(3, "another run is writing");
         assert_eq!(read_meanwhile.out, out("openings 4x5"));
-        assert!(folder.out("verify --store s").contains("20,20,integrity,unfinished"));
+        let verified = folder.run("verify --store s").ends(1, "20x20 is not whole");
+        assert!(verified.out.contains("20,20,integrity,unfinished"));
         folder.run("verify --full --store s").ends(1, "20x20 is not whole");
     }
 }
@@ -89,7 +91,7 @@ fn a_file_system_without_locks_or_syncs_gets_a_warning_and_a_failed_sync_does_no
         ))
     };
     let expected = out("openings 9x9");
-    for errno in ["ENOSYS", "ENOLCK", "EOPNOTSUPP"] {
+    for errno in ["ENOSYS", "ENOLCK", "EOPNOTSUPP", "524"] {
         assert_eq!(
             run("flock", errno, "openings 9x9 --store s").ends(0, "has no locks").out,
             expected

@@ -37,18 +37,20 @@ fn openings_and_counts_agree_with_the_reference_however_they_are_solved() {
         let all = all_positions(rows, cols).into_iter().map(|x| position(&x).rows()).collect_vec();
         let is_p = |x: &&Vec<u32>| solved.outcome(&position(x)) == Some(Outcome::P);
         let p_positions = all.iter().filter(is_p).cloned().collect_vec();
-        let mut openings = "rows,cols,move_row,move_col,bite_rows,bite_cols\n".to_owned();
+        let mut openings =
+            "rows,cols,move_row,move_col,bite_rows,bite_cols,winning_moves\n".to_owned();
         let mut rectangles = "rows,cols,positions,p_positions,winning_moves\n".to_owned();
         for (m, n) in iproduct!(1..=rows, 1..=cols) {
             let moves = solved.winning_moves(&position(&vec![n; m as usize])).unwrap();
             for x in &moves {
                 writeln!(
                     openings,
-                    "{m},{n},{},{},{},{}",
+                    "{m},{n},{},{},{},{},{}",
                     x.row,
                     x.col,
                     m + 1 - x.row,
-                    n + 1 - x.col
+                    n + 1 - x.col,
+                    moves.len()
                 )
                 .unwrap();
             }
