@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -19,3 +20,9 @@ def command():
         return subprocess.run([program, *arguments], capture_output=True, text=True, check=False)
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def hearing_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and Python then leaves it so."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
