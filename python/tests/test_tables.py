@@ -73,7 +73,7 @@ def test_a_function_gives_its_commands_table(command, name, arguments, keywords)
 def test_every_table_command_is_compared_and_has_each_flag_as_a_keyword(command):
     listing = command("-h").stdout.split("Commands:")[1].split("\n\n")[0]
     commands = set(re.findall(r"^  (\S+)", listing, re.MULTILINE))
-    others = {"tables", "solve", "plot", "play", "completions", "help"}
+    others = {"tables", "solve", "plot", "play", "completions", "licenses", "help"}
     assert commands - others == {name.replace("_", "-") for name, *_ in CALLS}
     common = set(chomp._calls.TableOptions.__annotations__) | {"help", "alone"}
     for name, *_ in CALLS:
