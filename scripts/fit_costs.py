@@ -61,10 +61,16 @@ def measure(program: str, board: str, tuning: str) -> Run:
     return Run(f"{board} {tuning}", min(times), terms)
 
 
+def shrunk(board: str, factor: int) -> str:
+    rows, cols = map(int, board.split("x"))
+    return f"{rows}x{cols}" if factor == 1 else f"{min(rows, 12)}x{max(cols // factor, 13)}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit the planner's constants to timed runs.")
     parser.add_argument("--program", default="target/release/chomp")
-    program = parser.parse_args().program
+    parser.add_argument("--shrink", type=int, default=1, help="divide the long sides by this, for a trial")
+    options = parser.parse_args()
 
     plans = [
         (board, f"way=lists,columns={columns},block={2**log}")
@@ -72,12 +78,13 @@ def main() -> None:
         for columns, log in cuts
     ]
     plans += [(board, f"way=shadows,depth={x}") for board, depths in SHADOWS.items() for x in depths]
-    runs = [measure(program, board, tuning) for board, tuning in plans]
+    runs = [measure(options.program, shrunk(board, options.shrink), tuning) for board, tuning in plans]
 
     in_use = {name: term[0] for run in runs for name, term in run.terms.items()}
     # Dividing each line by its time makes the errors relative.
     amounts = np.array([[x.terms.get(name, (0, 0))[1] / x.seconds for name in in_use] for x in runs])
-    scales = amounts.max(axis=0)
+    # A term that no plan has would otherwise be divided by zero.
+    scales = np.maximum(amounts.max(axis=0), 1e-300)
     fitted = nnls(amounts / scales, np.ones(len(runs)))[0] / scales
 
     print(f"{'plan':48} seconds  in use  fitted  (model / measured)")

@@ -8,6 +8,7 @@ With no RUN it does those that data/manifests does not record yet. Most take an 
 import argparse
 import csv
 import json
+import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterable
@@ -104,7 +105,7 @@ def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
     for folder in work, manifests:
         folder.mkdir(parents=True, exist_ok=True)
     if not (made / "manifest.json").exists():
-        arguments = ["tables", board, *RUNS[name].split(), "--out", name]
+        arguments = ["tables", board, *RUNS.get(name, "--verify").split(), "--out", name]
         print("chomp", *arguments, flush=True)
         subprocess.run([str(chomp.resolve()), *arguments], cwd=work, check=True)
     for earlier in [*manifests.glob(f"{board}.json"), *manifests.glob(f"{board}_*.json")]:
@@ -118,13 +119,13 @@ def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", nargs="*", metavar="RUN", help=f"of {', '.join(RUNS)}")
+    parser.add_argument("runs", nargs="*", metavar="RUN", help=f"a board, or one of {', '.join(RUNS)}")
     parser.add_argument("--chomp", type=Path, default=ROOT / "target/release/chomp")
     parser.add_argument("--work", type=Path, default=ROOT / "target/data-work")
     parser.add_argument("--data", type=Path, default=ROOT / "data")
     options = parser.parse_args()
-    if not set(options.runs) <= set(RUNS):
-        parser.error(f"the runs are {', '.join(RUNS)}")
+    if not all(name in RUNS or re.fullmatch(r"\d+x\d+", name) for name in options.runs):
+        parser.error(f"a run is a board such as 8x10, or one of {', '.join(RUNS)}")
     unrecorded = [name for name in RUNS if not (options.data / f"manifests/{name}.json").exists()]
     for name in options.runs or unrecorded:
         solve(name, options.chomp, options.work, options.data)
