@@ -36,7 +36,9 @@ const COMMANDS: &[&str] = &[
 
 /// The program watches its own memory, and ends with status 3 and no advice if it passes the limit.
 fn is_refusal(ran: &Ran) -> bool {
-    ["needs about", "limited to", "at most"].iter().any(|words| ran.err.contains(words))
+    ["needs about", "needs more memory", "limited to", "at most"]
+        .iter()
+        .any(|words| ran.err.contains(words))
 }
 
 fn hold_to_their_word(seed: u64, rounds: usize, megabytes: std::ops::Range<u32>) {
@@ -90,18 +92,19 @@ fn commands_without_a_board_are_refused_first_or_finish() {
     let (mut random, folder) = (fastrand::Rng::with_seed(1974), Folder::new());
     folder.out("solve 13x14 --store s");
     folder.out("positions 9x10 --outcome all -o all.csv");
-    for _ in 0..3 {
-        for command in [
-            format!("three-row --up-to {}", random.u32(1000..5000)),
-            format!("sticks --strategy --up-to {}", random.u32(12..27)),
-            format!("plot sheet 2 --up-to {} -o figure.svg", random.u32(1000..60_000)),
-            "verify --full --store s".into(),
-            "query --file all.csv --store s".into(),
-        ] {
-            let arguments = format!("{command} --memory {}MB --threads 2", random.u32(10..25));
-            let ran = folder.run(&arguments);
-            assert!(ran.status == 0 || is_refusal(&ran), "{arguments}: {}", ran.err);
-        }
+    for command in [
+        format!("three-row --up-to {}", random.u32(3000..5000)),
+        format!("sticks --strategy --up-to {}", random.u32(14..18)),
+        format!("plot sheet 2 --up-to {} -o figure.svg", random.u32(1000..60_000)),
+        "verify --full --store s".into(),
+        "query --file all.csv --store s".into(),
+    ] {
+        // The least memory that is not refused is where an estimate is most likely to be too low.
+        let run = |megabytes| folder.run(&format!("{command} --memory {megabytes}MB --threads 2"));
+        assert!(is_refusal(&run(11)), "{command}");
+        let first = (12..80).map(run).find(|ran| !is_refusal(ran));
+        let first = first.unwrap_or_else(|| panic!("{command} is always refused"));
+        assert!(first.status == 0, "{command}: {}", first.err);
     }
 }
 

@@ -25,9 +25,6 @@ fn the_examples_in_the_docs_print_what_they_show() {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let ran = match command.split(' ').collect_vec()[..] {
                 ["chomp", ..] => folder.run(&command["chomp".len()..]),
-                ["python3", ..] if folder.program("python3").arg("-V").output().is_err() => {
-                    continue;
-                }
                 ["python3", script, ref rest @ ..] => {
                     Ran::of(folder.program("python3").arg(project(script)).args(rest), b"")
                 }

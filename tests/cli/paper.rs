@@ -118,9 +118,6 @@ fn figures_have_a_mark_for_each_datum_and_name_their_range() {
 #[test]
 fn certificates_pass_the_standalone_check_and_spoilt_ones_fail() {
     let folder = Folder::new();
-    if folder.program("python3").arg("-V").output().is_err() {
-        return;
-    }
     let check = |start: &str, text: &str| {
         fs::write(folder.path("proof.csv"), text).unwrap();
         let script = project("scripts/check_strategy.py");

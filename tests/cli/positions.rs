@@ -100,7 +100,6 @@ fn a_strategy_passes_the_standalone_check_and_a_spoilt_one_fails() {
         let script = project("scripts/check_strategy.py");
         Ran::of(folder.program("python3").arg(script).args([board, "strategy.csv"]), b"")
     };
-    let has_python = folder.program("python3").arg("-V").output().is_ok();
     for board in ["1x2", "3x11", "8x4", "5x9"] {
         let strategy = folder.out(&format!("strategy {board}"));
         assert_eq!(
@@ -109,11 +108,11 @@ fn a_strategy_passes_the_standalone_check_and_a_spoilt_one_fails() {
         );
         fs::write(folder.path("strategy.csv"), &strategy).unwrap();
         let checked = format!(": {} positions checked", lines(&strategy).len());
-        assert!(!has_python || check(board).ends(0, "").out.contains(&checked));
+        assert!(check(board).ends(0, "").out.contains(&checked));
     }
     let strategy = folder.read("strategy.csv");
     assert!(strategy.ends_with("\n9 9 9 9 9,3,6\n"));
-    for spoilt in ["9 9 9 9 9,3,5\n", "9 9 9 9 9,1,1\n", ""].iter().filter(|_| has_python) {
+    for spoilt in ["9 9 9 9 9,3,5\n", "9 9 9 9 9,1,1\n", ""] {
         fs::write(folder.path("strategy.csv"), strategy.replace("9 9 9 9 9,3,6\n", spoilt))
             .unwrap();
         check("5x9").ends(1, "not a winning strategy");
