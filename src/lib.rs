@@ -35,8 +35,8 @@
 //! program that needs neither sets `default-features = false`. `mpi` lets the command use a
 //! cluster.
 
-pub mod analysis;
 mod check;
+mod choice;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -50,16 +50,22 @@ pub mod game;
 mod lookup;
 mod puzzles;
 pub mod report;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod requests;
 mod runtime;
 mod solver;
 mod store;
+mod survey;
 pub mod tables;
 #[cfg(test)]
 mod testing;
 
 pub use collect::fold_p_positions;
+pub use engines::saved::SavedTables;
+pub use engines::{Answer, Reader};
 pub use error::{Error, SequenceError, StoreError};
-pub use lookup::{Answer, Reader, Solved};
+pub use lookup::Solved;
 pub use puzzles::sticks;
 pub use runtime::{Cancel, Event, Magnitude, Stage, Status};
-pub use solver::{SavedTables, Solver, TuningError};
+pub use solver::{Solver, TuningError};

@@ -177,11 +177,4 @@ impl<'py> Keywords<'py> {
     pub fn region(&self, board: Option<Board>) -> PyResult<Region> {
         Region::new(board, self.position("below")?.as_ref(), self.get("cells")?).map_err(bad)
     }
-
-    /// One for each board, or one alone if there is no board.
-    pub fn regions(&self) -> PyResult<Vec<Region>> {
-        let boards = self.boards()?;
-        let each = boards.iter().copied().map(Some).chain(boards.is_empty().then_some(None));
-        each.map(|board| self.region(board)).collect()
-    }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use chomp_sieve::report::{Destination, Format, LineWriter, Style};
-use chomp_sieve::tables::{Cell, Content, Line, Row, Schema, Selection};
+use chomp_sieve::requests::{Heading, Output, Request};
+use chomp_sieve::tables::{Cell, Content, Line, Row, Selection};
 use chomp_sieve::{Error, Solver};
 use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
@@ -187,45 +188,71 @@ impl Shape {
         Ok(Self { columns, sort: keywords.names("sort")?, output: path.zip(Some(style)), inputs })
     }
 
-    pub fn format(&self) -> Option<Format> {
-        self.output.as_ref().map(|output| output.1.format)
+    /// The table that answers `request`.
+    pub fn gather(&self, request: impl Request, solver: &Solver) -> Result<Table, Error> {
+        let mut gathering = Gathering { shape: self, solver, frame: None };
+        let conclusion = request.answer(solver, &mut gathering)?;
+        if let Some(fault) = conclusion.damage {
+            return Err(fault.into());
+        }
+        let frame = gathering.frame.expect("every request begins its table");
+        frame.finish(conclusion.remarks.into_iter().map(|(_, remark)| remark).collect())
     }
+}
 
-    pub fn columns(&self) -> &[String] {
-        &self.columns
-    }
+struct Gathering<'a> {
+    shape: &'a Shape,
+    solver: &'a Solver,
+    frame: Option<Frame>,
+}
 
-    pub fn frame(
-        &self,
-        solver: &Solver,
-        schema: Schema,
-        filter: Option<&str>,
-    ) -> Result<Frame, Error> {
-        let mut selection = Selection::from(schema)
-            .narrowed(&self.columns)?
-            .sorted(&self.sort, solver)?
-            .filtered(filter)?;
-        let open = |(path, style): &(PathBuf, Style)| {
-            LineWriter::new(
-                &mut selection,
-                style.clone(),
-                Destination::probe(Some(path))?.sparing(&self.inputs)?,
-            )
+impl Output for Gathering<'_> {
+    fn begin(&mut self, heading: Heading) -> Result<(), Error> {
+        let Shape { columns, sort, output, inputs } = self.shape;
+        let selection =
+            Selection::from(heading.schema).narrowed(columns)?.sorted(sort, self.solver)?;
+        let mut selection = selection.filtered(heading.filter)?;
+        let mut file = None;
+        if let Some((path, style)) = output {
+            let destination = Destination::probe(Some(path))?.sparing(inputs)?;
+            file = Some(LineWriter::new(&mut selection, style.clone(), destination)?);
+        }
+        let columns = selection.columns().map(Column::new).collect();
+        let table = Table {
+            columns,
+            room: self.solver.allowance().1,
+            notes: Vec::new(),
+            warnings: Vec::new(),
         };
-        let (file, columns) = (
-            self.output.as_ref().map(open).transpose()?,
-            selection.columns().map(Column::new).collect(),
-        );
-        let table =
-            Table { columns, room: solver.allowance().1, notes: Vec::new(), warnings: Vec::new() };
-        Ok(Frame { selection, is_filtered: filter.is_some(), file, table })
+        if heading.filter.is_none() {
+            table.expect(heading.lines)?;
+        }
+        self.frame = Some(Frame { selection, file, table });
+        Ok(())
+    }
+
+    fn write(&mut self, row: &dyn Row) -> Result<(), Error> {
+        let Frame { selection, file, table } =
+            self.frame.as_mut().expect("the table has been begun");
+        selection.push(row, &mut |line| table.add(line, file))
+    }
+
+    fn format(&self) -> Option<Format> {
+        self.shape.output.as_ref().map(|(_, style)| style.format)
+    }
+
+    fn columns(&self) -> Vec<String> {
+        self.shape.columns.clone()
+    }
+
+    fn option(&self, name: &str, value: &str) -> String {
+        format!("{}={value}", name.replace('-', "_"))
     }
 }
 
 /// A table that is being gathered.
-pub struct Frame {
+struct Frame {
     selection: Selection,
-    is_filtered: bool,
     file: Option<LineWriter>,
     table: Table,
 }
@@ -239,41 +266,30 @@ pub struct Table {
 }
 
 impl Frame {
+    fn finish(mut self, notes: Vec<String>) -> Result<Table, Error> {
+        let warning = self.selection.finish(&mut |line| self.table.add(line, &mut self.file))?;
+        let saved = self.file.map(LineWriter::finish).transpose()?.unwrap_or_default();
+        let warnings = saved.warnings.into_iter().chain(warning).collect();
+        Ok(Table { notes, warnings, ..self.table })
+    }
+}
+
+impl Table {
     /// Refuses now a table of about so many lines that would not fit later.
-    pub fn expect(&self, lines: f64) -> Result<(), Error> {
+    fn expect(&self, lines: f64) -> Result<(), Error> {
         let each = |column: &Column| match column.values {
             Values::Outcomes(_) => 1,
             Values::Objects(_) => OBJECT_GROWTH * size_of::<Cell>() as u64,
             _ => 9,
         };
-        let (bytes, room) =
-            (lines * self.table.columns.iter().map(each).sum::<u64>() as f64, self.table.room);
-        if self.is_filtered || bytes <= room as f64 {
+        let bytes = lines * self.columns.iter().map(each).sum::<u64>() as f64;
+        if bytes <= self.room as f64 {
             return Ok(());
         }
-        let [needed, room] = [bytes as u64, room].map(|bytes| ByteSize(bytes).display().si());
+        let [needed, room] = [bytes as u64, self.room].map(|bytes| ByteSize(bytes).display().si());
         Err(too_large(&format!("about {needed}, and there is {room} of")))
     }
 
-    pub fn push(&mut self, row: &dyn Row) -> Result<(), Error> {
-        self.selection.push(row, &mut |line| self.table.add(line, &mut self.file))
-    }
-
-    pub fn finish(mut self, notes: impl IntoIterator<Item = String>) -> Result<Table, Error> {
-        let warning = self.selection.finish(&mut |line| self.table.add(line, &mut self.file))?;
-        let saved = self.file.map(LineWriter::finish).transpose()?.unwrap_or_default();
-        let warnings = saved.warnings.into_iter().chain(warning).collect();
-        Ok(Table { notes: notes.into_iter().collect(), warnings, ..self.table })
-    }
-
-    /// Gathers the whole table.
-    pub fn fill(mut self, rows: impl IntoIterator<Item: Row>) -> Result<Table, Error> {
-        rows.into_iter().try_for_each(|row| self.push(&row))?;
-        self.finish([])
-    }
-}
-
-impl Table {
     #[inline]
     fn add(&mut self, line: Line, file: &mut Option<LineWriter>) -> Result<(), Error> {
         let mut bytes = 0;

@@ -3,12 +3,10 @@
 use std::f64::consts::SQRT_2;
 
 use super::tally::{Case, Tally};
-use crate::Error;
 use crate::collect::openings::Opening;
-use crate::collect::survey::Survey;
 use crate::engines::Fate;
 use crate::game::{Board, Facts, Rows, Union};
-use crate::solver::Job;
+use crate::survey::Survey;
 
 const ALPHA: f64 = 1.0 + 1.0 / SQRT_2;
 const BETA: f64 = 1.0 + SQRT_2;
@@ -42,8 +40,8 @@ pub(super) fn longest_of_three(union: &Union) -> Option<Board> {
 }
 
 /// Over the longest bar with a side of 3 in the survey.
-pub(super) fn tally_band(job: &Job, band: Band, survey: &Survey) -> Result<Tally, Error> {
-    let Some(longest) = longest_of_three(&survey.union) else { return Ok(Tally::default()) };
+pub(super) fn tally_band(band: Band, survey: &Survey, fates: &[Fate]) -> Tally {
+    let Some(longest) = longest_of_three(&survey.union) else { return Tally::default() };
     let turn = |x: Opening| {
         if longest.rows() == 3 {
             x
@@ -53,9 +51,7 @@ pub(super) fn tally_band(job: &Job, band: Band, survey: &Survey) -> Result<Tally
     };
     let inside = survey.openings().filter(|x| longest.contains(x.bar)).map(turn);
     let openings = Vec::from_iter(inside.filter(|x| x.bar.rows() == 3));
-    let last_r = if longest.rows() == 3 { longest.cols() } else { longest.rows() };
-    let fates = if matches!(band, Band::Endless) { job.fates(last_r)? } else { Vec::new() };
-    Ok(tally_three_rows(band, &openings, &fates))
+    tally_three_rows(band, &openings, fates)
 }
 
 /// `openings` are those of 3×1, 3×2 and so on, and `fates` those from r = 0.

@@ -1,9 +1,9 @@
 //! The theorems and conjectures that are tested by name. `docs/claims.md` gives their sources.
 
 use super::bands::Band;
-use super::question::Judgement;
+use super::hypothesis::Judgement;
+use crate::engines::saved::KnownBar;
 use crate::game::{Bite, Board};
-use crate::solver::KnownBar;
 
 /// What is known of a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

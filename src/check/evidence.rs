@@ -1,9 +1,10 @@
 //! Gathering, in one sweep, the evidence for the theorems about positions.
 
+use std::sync::OnceLock;
+
 use super::tally::Tally;
-use crate::engines::{SolvedBlock, Statistic};
+use crate::engines::{Frame, SolvedBlock, Statistic, View};
 use crate::game::{Board, Facts, Ranking, Rows};
-use crate::solver::View;
 
 /// Thin positions are as the board was asked, and ranks are those of the board that was swept.
 #[derive(Default)]
@@ -34,6 +35,8 @@ pub(crate) struct Witness {
     earlier: Vec<Board>,
     /// This alone takes memory that grows with the board.
     tests_last_row: bool,
+    #[cfg_attr(feature = "mpi", serde(skip))]
+    ranking: OnceLock<Ranking>,
 }
 
 /// Finds, among positions in lexicographic order, those that share all rows but the last with an
@@ -80,7 +83,35 @@ fn signed_hash(rows: &[u32]) -> u128 {
 impl Witness {
     pub fn new(view: View, earlier: &[Board], tests_last_row: bool) -> Self {
         let turn = |board: &Board| if view.transposed { board.transposed() } else { *board };
-        Self { view, earlier: earlier.iter().map(turn).collect(), tests_last_row }
+        Self {
+            view,
+            earlier: earlier.iter().map(turn).collect(),
+            tests_last_row,
+            ranking: OnceLock::new(),
+        }
+    }
+
+    fn rank(&self, rows: Rows) -> u64 {
+        let ranking = self.ranking.get_or_init(|| Ranking::new(self.view.swept));
+        ranking.rank(self.view.swept.rows() as usize, rows.iter().copied())
+    }
+
+    /// All but the evidence about last rows.
+    #[inline]
+    fn add_position(&self, evidence: &mut Evidence, facts: Facts) {
+        let rows = facts.unturned;
+        if rows.len() <= 2 || rows[0] <= 2 || rows[1] == 1 {
+            self.add_if_thin(evidence, rows);
+        }
+        if !self.earlier.iter().any(|&board| rows.fit_in(board)) {
+            evidence.p_positions += 1;
+            if has_long_first_row(facts) {
+                evidence.long_first_rows.refute(&facts);
+            }
+        }
+        if rows.cols().max(rows.len() as u32) <= self.view.inner.wide().rows() {
+            evidence.imbalance = evidence.imbalance.wrapping_add(signed_hash(&rows));
+        }
     }
 
     fn add_if_thin(&self, evidence: &mut Evidence, rows: Rows) {
@@ -120,31 +151,26 @@ impl Statistic for Witness {
         Evidence::default()
     }
 
-    fn add(&self, evidence: &mut Evidence, block: &SolvedBlock) {
-        let (side, all_rows) = (self.view.inner.wide().rows(), self.view.swept.rows() as usize);
+    /// The three-row table takes it for granted that no two positions differ only in the third row.
+    #[inline]
+    fn add(&self, evidence: &mut Evidence, facts: Facts) {
+        self.add_position(evidence, facts);
+        if self.tests_last_row && facts.unturned.len() < self.view.swept.rows() as usize {
+            evidence.near_head.push(self.rank(facts.unturned));
+        }
+    }
+
+    fn add_block(&self, evidence: &mut Evidence, frame: &Frame, block: &SolvedBlock) {
+        let all_rows = self.view.swept.rows() as usize;
         let mut last_rows = LastRows::default();
-        self.view.for_each_unturned(block, |rows| {
-            if rows.len() <= 2 || rows[0] <= 2 || rows[1] == 1 {
-                self.add_if_thin(evidence, rows);
-            }
-            if !self.earlier.iter().any(|&board| rows.fit_in(board)) {
-                evidence.p_positions += 1;
-                let facts = Facts::of_p_position(rows, self.view.transposed);
-                if has_long_first_row(facts) {
-                    evidence.long_first_rows.refute(&facts);
-                }
-            }
-            if rows.cols().max(rows.len() as u32) <= side {
-                evidence.imbalance = evidence.imbalance.wrapping_add(signed_hash(&rows));
-            }
+        frame.for_each(block, |facts @ Facts { unturned: rows, .. }| {
+            self.add_position(evidence, facts);
             if self.tests_last_row && block.head.columns.is_empty() {
-                let rank = || block.tails.ranking.rank(all_rows, rows.iter().copied());
                 if rows.len() <= block.head.rows.len() + 1 && rows.len() < all_rows {
-                    evidence.near_head.push(rank());
+                    evidence.near_head.push(self.rank(rows));
                 }
-                // A lone position has no rival in its block.
-                if block.tails.ranks.len() > 1 && last_rows.has_rival(&rows) {
-                    evidence.same_but_last_row.push(rank());
+                if last_rows.has_rival(&rows) {
+                    evidence.same_but_last_row.push(self.rank(rows));
                 }
             }
         });

@@ -3,8 +3,8 @@
 mod bands;
 pub(crate) mod catalogue;
 pub(crate) mod evidence;
+pub(crate) mod hypothesis;
 pub(crate) mod positions;
-pub(crate) mod question;
 mod regions;
 pub(crate) mod saved;
 pub(crate) mod tally;

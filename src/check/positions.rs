@@ -2,26 +2,28 @@
 
 use itertools::Itertools;
 
-use super::question::Question;
+use super::hypothesis::Hypothesis;
 use super::tally::Tally;
 use crate::Error;
 use crate::collect::variables::Variable;
-use crate::collect::walk::{Ask, Purpose, Summary, Walk};
+use crate::collect::walk::{Ask, Order, Purpose, Walk};
+use crate::engines::Statistic;
 use crate::game::{Facts, Region};
-use crate::runtime::Magnitude;
 use crate::solver::Job;
 
-/// A question about the positions of one region.
+/// To work out a position's rows, and a short claim about them.
+const SECONDS_PER_CASE: f64 = 5e-8;
+
+/// A hypothesis about the positions of one region.
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Judge {
-    question: Question<Variable>,
+    hypothesis: Hypothesis<Variable>,
     /// Regions whose positions have been judged already.
     earlier: Vec<Region>,
 }
 
-impl Summary for Judge {
+impl Statistic for Judge {
     type Total = Tally;
-    const SECONDS: f64 = 3e-8;
 
     fn empty(&self) -> Tally {
         Tally::default()
@@ -30,7 +32,7 @@ impl Summary for Judge {
     #[inline]
     fn add(&self, tally: &mut Tally, facts: Facts) {
         if !self.earlier.iter().any(|region| facts.is_in(region)) {
-            tally.judge(&facts, self.question.judge_position(facts));
+            tally.judge(&facts, self.hypothesis.judge_position(facts));
         }
     }
 
@@ -42,18 +44,15 @@ impl Summary for Judge {
 pub(crate) fn tally_positions(
     job: &Job,
     regions: &[Region],
-    only_p: bool,
-    question: &Question<Variable>,
+    ask: Ask,
+    hypothesis: &Hypothesis<Variable>,
 ) -> Result<Tally, Error> {
-    let ask = Ask::new(only_p, false, |variable| question.uses(variable));
-    let seconds_each = Judge::SECONDS / job.threads.get() as f64;
-    let purpose = Purpose { in_order: false, seconds_each, held: &|_, _| Magnitude::ZERO };
-    let walks: Vec<_> = regions.iter().map(|x| Walk::expect(job, x, ask, purpose)).try_collect()?;
+    let purpose = Purpose { order: Order::Any, seconds_each: SECONDS_PER_CASE, held: &|_| 0.0 };
+    let walks: Vec<_> = regions.iter().map(|x| Walk::admit(job, x, ask, purpose)).try_collect()?;
     let mut total = Tally::default();
-    for (at, walk) in walks.iter().enumerate() {
-        total.merge(
-            walk.sum(job, Judge { question: question.clone(), earlier: regions[..at].into() })?,
-        );
+    for (at, walk) in walks.into_iter().enumerate() {
+        let judge = Judge { hypothesis: hypothesis.clone(), earlier: regions[..at].into() };
+        total.merge(walk.sum(job, judge)?);
     }
     total.finish()
 }

@@ -2,90 +2,115 @@
 //!
 //! Each P-position is compared with the few others that a theorem speaks of, by looking them up.
 
-use std::sync::Arc;
+use itertools::Itertools;
 
 use super::catalogue::Test;
 use super::evidence::has_long_first_row;
 use super::tally::Tally;
-use crate::collect::walk::{Ask, Purpose, Summary, Walk};
-use crate::engines::region::Wanted;
+use crate::collect::walk::{Ask, Order, Purpose, Walk};
+use crate::engines::{Load, Statistic, Symmetry};
 use crate::game::{Facts, Outcome, Region, Rows};
-use crate::runtime::Magnitude;
+use crate::lookup::Demand;
 use crate::solver::Job;
 use crate::{Error, Solved};
 
+const SECONDS_PER_P_POSITION: f64 = 3e-7;
+
 struct Inspector {
-    test: Test,
-    solved: Arc<Solved>,
+    tests: Vec<Test>,
+    solved: Solved,
     region: Region,
+    /// Regions whose positions have been tested already.
     earlier: Vec<Region>,
 }
 
-impl Inspector {
-    /// A store that cannot be read is no counterexample, so its error is kept.
-    fn is_p(&self, rows: &[u32], failure: &mut Option<Error>) -> bool {
-        let outcome = self.solved.reader().outcome(Rows::new(rows));
-        outcome.map_err(|error| *failure = Some(error)) == Ok(Some(Outcome::P))
-    }
+struct Findings {
+    /// One for each test.
+    tallies: Vec<Tally>,
+    /// A store that cannot be read is no counterexample.
+    failure: Option<Error>,
 }
 
-impl Summary for Inspector {
-    type Total = (Tally, Option<Error>);
-    const SECONDS: f64 = 3e-7;
-
-    fn empty(&self) -> Self::Total {
-        Default::default()
+impl Inspector {
+    fn is_new(&self, facts: Facts) -> bool {
+        !self.earlier.iter().any(|region| facts.is_in(region))
     }
 
-    fn add(&self, (tally, failure): &mut Self::Total, facts: Facts) {
-        if self.earlier.iter().any(|region| facts.is_in(region)) {
-            return;
-        }
-        let holds = match self.test {
-            Test::Transposes if !self.region.holds(facts.unturned, !facts.transposed) => return,
+    fn is_p(&self, rows: &[u32]) -> Result<bool, Error> {
+        Ok(self.solved.reader().outcome(Rows::new(rows))? == Some(Outcome::P))
+    }
+
+    /// `None` if the test is not about this P-position.
+    fn holds(&self, test: Test, facts: Facts) -> Result<Option<bool>, Error> {
+        let own = facts.unturned;
+        Ok(match test {
             // Whichever way round the region was solved, one of the two is the other position.
-            Test::Transposes => {
-                self.is_p(&facts.unturned, failure)
-                    && self.is_p(&facts.unturned.transposed(&mut Vec::new()), failure)
+            Test::Transposes if self.region.holds(own, !facts.transposed) => {
+                Some(self.is_p(&own)? && self.is_p(&own.transposed(&mut Vec::new()))?)
             }
             Test::LastRow => {
                 let mut rows = facts.rows(&mut Vec::new()).to_vec();
                 let last = rows.len() - 1;
-                (0..rows[last]).all(|shorter| {
-                    rows[last] = shorter;
-                    !self.is_p(&rows, failure)
-                })
+                let mut has_rival = false;
+                while rows[last] > 0 && !has_rival {
+                    rows[last] -= 1;
+                    has_rival = self.is_p(&rows)?;
+                }
+                Some(!has_rival)
             }
-            _ => !has_long_first_row(facts),
-        };
-        tally.record(&facts, holds);
+            Test::FirstRow => Some(!has_long_first_row(facts)),
+            _ => None,
+        })
     }
 
-    fn merge(&self, total: &mut Self::Total, other: Self::Total) {
-        total.0.merge(other.0);
-        total.1 = total.1.take().or(other.1);
+    /// Tests every position of two rows, or every hook.
+    fn tally_thin(&self, job: &Job, test: Test) -> Result<Tally, Error> {
+        let (sizes, shortest): (_, fn(u32) -> Vec<u32>) = match test {
+            Test::Hooks => (0..self.region.bounding_box().rows(), |arm| vec![1; arm as usize + 1]),
+            Test::TwoRows => (1..self.region.limit(1) + 1, |second| vec![second; 2]),
+            _ => return Ok(Tally::default()),
+        };
+        let (mut tally, mut reader) = (Tally::default(), self.solved.reader());
+        for size in sizes {
+            let mut rows = shortest(size);
+            while self.region.holds(Rows::new(&rows), false) {
+                let facts = Facts::of_p_position(Rows::new(&rows), false);
+                if self.is_new(facts) {
+                    let is_p = reader.outcome(facts.unturned)? == Some(Outcome::P);
+                    tally.record(&facts, is_p == (rows[0] == size + 1));
+                }
+                rows[0] += 1;
+            }
+            job.progress.check()?;
+        }
+        Ok(tally)
     }
 }
 
-/// Tests every position of two rows, or every hook.
-fn tally_thin(job: &Job, inspector: &Inspector) -> Result<Tally, Error> {
-    let Inspector { test, solved, region, earlier } = inspector;
-    let (mut tally, mut reader, is_hook) =
-        (Tally::default(), solved.reader(), matches!(test, Test::Hooks));
-    let sizes = if is_hook { 0..=region.bounding_box().rows() - 1 } else { 1..=region.limit(1) };
-    for size in sizes {
-        let mut rows = if is_hook { vec![1; size as usize + 1] } else { vec![size; 2] };
-        while region.holds(Rows::new(&rows), false) {
-            let facts = Facts::of_p_position(Rows::new(&rows), false);
-            if !earlier.iter().any(|region| facts.is_in(region)) {
-                let is_p = reader.outcome(facts.unturned)? == Some(Outcome::P);
-                tally.record(&facts, is_p == (rows[0] == size + 1));
-            }
-            rows[0] += 1;
-        }
-        job.progress.check()?;
+impl Statistic for Inspector {
+    type Total = Findings;
+
+    fn empty(&self) -> Findings {
+        Findings { tallies: vec![Tally::default(); self.tests.len()], failure: None }
     }
-    Ok(tally)
+
+    fn add(&self, findings: &mut Findings, facts: Facts) {
+        if !self.is_new(facts) {
+            return;
+        }
+        for (&test, tally) in self.tests.iter().zip(&mut findings.tallies) {
+            match self.holds(test, facts) {
+                Ok(Some(holds)) => tally.record(&facts, holds),
+                Ok(None) => {}
+                Err(error) => findings.failure = Some(error),
+            }
+        }
+    }
+
+    fn merge(&self, findings: &mut Findings, other: Findings) {
+        findings.tallies.iter_mut().zip(other.tallies).for_each(|(tally, more)| tally.merge(more));
+        findings.failure = findings.failure.take().or(other.failure);
+    }
 }
 
 /// A tally for each of `tests`, which are about positions.
@@ -97,32 +122,33 @@ pub(super) fn tally_in_regions(
     let mut tallies = vec![Tally::default(); tests.len()];
     for (at, region) in regions.iter().enumerate().filter(|_| !tests.is_empty()) {
         // The region is solved once to be looked up in, and again to be gone through.
-        let plan = job.plan_region(region, Wanted::default())?;
-        let bytes = job.price_region(&plan, Magnitude::ZERO).estimate.memory_bytes;
-        let held = |board, _| bytes.min(Solved::bytes(job, board));
-        let purpose = Purpose {
-            in_order: false,
-            seconds_each: Inspector::SECONDS / job.threads.get() as f64,
-            held: &held,
+        let look_ups = |region: &Region| {
+            Demand::ENDLESS.question(job.solver, region.clone()).with_symmetry(Symmetry::Tested)
         };
-        let walk = Walk::expect(job, region, Ask::P_POSITIONS, purpose)?;
-        let solved = Arc::new(Solved::of_region(job, region, Wanted::default())?);
-        let inspector = |&test| Inspector {
-            test,
-            solved: solved.clone(),
+        let held = |load: Load| {
+            job.solver.choose(&look_ups(load.region)).map_or(0.0, |offer| offer.bytes())
+        };
+        let purpose =
+            Purpose { order: Order::Any, seconds_each: SECONDS_PER_P_POSITION, held: &held };
+        let walk =
+            Walk::admit(job, region, Ask::P_POSITIONS.with_symmetry(Symmetry::Tested), purpose)?;
+        let solved = Demand::ENDLESS.solve(job, job.admit(&look_ups(region))?, None)?;
+        let inspector = Inspector {
+            tests: tests.into(),
+            solved,
             region: region.clone(),
             earlier: regions[..at].into(),
         };
-        let is_thin = |test: &Test| matches!(test, Test::TwoRows | Test::Hooks);
-        let others: Vec<_> = tests.iter().filter(|x| !is_thin(x)).map(inspector).collect();
-        let mut found =
-            if others.is_empty() { Vec::new() } else { walk.sum(job, others)? }.into_iter();
-        for (test, tally) in tests.iter().zip(&mut tallies) {
-            tally.merge(match (!is_thin(test)).then(|| found.next()).flatten() {
-                None => tally_thin(job, &inspector(test))?,
-                Some((found, failure)) => failure.map_or(Ok(found), Err)?,
-            });
+        let mut found: Vec<_> =
+            tests.iter().map(|&test| inspector.tally_thin(job, test)).try_collect()?;
+        if tests.iter().any(|test| !matches!(test, Test::TwoRows | Test::Hooks)) {
+            let findings = walk.sum(job, inspector)?;
+            if let Some(error) = findings.failure {
+                return Err(error);
+            }
+            found.iter_mut().zip(findings.tallies).for_each(|(tally, more)| tally.merge(more));
         }
+        tallies.iter_mut().zip(found).for_each(|(tally, more)| tally.merge(more));
     }
     Ok(tallies)
 }

@@ -1,6 +1,6 @@
 //! Testing a statement case by case, and keeping its smallest counterexample.
 
-use super::question::Judgement;
+use super::hypothesis::Judgement;
 use crate::Error;
 use crate::collect::openings::Opening;
 use crate::expr::CaseError;

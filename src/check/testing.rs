@@ -1,7 +1,6 @@
 //! Testing entries of the catalogue, with one sweep a board.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use itertools::{EitherOrBoth, Itertools};
 
@@ -11,12 +10,11 @@ use super::evidence::{Evidence, LastRows, Witness};
 use super::regions::tally_in_regions;
 use super::tally::Tally;
 use crate::Error;
-use crate::collect::fold_p_positions;
-use crate::collect::listing::{self, Extent};
-use crate::collect::survey::{BoardSurvey, Survey, Surveyor};
+use crate::collect::walk::{Ask, Order, Purpose, Walk};
+use crate::engines::{Load, Need, Question, Stream, Symmetry};
 use crate::game::{Board, Facts, Region, Rows, Union};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, Source};
+use crate::solver::{Job, Solver};
+use crate::survey::{BoardSurvey, Survey, Surveyor};
 
 const SECONDS_PER_WITNESS: f64 = 7e-8;
 const SECONDS_PER_SORTED: f64 = 2e-7;
@@ -71,14 +69,14 @@ fn tally_entries(
     let (of_positions, of_bars): (Vec<_>, Vec<_>) =
         entries.iter().partition(|x| x.test.is_about_positions());
     let tests = of_positions.iter().map(|entry: &Entry| entry.test).collect_vec();
-    let of_positions = tally_in_regions(&Job::new(&solver.assuming_nothing()), regions, &tests)?;
+    let of_positions = tally_in_regions(&Job::new(solver), regions, &tests)?;
     let of_bars =
         test_on_boards(solver, &regions.iter().flat_map(Region::bars).collect_vec(), &of_bars)?;
-    let mut tallies = [of_bars, of_positions].map(Vec::into_iter);
-    Ok(entries
-        .iter()
-        .filter_map(|x| tallies[usize::from(x.test.is_about_positions())].next())
-        .collect())
+    let (mut of_positions, mut of_bars) = (of_positions.into_iter(), of_bars.into_iter());
+    let next = |entry: &Entry| {
+        if entry.test.is_about_positions() { of_positions.next() } else { of_bars.next() }
+    };
+    Ok(entries.iter().filter_map(next).collect())
 }
 
 fn test_on_boards(
@@ -89,45 +87,44 @@ fn test_on_boards(
     let any = |is_meant: fn(Test) -> bool| entries.iter().any(|entry| is_meant(entry.test));
     let needs_positions = any(Test::is_about_positions);
     let (union, tests_last_row) = (Union::new(boards), any(|test| matches!(test, Test::LastRow)));
-    // Rivals for the last row share a block, and so are quick to find, if heads have no columns.
-    let solver = if tests_last_row { solver.with_head_columns(0) } else { solver.clone() };
-    let solver = solver.assuming_nothing().watching_for(if needs_positions {
-        SECONDS_PER_WITNESS
-    } else {
-        0.0
-    });
-    let job = &Job::new(&solver);
-    // The thin P-positions, and their sorted copies.
-    let evidence = |board: Board| Magnitude::of(48.0 * f64::from(board.wide().cols()));
-    let surveyor = Surveyor { more: &evidence, ..Surveyor::OPENINGS };
     let needs_fates = any(|test| matches!(test, Test::ThreeRows(Band::Endless)));
-    for &asked in union.boards() {
-        let needs = surveyor.needs(job, &union, asked);
-        // The periods take a larger table than the board of three rows does.
-        let price = |solver: &Solver, board: Board| {
-            let (sweep, wide) = (solver.price(board, &needs)?, board.wide());
-            Ok(if wide.rows() >= 3 {
-                sweep.then(solver.price_fates(wide.cols(), needs(board)))
-            } else {
-                sweep
-            })
-        };
-        if needs_fates && asked.wide().rows() == 3 {
-            job.admit(format!("{asked}, with its three-row table of periods,"), asked, &price)?;
-        } else if needs_fates {
-            job.admit(asked, asked, &price)?;
+    let fates = |boards: &[Board]| {
+        let longest = longest_of_three(&Union::new(boards)).filter(|_| needs_fates)?;
+        let last_r = Some(if longest.rows() == 3 { longest.cols() } else { longest.rows() });
+        Some(Question::about(Need::ThirdRows { last_r }))
+    };
+    // What the periods take beyond a board of three rows counts with it, so that a board that is
+    // suggested will do for both.
+    let bytes = |question: Question| solver.choose(&question).map_or(0.0, |offer| offer.bytes());
+    let fates_bytes = |Load { board, .. }: Load| match fates(&[board]) {
+        Some(fates) if board.wide().rows() == 3 => {
+            (bytes(fates) - bytes(Question::new(board, Need::PPositions))).max(0.0)
         }
-    }
-    surveyor.expect(job, &union)?;
-    let thick = union.boards().iter().map(|board| board.wide()).filter(|wide| wide.rows() >= 3);
-    if let Some(cols) = thick.map(Board::cols).max().filter(|_| needs_fates) {
-        job.plan(&job.fates_work(cols, Magnitude::ZERO)?);
-    }
-    let witness = |&Source { view, .. }: &Source| {
+        _ => 0.0,
+    };
+    // The thin P-positions, and their sorted copies.
+    let surveyor =
+        Surveyor { held: &|board| 48.0 * f64::from(board.wide().cols()), ..Surveyor::OPENINGS };
+    let sweeps = surveyor.accept(solver, boards, |mut question| {
+        // Rivals for the last row share a block, and so are quick to find, if heads have no columns.
+        question.head_columns = tests_last_row.then_some(0);
+        let seconds = if needs_positions { SECONDS_PER_WITNESS } else { 0.0 };
+        question.with_symmetry(Symmetry::Tested).taking(seconds).holding(fates_bytes)
+    })?;
+    let job = &Job::new(solver);
+    sweeps.announce(job);
+    let fates = fates(boards).map(|question| job.admit(&question)).transpose()?;
+
+    let witness = |stream: &Stream| {
+        let view = stream.frame.view;
         let earlier = union.boards().iter().copied().take_while(|&board| board != view.asked());
         Ok(needs_positions.then(|| Witness::new(view, &earlier.collect_vec(), tests_last_row)))
     };
-    let (survey, witnesses) = surveyor.survey_expected(job, union.clone(), witness)?;
+    let (survey, witnesses) = sweeps.run(job, witness)?;
+    let fates = match fates {
+        Some(offer) => offer.start(job)?.into_fates().into_iter().map(|(_, fate)| fate).collect(),
+        None => Vec::new(),
+    };
     let mut evidence = witnesses.into_iter().map(|witness| witness.take_total()).collect_vec();
     let tally = |entry: &Entry| match entry.test {
         Test::Count(..) | Test::Moves(..) => {
@@ -135,7 +132,7 @@ fn test_on_boards(
             survey.bars().for_each(|x| tally.judge(&x.bar, Ok(entry.test.judge_bar(&x))));
             Ok(tally)
         }
-        Test::ThreeRows(band) => tally_band(job, band, &survey),
+        Test::ThreeRows(band) => Ok(tally_band(band, &survey, &fates)),
         Test::TwoRows => Ok(two_rows(&union, &evidence)),
         Test::Hooks => Ok(hooks(&union, &evidence)),
         Test::Transposes => transposes(job, &union, &evidence),
@@ -183,21 +180,30 @@ fn hooks(union: &Union, evidence: &[Evidence]) -> Tally {
     })
 }
 
+/// In lexicographic order.
+fn each_p_position(job: &Job, board: Board, mut visit: impl FnMut(Facts)) -> Result<(), Error> {
+    let purpose =
+        Purpose { order: Order::Lexicographic, seconds_each: SECONDS_PER_SORTED, held: &|_| 0.0 };
+    let (region, ask) = (board.into(), Ask::P_POSITIONS.with_symmetry(Symmetry::Tested));
+    Walk::admit(job, &region, ask, purpose)?.list(job, &|_| true, &mut |facts, _| {
+        visit(facts);
+        Ok(())
+    })
+}
+
 fn last_rows(job: &Job, survey: &Survey, evidence: &mut [Evidence]) -> Result<Tally, Error> {
     let (mut tally, mut rivals) = (Tally::default(), Vec::new());
     tally.checked = evidence.iter().map(|found| found.p_positions).sum();
     for (BoardSurvey { board, run, .. }, found) in survey.boards.iter().zip(evidence) {
-        if run.head_columns == 0 && run.swept.contains(*board) && *board == board.wide() {
+        if run.way.head_columns == 0 && run.swept.contains(*board) && *board == board.wide() {
             rivals.extend(found.last_row_rivals(run.swept));
             continue;
         }
         // A store can have such heads, and a tall board is swept wide. The positions then have to be
         // sorted to bring rivals together.
         let mut last_rows = LastRows::default();
-        let work = Extent::PPositions.work(job, *board, SECONDS_PER_SORTED);
-        listing::p_positions(job, *board, &work, &|_| true, &mut |facts| {
+        each_p_position(job, *board, |facts| {
             rivals.extend(last_rows.has_rival(&facts.unturned).then(|| facts.unturned.to_vec()));
-            Ok(())
         })?;
     }
     rivals
@@ -216,11 +222,8 @@ fn transposes(job: &Job, union: &Union, evidence: &[Evidence]) -> Result<Tally, 
     let square = Board::new(side, side).map_err(Error::request)?;
     tally.checked = square.positions().unwrap_or(0);
     if evidence.imbalance != 0 {
-        let insert = |all: &mut HashSet<_>, rows: Rows| {
-            all.insert(rows.to_vec());
-            ControlFlow::Continue(())
-        };
-        let all = fold_p_positions(job, square, HashSet::new, insert, |a, b| &a | &b)?;
+        let mut all = HashSet::new();
+        each_p_position(job, square, |facts| _ = all.insert(facts.unturned.to_vec()))?;
         for rows in all.iter().map(|lengths| Rows::new(lengths)) {
             if !all.contains(&*rows.transposed(&mut Vec::new())) {
                 [false, true]

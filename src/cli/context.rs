@@ -10,13 +10,12 @@ use bytesize::ByteSize;
 use super::failure::{Done, Failure};
 use super::monitor::{Monitor, say};
 use super::output::OutputFlags;
-use super::printer::Printer;
-use crate::report::{Destination, Format, Saved, TableWriter};
+use crate::report::{Destination, Saved};
+use crate::requests::count;
 use crate::solver::Job;
-use crate::tables::Schema;
-use crate::{Solver, TuningError};
+use crate::store::Store;
+use crate::{Error, Solver, TuningError};
 
-const MOST_THREADS_OR_RANKS: usize = 4096;
 const TUNE_HELP: &str = "Force a choice of the planner, which never changes a result: \
     instruction-set=avx512|avx2|portable, way=lists|shadows, depth=N, block=POSITIONS, \
     columns=N, symmetry=yes|no, orientation=wide|tall, tile=N, critical-path=yes, cost-terms=yes";
@@ -46,15 +45,6 @@ pub(super) struct Common {
     pub alone: bool,
     #[arg(long, global = true, value_name = "KEY=VALUE", value_delimiter = ',', help = TUNE_HELP)]
     tune: Vec<String>,
-}
-
-pub(super) fn count(text: &str) -> Result<NonZeroUsize, String> {
-    let count = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|count: &NonZeroUsize| count.get() <= MOST_THREADS_OR_RANKS);
-    count.ok_or(format!("give a number from 1 to {MOST_THREADS_OR_RANKS}"))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,26 +112,15 @@ impl Context {
     }
 
     /// Where the command's one output goes. It is tried now, before any work.
-    pub fn destination(&self) -> Result<Destination, Failure> {
+    pub fn destination(&self) -> Result<Destination, Error> {
         if let Some(output) = &self.common.output.file {
-            Job::new(&self.solver).make_store_around(output)?;
+            Store::make_around(&Job::new(&self.solver), output)?;
         }
-        Ok(Destination::probe(self.common.output.file.as_deref())?.sparing(&self.inputs)?)
-    }
-
-    /// The command's one table, with only the lines that `filter` accepts.
-    pub fn table(&self, schema: Schema, filter: Option<&str>) -> Result<Printer<'_>, Failure> {
-        let flags = &self.common.output;
-        let selection = flags.selection(schema, &self.solver)?.filtered(filter)?;
-        Ok(Printer::new(self, TableWriter::new(selection, flags.style(), self.destination()?)?))
+        Destination::probe(self.common.output.file.as_deref())?.sparing(&self.inputs)
     }
 
     pub fn saved(&self, saved: Saved) {
         saved.warnings.iter().for_each(|warning| self.monitor.warn(warning));
-    }
-
-    pub fn format(&self) -> Format {
-        self.common.output.style().format
     }
 
     /// Whether the table goes to a terminal.

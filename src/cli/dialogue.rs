@@ -5,10 +5,11 @@ use std::io;
 
 use super::monitor::say;
 use super::printer::Printer;
-use super::{Done, Failure};
+use super::{Context, Done, Failure};
 use crate::Error;
-use crate::game::Staircase;
+use crate::game::{Board, Staircase};
 use crate::report::{LONGEST_LINE, batches, position_in_line};
+use crate::requests::{Conclusion, Output, Query};
 use crate::tables::Within;
 
 fn position(line: &str) -> Result<Staircase, Error> {
@@ -20,8 +21,12 @@ fn position(line: &str) -> Result<Staircase, Error> {
     position_in_line(if is_empty_list { "0" } else { line }).map_err(Error::request)
 }
 
-/// Answers for `positions` and then, if it `listens`, for each line of standard input.
-pub fn answer(within: &Within, mut table: Printer, positions: &[Staircase], listens: bool) -> Done {
+/// Solves `board`. Answers for the positions of `query` and then, if it `listens`, for each line of
+/// standard input. A position that cannot be answered does not end it.
+pub fn answer(context: &Context, query: &Query, board: Board, listens: bool) -> Done {
+    let mut table = Printer::new(context);
+    table.begin(query.heading())?;
+    let within = Within::new(&context.solver, board, &query.with)?;
     let mut unanswered = 0;
     let mut ask =
         |table: &mut Printer, place: &dyn Fn() -> String, position: Result<&Staircase, Error>| {
@@ -30,10 +35,10 @@ pub fn answer(within: &Within, mut table: Printer, positions: &[Staircase], list
                     unanswered += 1;
                     table.flush().map(|()| say(&format!("error: {}{fault}", place())))
                 }
-                row => table.stream(&row?),
+                row => table.write(&row?),
             }
         };
-    positions.iter().try_for_each(|position| ask(&mut table, &String::new, Ok(position)))?;
+    query.positions.iter().try_for_each(|position| ask(&mut table, &String::new, Ok(position)))?;
     let (mut batches, mut numbers) = (batches(io::stdin().lock()), 1u64..);
     // The asker may be waiting for the answers so far.
     while listens && let Some(lines) = table.flush().map(|()| batches.next())? {
@@ -42,7 +47,7 @@ pub fn answer(within: &Within, mut table: Printer, positions: &[Staircase], list
             ask(&mut table, &place, position(line).as_ref().map_err(Error::request))?;
         }
     }
-    table.finish()?;
+    table.conclude(Conclusion::default())?;
     match unanswered {
         0 => Ok(()),
         _ => Err(Failure::Usage(format!("{unanswered} of the positions got no answer"))),

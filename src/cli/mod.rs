@@ -1,40 +1,27 @@
-//! The command line: one file a command, each of which parses, calls the library and prints.
+//! The command line: it fills in a request from the flags, and prints the table.
 //!
 //! This is public only for the `chomp` binary and the Python package's copy of it, and is no part of the library's interface.
 
 mod allocator;
-mod breaks;
-mod census;
-mod check;
+mod commands;
 mod context;
 mod dialogue;
 mod display;
 mod ending;
-mod estimate;
 mod failure;
-mod families;
 mod given;
-mod grundy;
 mod licenses;
-mod limits;
 mod monitor;
-mod openings;
 mod output;
 mod play;
 mod plot;
-mod positions;
 mod printer;
 mod processes;
 mod query;
-mod rectangles;
 mod solve;
-mod source;
-mod sticks;
 mod strategy;
 mod system;
 mod tables;
-mod three_row;
-mod verify;
 
 pub use allocator::Allocator;
 
@@ -44,6 +31,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use itertools::Itertools;
 
+use self::commands::Command;
 use self::context::{Common, Context};
 use self::failure::{Done, Failure};
 use self::given::Given;
@@ -65,37 +53,6 @@ struct Cli {
     typed: Vec<String>,
     #[arg(skip)]
     given: Given,
-}
-
-#[derive(Debug, clap::Subcommand)]
-enum Command {
-    Tables(tables::Args),
-    Openings(openings::Args),
-    Rectangles(rectangles::Args),
-    Sticks(sticks::Args),
-    Breaks(breaks::Args),
-    Estimate(estimate::Args),
-    Solve(solve::Args),
-    Query(query::Args),
-    Positions(positions::Args),
-    Census(census::Args),
-    Verify(verify::Args),
-    Strategy(strategy::Args),
-    Check(check::Args),
-    Grundy(grundy::Args),
-    ThreeRow(three_row::Args),
-    Families(families::Args),
-    Plot(plot::Args),
-    Play(play::Args),
-    /// Print the licences of the program and of the font in its figures
-    #[command(after_help = "Example:\n  chomp licenses", alias = "licences")]
-    Licenses,
-    /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  chomp completions bash")]
-    Completions {
-        #[arg(ignore_case = true)]
-        shell: clap_complete::Shell,
-    },
 }
 
 /// Runs the command that `arguments` name, of which the first is the program. Returns the exit status.
@@ -138,23 +95,28 @@ fn report(done: Done) -> u8 {
 }
 
 fn run(command: Command, typed: Vec<String>, context: &Context) -> Done {
+    let solver = &context.solver;
     match command {
         Command::Tables(args) => tables::run(args, typed, context),
-        Command::Openings(args) => openings::run(args, context),
-        Command::Rectangles(args) => rectangles::run(args, context),
-        Command::Sticks(args) => sticks::run(args, context),
-        Command::Breaks(args) => breaks::run(args, context),
-        Command::Estimate(args) => estimate::run(args, context),
+        Command::Openings { request, files } => context.print(request, &files.solver(solver)?),
+        Command::Rectangles { request, files } => context.print(request, &files.solver(solver)?),
+        Command::ThreeRow { request, files } => context.print(request, &files.solver(solver)?),
+        Command::Check { request, files } => context.print(request, &files.solver(solver)?),
+        Command::Sticks(request) => context.print(request, solver),
+        Command::Breaks(request) => context.print(request, solver),
+        Command::Positions(request) => context.print(request, solver),
+        Command::Census(request) => context.print(request, solver),
+        Command::Verify(request) => context.print(request, solver),
+        Command::Grundy(request) => context.print(request, solver),
+        Command::Families(request) => context.print(request, solver),
+        Command::Estimate(request) => {
+            // The memory is that of the run in question, which may be on another machine.
+            context.monitor.lift_memory_limit();
+            context.print(request, solver)
+        }
         Command::Solve(args) => solve::run(args, context),
         Command::Query(args) => query::run(args, context),
-        Command::Positions(args) => positions::run(args, context),
-        Command::Census(args) => census::run(args, context),
-        Command::Verify(args) => verify::run(args, context),
-        Command::Strategy(args) => strategy::run(args, context),
-        Command::Check(args) => check::run(args, context),
-        Command::Grundy(args) => grundy::run(args, context),
-        Command::ThreeRow(args) => three_row::run(args, context),
-        Command::Families(args) => families::run(args, context),
+        Command::Strategy(args) => context.print(args.request()?, solver),
         Command::Plot(args) => plot::run(args, context),
         Command::Play(args) => play::run(args, context),
         Command::Licenses => licenses::run(context),

@@ -55,8 +55,8 @@ impl clap::ValueEnum for Format {
 }
 
 impl OutputFlags {
-    pub fn columns(&self) -> Vec<&String> {
-        self.column.iter().chain(&self.columns).collect()
+    pub fn columns(&self) -> Vec<String> {
+        self.column.iter().chain(&self.columns).cloned().collect()
     }
 
     pub fn selection(&self, schema: Schema, solver: &Solver) -> Result<Selection, Error> {

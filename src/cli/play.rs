@@ -9,7 +9,6 @@ use crate::Solved;
 use crate::game::{Bite, Board, Staircase};
 use crate::puzzles::sticks::{SolvedSticks, StickMove, Sticks};
 use crate::report::{batches, draw};
-use crate::runtime::Magnitude;
 
 /// Play Chomp or the stick game against perfect play
 #[derive(Debug, clap::Args)]
@@ -32,7 +31,6 @@ pub struct Args {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Player {
-    #[value(alias = "human", alias = "me")]
     You,
     Computer,
 }
@@ -211,7 +209,7 @@ pub fn run(args: Args, context: &Context) -> Done {
         let start: Sticks = args.sticks.join(" ").parse().map_err(Failure::usage)?;
         let too_many = |error| Failure::Machine(format!("{error}; start from fewer sticks"));
         let positions = SolvedSticks::size(&start).map_err(too_many)?;
-        context.solver.reserve("the game", Magnitude::of(positions as f64))?;
+        context.solver.reserve("the game", positions as f64)?;
         return play(
             StickGame(start, SolvedSticks::reachable_from(&start).map_err(too_many)?),
             args.first,

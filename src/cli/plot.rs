@@ -1,9 +1,9 @@
 //! `chomp plot`.
 
-use super::source::Source;
 use super::{Context, Done, Failure, query};
 use crate::game::Board;
 use crate::report::{Figure, Picture, Width};
+use crate::requests::FromFiles;
 
 /// Draw a figure, as PDF, SVG or PNG by the ending of -o FILE
 #[derive(Debug, clap::Args)]
@@ -33,7 +33,7 @@ enum Kind {
         #[arg(long, ignore_case = true, default_value = "top-left")]
         poison: Corner,
         #[command(flatten)]
-        source: Source,
+        files: FromFiles,
     },
     /// The number of winning openings of each rectangle
     #[command(after_help = "Example:\n  chomp plot openings 14x14 -o openings.svg")]
@@ -42,7 +42,7 @@ enum Kind {
         #[arg(required_unless_present = "from", value_name = "BOARD")]
         boards: Vec<Board>,
         #[command(flatten)]
-        source: Source,
+        files: FromFiles,
     },
     /// Where the opening falls as the board's long side grows
     #[command(after_help = "Example:\n  chomp plot moves 3x200 -o moves.svg")]
@@ -53,7 +53,7 @@ enum Kind {
         #[arg(long)]
         fraction: bool,
         #[command(flatten)]
-        source: Source,
+        files: FromFiles,
     },
     /// The three-row P-positions (p, q, r) for one r
     #[command(after_help = "Example:\n  chomp plot sheet 120 -o sheet.svg")]
@@ -65,7 +65,7 @@ enum Kind {
         #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u32).range(1..=3_000_000))]
         up_to: Option<u32>,
         #[command(flatten)]
-        source: Source,
+        files: FromFiles,
     },
 }
 
@@ -84,21 +84,25 @@ pub fn run(args: Args, context: &Context) -> Done {
     picture.check_title(args.title.as_deref().unwrap_or(""))?;
     let (destination, solver) = (context.destination()?, &context.solver);
     let mut figure = match args.kind {
-        Kind::Position { position, poison, source } => Figure::position(
-            &source.solver(context)?,
+        Kind::Position { position, poison, files } => Figure::position(
+            &files.solver(&context.solver)?,
             &query::single(&position)?,
             poison == Corner::TopLeft,
         )?,
-        Kind::Openings { boards, source } => Figure::openings(&source.solver(context)?, &boards)?,
-        Kind::Moves { board, fraction, source } => {
-            Figure::moves(&source.solver(context)?, board, fraction)?
+        Kind::Openings { boards, files } => {
+            Figure::openings(&files.solver(&context.solver)?, &boards)?
+        }
+        Kind::Moves { board, fraction, files } => {
+            Figure::moves(&files.solver(&context.solver)?, board, fraction)?
         }
         Kind::Sheet { r, up_to: Some(last_q), .. } if last_q < r => {
             return Err(Failure::usage(format!(
                 "the second row is never shorter than the third; give --up-to {r} or more"
             )));
         }
-        Kind::Sheet { r, up_to, source } => Figure::sheet(&source.solver(context)?, r, up_to)?,
+        Kind::Sheet { r, up_to, files } => {
+            Figure::sheet(&files.solver(&context.solver)?, r, up_to)?
+        }
     };
     figure.title = args.title.unwrap_or(figure.title);
     context.saved(destination.save(&figure.render(solver, picture, args.width)?)?);

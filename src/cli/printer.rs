@@ -2,35 +2,100 @@
 
 use std::io::ErrorKind::BrokenPipe;
 
+use itertools::Itertools;
+
 use super::{Context, Done, Failure};
-use crate::Error;
-use crate::report::TableWriter;
+use crate::game::{Bite, Staircase};
+use crate::report::{Format, TableWriter, draw};
+use crate::requests::{Conclusion, Heading, Output, Request, Weight};
 use crate::tables::Row;
+use crate::{Error, Solver};
+
+/// More drawings than this would scroll the table off the screen.
+const MOST_DRAWN: usize = 5;
+
+impl Context {
+    /// Prints the command's one table.
+    pub fn print(&self, request: impl Request, solver: &Solver) -> Done {
+        let mut printer = Printer::new(self);
+        let conclusion = request.answer(solver, &mut printer)?;
+        printer.conclude(conclusion)
+    }
+}
 
 pub(super) struct Printer<'a> {
     context: &'a Context,
-    /// `None` once the reader has gone away.
+    /// `None` until it is begun, and once the reader has gone away.
     table: Option<TableWriter>,
-    has_begun: bool,
+    has_rows: bool,
+    /// If the reader goes away, the work then goes on unprinted, since the verdict and its smallest
+    /// counterexample depend on all of it.
     has_verdict: bool,
+    /// One for each of the first positions that were answered, if it is small enough.
+    drawings: Vec<Option<String>>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(context: &'a Context, table: TableWriter) -> Self {
-        Self { context, table: Some(table), has_begun: false, has_verdict: false }
+    pub fn new(context: &'a Context) -> Self {
+        Self { context, table: None, has_rows: false, has_verdict: false, drawings: Vec::new() }
     }
 
-    /// For a command whose exit status is a verdict. If the reader goes away, the work goes on
-    /// unprinted, since the verdict and its smallest counterexample depend on all of it.
-    pub fn with_verdict(self) -> Self {
-        Self { has_verdict: true, ..self }
+    /// Sends what has been written so far, for a reader who waits for it.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        self.table.as_mut().map_or(Ok(()), TableWriter::flush)
     }
 
-    /// Writes a row, perhaps while the job is still at work.
-    pub fn stream(&mut self, row: &dyn Row) -> Result<(), Error> {
-        if !std::mem::replace(&mut self.has_begun, true) && self.context.on_terminal() {
+    fn finish(&mut self, conclusion: &Conclusion) -> Done {
+        let table = self.table.take().ok_or(Failure::PipeClosed)?;
+        self.context.saved(table.finish()?);
+        for (_, note) in conclusion.remarks.iter().filter(|(weight, _)| *weight == Weight::Note) {
+            self.context.note(note);
+        }
+        if self.drawings.len() <= MOST_DRAWN && self.context.on_terminal() {
+            for drawing in self.drawings.iter().flatten() {
+                self.context.note(&format!("\n{drawing}\n(X is the poison, * a winning bite)"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the table and gives the verdict. An objection stands even if nobody read to the end.
+    pub fn conclude(mut self, conclusion: Conclusion) -> Done {
+        let written = self.finish(&conclusion);
+        if let Some(fault) = conclusion.damage {
+            return Err(Error::Store(fault).into());
+        }
+        let objections =
+            conclusion.remarks.iter().filter(|(weight, _)| *weight == Weight::Objection);
+        let objections = objections.map(|(_, objection)| objection).join("\n");
+        match written {
+            Ok(()) | Err(Failure::PipeClosed) if !objections.is_empty() => {
+                Err(Failure::Refuted(objections))
+            }
+            written => written,
+        }
+    }
+}
+
+impl Output for Printer<'_> {
+    fn begin(&mut self, heading: Heading) -> Result<(), Error> {
+        let Context { common, solver, .. } = self.context;
+        if !heading.is_resumable {
+            self.context.cannot_resume();
+        }
+        let selection =
+            common.output.selection(heading.schema, solver)?.filtered(heading.filter)?;
+        self.table =
+            Some(TableWriter::new(selection, common.output.style(), self.context.destination()?)?);
+        self.has_verdict = heading.has_verdict;
+        Ok(())
+    }
+
+    fn write(&mut self, row: &dyn Row) -> Result<(), Error> {
+        if !self.has_rows && self.context.on_terminal() {
             self.context.monitor.leave_the_terminal();
         }
+        self.has_rows = true;
         match self.table.as_mut().map_or(Ok(()), |table| table.write(row)) {
             Err(Error::Io(error)) if self.has_verdict && error.kind() == BrokenPipe => {
                 self.table = None
@@ -40,32 +105,21 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    /// Sends what has been written so far, for a reader who waits for it.
-    pub fn flush(&mut self) -> Result<(), Error> {
-        self.table.as_mut().map_or(Ok(()), TableWriter::flush)
+    fn format(&self) -> Option<Format> {
+        Some(self.context.common.output.style().format)
     }
 
-    pub fn finish(self) -> Done {
-        self.context.saved(self.table.ok_or(Failure::PipeClosed)?.finish()?);
-        Ok(())
+    fn columns(&self) -> Vec<String> {
+        self.context.common.output.columns()
     }
 
-    /// Writes the whole table.
-    pub fn print(mut self, rows: impl IntoIterator<Item: Row>) -> Done {
-        rows.into_iter().try_for_each(|row| self.stream(&row))?;
-        self.finish()
+    fn option(&self, name: &str, value: &str) -> String {
+        format!("--{name} {value}").trim_end().into()
     }
 
-    /// Ends the table and gives the verdict. A refutation stands even if nobody read to the end.
-    pub fn conclude(self, summary: &str, refutation: Option<String>) -> Done {
-        let context = self.context;
-        let written = self.finish();
-        if written.is_ok() && !summary.is_empty() {
-            context.note(summary);
-        }
-        match (written, refutation) {
-            (Ok(()) | Err(Failure::PipeClosed), Some(message)) => Err(Failure::Refuted(message)),
-            (written, _) => written,
+    fn answered(&mut self, position: &Staircase, winning_moves: &[Bite]) {
+        if self.drawings.len() <= MOST_DRAWN {
+            self.drawings.push(draw(&position.rows(), winning_moves));
         }
     }
 }

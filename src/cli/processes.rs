@@ -23,7 +23,7 @@ pub(super) fn run(cli: Cli, launch: Launch) -> u8 {
     }
     let shares_its_work = matches!(
         cli.command,
-        Tables(_) | Openings(_) | Rectangles(_) | Census(_) | Check(_) | Solve(_)
+        Tables(_) | Openings { .. } | Rectangles { .. } | Census(_) | Check { .. } | Solve(_)
     );
     let why = match shares_its_work.then(|| join(launch)) {
         #[cfg(feature = "mpi")]

@@ -7,11 +7,9 @@ use std::path::{Path, PathBuf};
 use super::monitor::say;
 use super::{Context, Done, Failure, dialogue};
 use crate::game::{Board, Staircase};
-use crate::report::{Fault, PositionFile, PositionFileError, draw};
-use crate::tables::{self, QueriedPosition, QueriedSticks, With, Within};
-
-/// More drawings than this would scroll the table off the screen.
-const MOST_DRAWN: usize = 5;
+use crate::report::{Fault, PositionFile, PositionFileError};
+use crate::requests::{Query, QuerySticks};
+use crate::tables::With;
 
 /// The outcome and all winning moves of positions
 #[derive(Debug, clap::Args)]
@@ -99,17 +97,10 @@ fn from_file(path: &Path, fields: &[String], memory: u64) -> Result<Vec<Staircas
     Ok(file.positions)
 }
 
-fn run_for_sticks(args: &Args, context: &Context) -> Done {
-    context.cannot_resume();
-    let sticks = args.sticks.join(" ").parse().map_err(Failure::usage)?;
-    let table = context.table(QueriedSticks::schema(args.grundy), None)?;
-    let row = tables::query_sticks(&context.solver, sticks, args.grundy)?;
-    table.print([row.clone()]).map(|()| context.note(&row.summary()))
-}
-
 pub fn run(args: Args, context: &Context) -> Done {
     if !args.sticks.is_empty() {
-        return run_for_sticks(&args, context);
+        let sticks = args.sticks.join(" ").parse().map_err(Failure::usage)?;
+        return context.print(QuerySticks { sticks, grundy: args.grundy }, &context.solver);
     }
     let grundy = args.grundy.then_some("grundy");
     let with =
@@ -126,24 +117,9 @@ pub fn run(args: Args, context: &Context) -> Done {
         );
         positions.splice(..0, typed);
     }
-    let mut table = context.table(QueriedPosition::schema(&with), None)?;
-    if with != With::default() {
-        context.cannot_resume();
+    let query = Query { positions, with, within: None };
+    match args.within {
+        Some(board) => dialogue::answer(context, &query, board, is_dialogue),
+        None => context.print(query, &context.solver),
     }
-    if let Some(board) = args.within {
-        let within = Within::new(&context.solver, board, &with)?;
-        return dialogue::answer(&within, table, &positions, is_dialogue);
-    }
-    let (draws, mut drawings) =
-        (context.on_terminal() && positions.len() <= MOST_DRAWN, Vec::new());
-    for row in tables::query(&context.solver, &positions, &with)? {
-        table.stream(&row)?;
-        drawings
-            .extend(draws.then(|| draw(&row.position.rows(), &row.answer.winning_moves)).flatten());
-    }
-    table.finish()?;
-    drawings.iter().for_each(|drawing| {
-        context.note(&format!("\n{drawing}\n(X is the poison, * a winning bite)"))
-    });
-    Ok(())
 }

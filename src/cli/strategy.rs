@@ -1,6 +1,6 @@
 //! `chomp strategy`.
 
-use super::{Context, Done, query};
+use super::{Failure, query};
 use crate::game::Board;
 use crate::tables::Strategy;
 
@@ -22,15 +22,12 @@ pub struct Args {
     all_openings: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Done {
-    let mut strategy = match args.board {
-        Some(bar) => Strategy::of_bar(bar),
-        None => Strategy::of_position(&query::single(&args.position)?)?,
-    };
-    if args.all_openings {
-        strategy = strategy.with_all_openings();
+impl Args {
+    pub(super) fn request(self) -> Result<Strategy, Failure> {
+        let strategy = match self.board {
+            Some(bar) => Strategy::of_bar(bar),
+            None => Strategy::of_position(&query::single(&self.position)?)?,
+        };
+        Ok(if self.all_openings { strategy.with_all_openings() } else { strategy })
     }
-    let mut table = context.table(strategy.schema(), None)?;
-    strategy.for_each(&context.solver, |row| table.stream(&row))?;
-    table.finish()
 }

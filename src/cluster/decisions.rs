@@ -31,7 +31,7 @@ pub fn decide(
             let mut questions = Vec::new();
             tables.heads.all_deciding_bites(tables.heads.get(id, buffer), |bite| {
                 if !shard.is_all_n[bite.leaves as usize] {
-                    questions.push((bite.leaves, tables.source(bite).bits.start));
+                    questions.push((bite.leaves, tables.strike(bite).bits.start));
                 }
                 true
             });

@@ -1,6 +1,6 @@
 //! The statistics that each process works out on its own blocks, for the leader to add up.
 //!
-//! Any other watcher works too: the blocks are then forwarded to the leader, which is slower.
+//! Any other sink works too: the blocks are then forwarded to the leader, which is slower.
 
 use std::any::Any;
 
@@ -8,21 +8,21 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::wire::{decode, encode};
-use crate::engines::{Collector, Statistic, Watcher};
+use crate::engines::{Collector, Sink, Statistic};
 
 /// How one kind of statistic travels between processes.
 #[derive(Clone, Copy)]
 pub(crate) struct Divisible {
-    /// The settings that rebuild a watcher in another process, or `None` if it is of another kind.
-    pub(super) settings: fn(&dyn Watcher) -> Option<Vec<u8>>,
+    /// The settings that rebuild a sink in another process, or `None` if it is of another kind.
+    pub(super) settings: fn(&dyn Sink) -> Option<Vec<u8>>,
     /// From those settings and the number of threads.
-    pub(super) rebuild: fn(&[u8], usize) -> Box<dyn Watcher>,
-    pub(super) take_total: fn(&dyn Watcher) -> Vec<u8>,
-    pub(super) add_total: fn(&dyn Watcher, &[u8]),
+    pub(super) rebuild: fn(&[u8], usize) -> Box<dyn Sink>,
+    pub(super) take_total: fn(&dyn Sink) -> Vec<u8>,
+    pub(super) add_total: fn(&dyn Sink, &[u8]),
 }
 
-fn collector<S: Statistic>(watcher: &dyn Watcher) -> Option<&Collector<S>> {
-    watcher.as_any().and_then(<dyn Any>::downcast_ref)
+fn collector<S: Statistic>(sink: &dyn Sink) -> Option<&Collector<S>> {
+    sink.as_any().and_then(<dyn Any>::downcast_ref)
 }
 
 impl Divisible {
@@ -30,13 +30,16 @@ impl Divisible {
     where
         S: Statistic<Total: Serialize + DeserializeOwned> + Serialize + DeserializeOwned,
     {
-        const KIND: &str = "the watcher is of the kind that its settings came from";
+        const KIND: &str = "the sink is of the kind that its settings came from";
         Self {
-            settings: |watcher| collector::<S>(watcher).map(|x| encode(&x.statistic)),
-            rebuild: |settings, threads| Box::new(Collector::<S>::new(decode(settings), threads)),
-            take_total: |watcher| encode(&collector::<S>(watcher).expect(KIND).take_total()),
-            add_total: |watcher, total| {
-                let collector = collector::<S>(watcher).expect(KIND);
+            settings: |sink| collector::<S>(sink).map(|x| encode(&(&x.statistic, &x.frame))),
+            rebuild: |settings, threads| {
+                let (statistic, frame) = decode(settings);
+                Box::new(Collector::<S>::new(statistic, &frame, threads))
+            },
+            take_total: |sink| encode(&collector::<S>(sink).expect(KIND).take_total()),
+            add_total: |sink, total| {
+                let collector = collector::<S>(sink).expect(KIND);
                 collector.with_total(|statistic, own| statistic.merge(own, decode(total)));
             },
         }

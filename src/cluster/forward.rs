@@ -1,4 +1,4 @@
-//! Solved blocks on their way to the leader, for the store and other watchers that must see them
+//! Solved blocks on their way to the leader, for the store and other sinks that must see them
 //! all.
 
 use std::sync::Mutex;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::wire::{put_numbers, take_numbers};
 use crate::Error;
 use crate::engines::sieve::Tables;
-use crate::engines::{Head, SolvedBlock, Tails, Watcher};
+use crate::engines::{Head, Sink, SolvedBlock, Tails};
 use crate::runtime::lock;
 
 /// The blocks of one round, as a message.
@@ -19,10 +19,8 @@ impl Outbox {
     pub fn take(&self) -> Vec<u8> {
         std::mem::take(&mut lock(&self.0))
     }
-}
 
-impl Watcher for Outbox {
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
+    pub fn put(&self, block: &SolvedBlock) -> Result<(), Error> {
         let message = &mut lock(&self.0);
         put_numbers(block.head.columns, message);
         put_numbers(block.head.rows, message);
@@ -31,17 +29,13 @@ impl Watcher for Outbox {
     }
 }
 
-/// Shows `watchers` the blocks of an outbox, on the threads of the current pool.
-pub fn deliver(
-    mut message: &[u8],
-    tables: &Tables,
-    watchers: &[&dyn Watcher],
-) -> Result<(), Error> {
+/// Shows `sinks` the blocks of an outbox, on the threads of the current pool.
+pub fn deliver(mut message: &[u8], tables: &Tables, sinks: &[&dyn Sink]) -> Result<(), Error> {
     let next = || (!message.is_empty()).then(|| [(); 3].map(|()| take_numbers(&mut message)));
     std::iter::from_fn(next).par_bridge().try_for_each(|[columns, rows, ranks]| {
         let head = Head { columns: &columns, rows: &rows };
         let rows = tables.heads.cut.block(head).0;
         let tails = Tails { ranking: &tables.ranking, rows, ranks: &ranks, base: 0 };
-        watchers.iter().try_for_each(|watcher| watcher.watch(&SolvedBlock { head, tails }))
+        sinks.iter().try_for_each(|sink| sink.take_block(&SolvedBlock { head, tails }))
     })
 }

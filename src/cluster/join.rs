@@ -5,20 +5,9 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-use super::peers::Peers;
+use super::peers::{JoinError, Peers};
 use super::{Cluster, Divisible};
 use crate::runtime::{Launch, machine};
-
-/// Why the processes cannot work together. Each ends the sentence "started as 4 processes, but …".
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum JoinError {
-    #[error("the MPI library does not allow threads (MPI_THREAD_SERIALIZED)")]
-    NoThreads,
-    #[error("MPI connects {0} (is the launcher that of the MPI which chomp was built with?)")]
-    Unconnected(usize),
-    #[error("they are not all the same release of chomp")]
-    Releases,
-}
 
 /// The threads and memory that every process can have, unless the user says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

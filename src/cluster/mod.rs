@@ -33,9 +33,10 @@ use self::peers::Peers;
 use self::rounds::{Forwarding, Rounds};
 use self::wire::{decode, encode};
 use crate::Error;
-use crate::engines::sieve::{Archive, Marking, Plan};
-use crate::engines::{Cut, Watcher};
+use crate::engines::sieve::{Archive, Plan};
+use crate::engines::{Cut, Sink};
 use crate::runtime::{InstructionSet, Progress, lock};
+use crate::solver::Marking;
 use crate::store::{Snapshot, StoredBoard};
 
 /// This process's place among all processes.
@@ -62,13 +63,13 @@ struct Order {
     threads: NonZeroUsize,
     limits: Limits,
     stored: Option<Snapshot>,
-    /// The kind and the settings of each watcher that is divided.
+    /// The kind and the settings of each sink that is divided.
     divided: Vec<(usize, Vec<u8>)>,
-    /// Whether the leader has a watcher that must see every block.
+    /// Whether the leader has a sink that must see every block.
     forwards: bool,
 }
 
-/// What a process hands back: the total of each divided watcher, and the bytes that it sent during
+/// What a process hands back: the total of each divided sink, and the bytes that it sent during
 /// the sweep.
 type Report = (Vec<Vec<u8>>, u64);
 
@@ -81,21 +82,21 @@ impl Cluster {
         lock(&self.peers).name()
     }
 
-    /// On the leader: solves with all processes what `stored` lacks, and shows it to `watchers`.
+    /// On the leader: solves with all processes what `stored` lacks, and shows it to `sinks`.
     pub fn lead(
         &self,
         plan: &Plan,
         limits: Limits,
         stored: Option<&StoredBoard>,
         progress: &Progress,
-        watchers: &[&dyn Watcher],
+        sinks: &[&dyn Sink],
     ) -> Result<(), Error> {
         let (mut divided, mut whole) = (Vec::new(), Vec::new());
-        for &watcher in watchers {
-            let settings = |(kind, x): (usize, &Divisible)| Some((kind, (x.settings)(watcher)?));
+        for &sink in sinks {
+            let settings = |(kind, x): (usize, &Divisible)| Some((kind, (x.settings)(sink)?));
             match self.divisible.iter().enumerate().find_map(settings) {
-                Some(settings) => divided.push((settings, watcher)),
-                None => whole.push(watcher),
+                Some(settings) => divided.push((settings, sink)),
+                None => whole.push(sink),
             }
         }
         let (board, peers) = (plan.cut.board(), &mut *lock(&self.peers));
@@ -111,12 +112,12 @@ impl Cluster {
         let forwarding = if whole.is_empty() { Forwarding::No } else { Forwarding::To(&whole) };
         let before = peers.bytes_sent;
         progress.count_to(stored.map_or(board.positions().unwrap_or(u64::MAX), Archive::lacking));
-        Rounds { plan, stored, memory: None, progress, watchers, forwarding }.run(peers)?;
+        Rounds { plan, stored, memory: None, progress, sinks, forwarding }.run(peers)?;
         let mut bytes = peers.bytes_sent - before;
         for process in 1..peers.processes {
             let (totals, sent): Report = decode(&peers.receive(process));
-            for (((kind, _), watcher), total) in divided.iter().zip(totals) {
-                (self.divisible[*kind].add_total)(*watcher, &total);
+            for (((kind, _), sink), total) in divided.iter().zip(totals) {
+                (self.divisible[*kind].add_total)(*sink, &total);
             }
             bytes += sent;
         }
@@ -147,7 +148,7 @@ impl Cluster {
             let stored = order.stored.map(|x| x.open().expect("the leader sends a stored board"));
             let kinds =
                 || order.divided.iter().map(|(kind, settings)| (self.divisible[*kind], settings));
-            let watchers: Vec<_> = kinds()
+            let sinks: Vec<_> = kinds()
                 .map(|(kind, settings)| (kind.rebuild)(settings, plan.threads.get()))
                 .collect();
             let rounds = Rounds {
@@ -155,14 +156,14 @@ impl Cluster {
                 stored: stored.as_ref(),
                 memory: Some(order.limits.memory),
                 progress: &Progress::default(),
-                watchers: &watchers.iter().map(|watcher| &**watcher).collect::<Vec<_>>(),
+                sinks: &sinks.iter().map(|sink| &**sink).collect::<Vec<_>>(),
                 forwarding: if order.forwards { Forwarding::From } else { Forwarding::No },
             };
             let before = peers.bytes_sent;
             // Every process learns of an error, and the leader reports it.
             if rounds.run(peers).is_ok() {
                 let totals =
-                    kinds().zip(&watchers).map(|((kind, _), x)| (kind.take_total)(&**x)).collect();
+                    kinds().zip(&sinks).map(|((kind, _), x)| (kind.take_total)(&**x)).collect();
                 peers.send(0, &encode::<Report>(&(totals, peers.bytes_sent - before)));
             }
         }

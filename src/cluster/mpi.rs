@@ -9,8 +9,7 @@ use mpi::environment::{Universe, processor_name};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
 
-use super::join::JoinError;
-use super::peers::{Link, Peers};
+use super::peers::{JoinError, Link, Peers};
 use crate::runtime::lock;
 
 /// A message goes in pieces, far below MPI's limit of 2³¹ − 1 items.

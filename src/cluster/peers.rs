@@ -96,3 +96,14 @@ impl Peers {
         self.link.close();
     }
 }
+
+/// Why the processes cannot work together. Each ends the sentence "started as 4 processes, but …".
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JoinError {
+    #[error("the MPI library does not allow threads (MPI_THREAD_SERIALIZED)")]
+    NoThreads,
+    #[error("MPI connects {0} (is the launcher that of the MPI which chomp was built with?)")]
+    Unconnected(usize),
+    #[error("they are not all the same release of chomp")]
+    Releases,
+}

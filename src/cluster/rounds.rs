@@ -19,7 +19,7 @@ use super::remote_lists::{RemoteLists, Wants};
 use super::shard::Shard;
 use crate::Error;
 use crate::engines::sieve::{Archive, Plan, Sweep, Tables};
-use crate::engines::{Head, HeadId, LevelOrder, Watcher};
+use crate::engines::{EachBlock, Head, HeadId, LevelOrder, Sink};
 use crate::runtime::machine::resident_memory;
 use crate::runtime::{Progress, thread_pool};
 use crate::store::StoredBoard;
@@ -29,8 +29,8 @@ pub enum Forwarding<'a> {
     No,
     /// This process sends its blocks to the leader.
     From,
-    /// This is the leader, and shows the others' blocks to these watchers.
-    To(&'a [&'a dyn Watcher]),
+    /// This is the leader, and shows the others' blocks to these sinks.
+    To(&'a [&'a dyn Sink]),
 }
 
 pub struct Rounds<'a> {
@@ -39,7 +39,7 @@ pub struct Rounds<'a> {
     /// The limit of a process that has no monitor to hold it to one.
     pub memory: Option<u64>,
     pub progress: &'a Progress,
-    pub watchers: &'a [&'a dyn Watcher],
+    pub sinks: &'a [&'a dyn Sink],
     pub forwarding: Forwarding<'a>,
 }
 
@@ -209,7 +209,7 @@ impl Rounds<'_> {
             if !is_all_n {
                 tables.heads.for_each_marking_bite(head, |bite| {
                     if shard.needs_borrowing(bite.leaves) {
-                        wants.push((bite.leaves, tables.source(bite).bits));
+                        wants.push((bite.leaves, tables.strike(bite).bits));
                     }
                 });
             }
@@ -232,9 +232,11 @@ impl Rounds<'_> {
         tasks: &[Task],
         shard: &Shard,
     ) -> Result<u64, Error> {
-        let (outbox, mut watchers) = (Outbox::default(), self.watchers.to_vec());
+        let outbox = Outbox::default();
+        let forwarder = EachBlock(|block| outbox.put(block));
+        let mut sinks = self.sinks.to_vec();
         if let Forwarding::From = self.forwarding {
-            watchers.push(&outbox);
+            sinks.push(&forwarder);
         }
         let sweep = Sweep {
             plan: self.plan,
@@ -242,16 +244,16 @@ impl Rounds<'_> {
             order: &tasks.iter().map(|task| task.head).collect::<Vec<_>>(),
             archive: self.stored.map(|stored| stored as _),
             progress: &Progress::default(),
-            watchers: &watchers,
+            sinks: &sinks,
         };
         let mut solved = sweep.with_lists(shard).and_then(|()| self.check_memory());
         match self.forwarding {
             Forwarding::No => {}
             Forwarding::From => peers.send(0, &outbox.take()),
-            Forwarding::To(watchers) => {
+            Forwarding::To(sinks) => {
                 for process in 1..peers.processes {
                     let blocks = peers.receive(process);
-                    solved = solved.and_then(|()| deliver(&blocks, tables, watchers));
+                    solved = solved.and_then(|()| deliver(&blocks, tables, sinks));
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::peers::Peers;
 use super::remote_lists::{RemoteLists, Wants};
 use super::wire::{decode, encode, put_numbers};
 use crate::Error;
-use crate::engines::sieve::{HoldsList, List, ListKeeper, ListView, Source};
+use crate::engines::sieve::{HoldsList, List, ListKeeper, ListView, Strike};
 use crate::engines::{Head, HeadId, Heads};
 use crate::runtime::lock;
 
@@ -86,10 +86,10 @@ impl<'a> Shard<'a> {
 }
 
 impl ListKeeper for Shard<'_> {
-    fn fetch(&self, source: &Source) -> Result<Option<impl HoldsList>, Error> {
-        let own = || self.lists.get(&source.head).map(List::view);
-        let view = || own().unwrap_or_else(|| self.remote.view(source.head, &source.bits));
-        Ok((!self.is_all_n[source.head as usize]).then(view))
+    fn fetch(&self, strike: &Strike) -> Result<Option<impl HoldsList>, Error> {
+        let own = || self.lists.get(&strike.head).map(List::view);
+        let view = || own().unwrap_or_else(|| self.remote.view(strike.head, &strike.bits));
+        Ok((!self.is_all_n[strike.head as usize]).then(view))
     }
 
     fn is_wanted(&self, _: Head) -> bool {

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 
 use super::peers::Link;
 use super::*;
-use crate::engines::{Collector, SolvedBlock, Statistic};
-use crate::game::{Board, Reference};
+use crate::engines::{Collector, EachBlock, Statistic, View};
+use crate::game::{Below, Board, Facts, Reference};
 use crate::runtime::Launch;
 use crate::store::{Segment, Store, fill};
 
@@ -38,38 +38,33 @@ impl Link for Channels {
     fn close(&mut self) {}
 }
 
-/// The ranks of the P-positions, among those of so many rows. With `DIVIDED` the cluster knows how
-/// to divide it.
+/// The rows of the P-positions. With `DIVIDED` the cluster knows how to divide it.
 #[derive(Serialize, Deserialize)]
-struct Ranks<const DIVIDED: bool>(usize);
+struct All<const DIVIDED: bool>;
 
-impl<const DIVIDED: bool> Statistic for Ranks<DIVIDED> {
-    type Total = Vec<u64>;
+impl<const DIVIDED: bool> Statistic for All<DIVIDED> {
+    type Total = Vec<Vec<u32>>;
 
-    fn empty(&self) -> Vec<u64> {
+    fn empty(&self) -> Self::Total {
         Vec::new()
     }
 
-    fn add(&self, total: &mut Vec<u64>, block: &SolvedBlock) {
-        block.for_each(|rows| total.push(block.tails.ranking.rank(self.0, rows.iter().copied())));
+    fn add(&self, total: &mut Self::Total, facts: Facts) {
+        total.push(facts.unturned.to_vec());
     }
 
-    fn merge(&self, total: &mut Vec<u64>, other: Vec<u64>) {
+    fn merge(&self, total: &mut Self::Total, other: Self::Total) {
         total.extend(other);
     }
 }
 
-fn sorted<const DIVIDED: bool>(ranks: &Collector<Ranks<DIVIDED>>) -> Vec<u64> {
-    itertools::sorted(ranks.take_total()).collect()
+fn collector<const DIVIDED: bool>(board: Board) -> Collector<All<DIVIDED>> {
+    Collector::new(All, &View::whole(board, board).into(), 2)
 }
 
-/// Fails at the block of this head.
-struct FailsAt([u32; 2]);
-
-impl Watcher for FailsAt {
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
-        if block.head.rows == self.0 { Err(Error::system("full")) } else { Ok(()) }
-    }
+fn sorted<const DIVIDED: bool>(all: &Collector<All<DIVIDED>>) -> Vec<u64> {
+    let numbering = Below::of_board(all.frame.view.swept);
+    itertools::sorted(all.take_total().iter().map(|rows| numbering.rank(rows))).collect()
 }
 
 /// Runs `lead` on rank 0 while the others serve, and returns the length of the longest message.
@@ -88,7 +83,7 @@ fn on_processes(processes: usize, lead: impl Fn(&Cluster) + Sync) -> usize {
         let cluster = Cluster::of(
             peers,
             Launch { processes: Some(processes), process, on_this_machine: processes },
-            vec![Divisible::of::<Ranks<true>>()],
+            vec![Divisible::of::<All<true>>()],
         )
         .unwrap();
         match cluster.leads() {
@@ -110,7 +105,7 @@ fn sweep(
     cut: &Cut,
     memory: u64,
     stored: Option<&StoredBoard>,
-    watchers: &[&dyn Watcher],
+    sinks: &[&dyn Sink],
 ) -> Result<(), Error> {
     let plan = Plan {
         cut: cut.clone(),
@@ -125,7 +120,7 @@ fn sweep(
         Limits { memory, instruction_set: None },
         stored,
         &Progress::default(),
-        watchers,
+        sinks,
     )
 }
 
@@ -148,7 +143,7 @@ proptest! {
         let cut = log_size.map_or(Cut::at_depth(board, depth), |log| Cut::by_size(board, columns, 1 << log));
         let expected = Reference::solve(board).unwrap().p_ranks();
         on_processes(processes, |cluster| {
-            let (whole, divided) = (Collector::new(Ranks::<false>(rows as usize), 2), Collector::new(Ranks::<true>(rows as usize), 2));
+            let (whole, divided) = (collector::<false>(board), collector::<true>(board));
             sweep(cluster, &cut, u64::MAX, None, &[&whole, &divided]).unwrap();
             assert!(sorted(&whole) == expected && sorted(&divided) == expected);
         });
@@ -164,19 +159,22 @@ fn an_error_at_any_head_ends_the_sweep_on_all_processes_and_the_next_resumes_it(
         let store = Store::open_to_write(folder.path(), false, progress).unwrap();
         let load = || Segment::load(&store, board, false).unwrap();
         on_processes(3, |cluster| {
-            let fill_watching = |segment, watcher: &dyn Watcher| {
+            let fill_showing = |segment, sink: &dyn Sink| {
                 let stored = StoredBoard::load(&store, segment).unwrap();
-                stored.replay(board, progress, &[watcher])?;
+                stored.replay(board, progress, &[sink])?;
                 fill(&stored, |writer| {
-                    sweep(cluster, &cut, u64::MAX, Some(&stored), &[writer, watcher])
+                    sweep(cluster, &cut, u64::MAX, Some(&stored), &[writer, sink])
                 })
             };
             let new = || Segment::new(&store, cut.clone(), 0).unwrap();
-            assert_eq!(fill_watching(new(), &FailsAt(head)).unwrap_err().to_string(), "full");
+            let fails = EachBlock(|block| {
+                if block.head.rows == head { Err(Error::system("full")) } else { Ok(()) }
+            });
+            assert_eq!(fill_showing(new(), &fails).unwrap_err().to_string(), "full");
             // The earliest head fails before any part is stored.
             assert_eq!(load().is_none(), head == [4, 4]);
-            let ranks = Collector::new(Ranks::<true>(7), 2);
-            fill_watching(load().unwrap_or_else(new), &ranks).unwrap();
+            let ranks = collector::<true>(board);
+            fill_showing(load().unwrap_or_else(new), &ranks).unwrap();
             assert!(sorted(&ranks) == expected);
         });
         assert!(load().unwrap().is_complete());
@@ -196,14 +194,7 @@ fn messages_do_not_grow_with_the_board() {
     let longest = |side| {
         let cut = Cut::by_size(board(side, side), 2, 1 << 6);
         on_processes(2, |cluster| {
-            sweep(
-                cluster,
-                &cut,
-                u64::MAX,
-                None,
-                &[&Collector::new(Ranks::<false>(side as usize), 2)],
-            )
-            .unwrap()
+            sweep(cluster, &cut, u64::MAX, None, &[&collector::<false>(cut.board())]).unwrap()
         })
     };
     // The larger board has nearly four times the positions, and both fill their rounds.

@@ -1,15 +1,15 @@
 //! Counting positions and P-positions by their number of cells.
 
-use super::walk::Summary;
+use crate::engines::{Interest, Statistic};
 use crate::game::{Board, Facts};
 
 /// Counts the positions with each number of cells, from 0 to this.
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Areas(pub u64);
 
-impl Summary for Areas {
+impl Statistic for Areas {
     type Total = Vec<u64>;
-    const SECONDS: f64 = 3e-8;
+    const INTEREST: Interest = Interest::CountsByCells;
 
     fn empty(&self) -> Vec<u64> {
         vec![0; self.0 as usize + 1]
@@ -21,6 +21,10 @@ impl Summary for Areas {
     }
 
     fn merge(&self, counts: &mut Vec<u64>, other: Vec<u64>) {
+        self.add_counts(counts, &other);
+    }
+
+    fn add_counts(&self, counts: &mut Vec<u64>, other: &[u64]) {
         counts.iter_mut().zip(other).for_each(|(count, more)| *count += more);
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::variables::Variable;
-use super::walk::Summary;
+use crate::engines::Statistic;
 use crate::expr::{CaseError, Claim};
 use crate::game::{Board, Facts, Outcome};
 
@@ -12,6 +12,8 @@ pub(crate) struct Grouping {
     pub by: Vec<Variable>,
     /// What a position has to satisfy to be counted.
     pub among: Option<Claim<Variable>>,
+    /// Whether the empty board is left out, as it is from a count by shape.
+    pub skips_empty: bool,
 }
 
 #[derive(Default)]
@@ -53,9 +55,8 @@ impl Groups {
     }
 }
 
-impl Summary for Grouping {
+impl Statistic for Grouping {
     type Total = Groups;
-    const SECONDS: f64 = 3e-8;
 
     fn empty(&self) -> Groups {
         Groups::default()
@@ -63,6 +64,9 @@ impl Summary for Grouping {
 
     #[inline]
     fn add(&self, groups: &mut Groups, facts: Facts) {
+        if self.skips_empty && facts.unturned.is_empty() {
+            return;
+        }
         match self.among.as_ref().map_or(Ok(true), |among| among.holds_for(facts)) {
             Ok(true) => {}
             Ok(false) => return,

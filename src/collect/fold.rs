@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Error;
-use crate::engines::{SolvedBlock, Watcher};
+use crate::engines::{Batch, EachBatch, Need, Question};
 use crate::game::{Board, Rows};
 use crate::runtime::PerThread;
-use crate::solver::{Job, Solver, View, no_needs};
+use crate::solver::{Job, Solver};
 
 /// Folds every P-position of `board` into one value, on all threads and without holding them.
 ///
@@ -37,38 +37,26 @@ pub fn fold_p_positions<T: Send>(
     add: impl Fn(&mut T, Rows) -> ControlFlow<()> + Sync,
     merge: impl FnMut(T, T) -> T,
 ) -> Result<T, Error> {
-    let job = Job::new(solver);
-    let source = job.open(board, &no_needs)?;
-    let values = PerThread::new(job.threads.get());
-    let fold = Fold { view: source.view, start, add, values, has_broken: false.into() };
-    match source.run(&[&fold]) {
-        Err(Error::Cancelled) if fold.has_broken.load(Relaxed) => {}
-        run => _ = run?,
-    }
-    Ok(fold.values.take_all().flatten().reduce(merge).unwrap_or_else(&fold.start))
-}
-
-struct Fold<T, S, A> {
-    view: View,
-    start: S,
-    add: A,
-    /// A value is taken out while it is added to. If `add` uses rayon, its thread can be given
-    /// another block meanwhile.
-    values: PerThread<Vec<T>>,
-    has_broken: AtomicBool,
-}
-
-impl<T: Send, S: Fn() -> T + Sync, A: Fn(&mut T, Rows) -> ControlFlow<()> + Sync> Watcher
-    for Fold<T, S, A>
-{
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
-        let mut value = self.values.with(Vec::new, Vec::pop).unwrap_or_else(&self.start);
-        self.view.for_each(block, |rows| {
-            if !self.has_broken.load(Relaxed) && (self.add)(&mut value, rows).is_break() {
-                self.has_broken.store(true, Relaxed);
+    let job = &Job::new(solver);
+    let stream = job.ask(&Question::new(board, Need::PPositions))?.into_stream();
+    // A value is taken out while it is added to. If `add` uses rayon, its thread can be given
+    // another batch meanwhile.
+    let values = PerThread::<Vec<T>>::new(job.threads());
+    let has_broken = AtomicBool::new(false);
+    let sink = EachBatch::new(&stream.frame, |positions: Batch| {
+        let mut value = values.with(Vec::new, Vec::pop).unwrap_or_else(&start);
+        let mut columns = Vec::new();
+        positions(&mut |facts| {
+            if !has_broken.load(Relaxed) && add(&mut value, facts.rows(&mut columns)).is_break() {
+                has_broken.store(true, Relaxed);
             }
         });
-        self.values.with(Vec::new, |values| values.push(value));
-        if self.has_broken.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        values.with(Vec::new, |values| values.push(value));
+        if has_broken.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    });
+    match stream.run(job, &[&sink]) {
+        Err(Error::Cancelled) if has_broken.load(Relaxed) => {}
+        run => _ = run?,
     }
+    Ok(values.take_all().flatten().reduce(merge).unwrap_or_else(&start))
 }

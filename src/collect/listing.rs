@@ -1,4 +1,4 @@
-//! The positions of a board that the sieve solves, one after another in lexicographic order.
+//! The positions of a board in lexicographic order, from a stream of its P-positions.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU8;
@@ -6,108 +6,75 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
 
-use super::Parents;
+use super::parents::Parents;
 use super::sorter::{Sorted, Sorter};
 use crate::Error;
-use crate::engines::{Estimate, SolvedBlock, Watcher};
+use crate::engines::{Moves, Stream, View, Work};
 use crate::game::{Below, Board, Facts, Outcome, Ranking, Rows};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, View, Work};
+use crate::solver::{Job, Solver};
 
 const STRETCH_LEN: u64 = 1 << 16;
 
-/// Which positions a listing goes through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
-    PPositions,
-    All,
-    /// All, each with its number of winning moves.
-    AllWithMoves,
-}
-
 pub(crate) type Keep<'a> = &'a (dyn Fn(Facts) -> bool + Sync);
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(Facts) -> Result<(), Error>;
 
-impl Extent {
-    /// A P-position has no winning move, so among those alone none need be counted.
-    pub fn of(only_p: bool, counts_moves: bool) -> Self {
-        match (only_p, counts_moves) {
-            (true, _) => Self::PPositions,
-            (false, false) => Self::All,
-            (false, true) => Self::AllWithMoves,
-        }
+/// Which way round the positions are numbered.
+#[derive(Clone, Copy)]
+struct Lying {
+    board: Board,
+    /// Whether they are the transposes of those that were asked for.
+    is_transposed: bool,
+}
+
+impl Lying {
+    fn as_asked(view: View) -> Self {
+        Self { board: view.asked(), is_transposed: false }
     }
 
-    /// What a listing of `board` holds, with a column of a table for each row.
-    pub fn bytes(self, solver: &Solver, board: Board) -> Magnitude {
-        let known = match self {
-            // At most one bite in each row or column wins, so a count fits in a byte.
-            Self::AllWithMoves => Magnitude::positions(board) + Magnitude::of(1e6),
-            Self::PPositions | Self::All => Sorter::bytes(Estimate::p_positions(board), solver),
-        };
-        known + Magnitude::cells(board) * 24.0 + Magnitude::of(300.0 * f64::from(board.rows()))
-    }
-
-    /// About how many positions of `board` it goes through.
-    pub fn count(self, board: Board) -> Magnitude {
-        if self == Self::PPositions {
-            Estimate::p_positions(board)
-        } else {
-            Magnitude::positions(board)
-        }
-    }
-
-    /// Going through the positions once they are solved, at so many seconds for each.
-    pub fn work(self, solver: &Solver, board: Board, seconds_each: f64) -> Work {
-        let count = self.count(board);
-        Work::new(
-            format!("going through {board}"),
-            count.value() * seconds_each,
-            self.bytes(solver, board),
-        )
+    #[inline]
+    fn rows<'a>(self, facts: Facts<'a>, buffer: &'a mut Vec<u32>) -> Rows<'a> {
+        if self.is_transposed { facts.unturned } else { facts.rows(buffer) }
     }
 }
 
-/// Sorts the ranks, in the board asked for, of the P-positions that `keep` accepts.
-struct Sorting<'a> {
-    view: View,
-    ranking: &'a Ranking,
-    keep: Keep<'a>,
-    sorter: Sorter,
+/// What a listing of `board` holds, with a column of a table for each row.
+pub(super) fn bytes(solver: &Solver, board: Board, moves: Option<Moves>) -> f64 {
+    let known = match moves {
+        // At most one bite in each row or column wins, so a count fits in a byte.
+        Some(Moves::Counted) => board.about_positions() + 1e6,
+        _ => Sorter::bytes(board.about_p_positions(), solver),
+    };
+    known + 24.0 * board.about_cells() + 300.0 * f64::from(board.rows())
 }
 
-impl Watcher for Sorting<'_> {
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
-        let (all_rows, mut ranks, mut columns) =
-            (self.view.asked().rows() as usize, Vec::new(), Vec::new());
-        self.view.for_each_unturned(block, |rows| {
-            let facts = Facts::of_p_position(rows, self.view.transposed);
-            if (self.keep)(facts) {
-                ranks.push(self.ranking.rank(all_rows, facts.rows(&mut columns).iter().copied()));
-            }
-        });
-        Ok(self.sorter.add(&ranks)?)
-    }
-}
-
-fn sort(job: &Job, board: Board, keep: Keep) -> Result<(Sorted, Ranking), Error> {
-    let source = job.open(board, &|board| Extent::PPositions.bytes(job, board))?;
-    let (ranking, sorter) = (Ranking::new(board), Sorter::of(job)?);
-    let sorting = Sorting { view: source.view, ranking: &ranking, keep, sorter };
-    source.run(&[&sorting])?;
-    Ok((sorting.sorter.finish(), ranking))
+/// The ranks of the P-positions that `keep` accepts, in the board as it is `lying`.
+fn sort(
+    job: &Job,
+    stream: Stream,
+    lying: Lying,
+    ranking: &Ranking,
+    keep: Keep,
+) -> Result<Sorted, Error> {
+    let all_rows = lying.board.rows() as usize;
+    let sorter = Sorter::of(job)?;
+    let sink = sorter.sink(&stream.frame, |facts, buffer| {
+        keep(facts).then(|| ranking.rank(all_rows, lying.rows(facts, buffer).iter().copied()))
+    });
+    stream.run(job, &[&sink])?;
+    Ok(sorter.finish())
 }
 
 /// Visits the P-positions that `keep`, which runs on all threads, accepts. `work` is the visiting.
-pub(crate) fn p_positions(
+pub(super) fn p_positions(
     job: &Job,
-    board: Board,
+    stream: Stream,
     work: &Work,
     keep: Keep,
-    visit: Visit,
+    mut visit: impl FnMut(Facts) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (sorted, ranking) = sort(job, board, keep)?;
-    job.begin(work)?;
+    let lying @ Lying { board, .. } = Lying::as_asked(stream.frame.view);
+    let ranking = Ranking::new(board);
+    let sorted = sort(job, stream, lying, &ranking, keep)?;
+    work.begin(job)?;
     job.progress.count_to(sorted.count());
     let mut lengths = vec![0; board.rows() as usize];
     sorted.ranks().try_for_each(|rank| {
@@ -118,8 +85,8 @@ pub(crate) fn p_positions(
 }
 
 /// A solved board, all of whose positions can be gone through, the empty one too.
-pub(crate) struct AllPositions {
-    board: Board,
+pub(super) struct AllPositions {
+    lying: Lying,
     numbering: Below,
     p_ranks: Option<Sorted>,
     /// By rank, if they were counted.
@@ -127,36 +94,48 @@ pub(crate) struct AllPositions {
 }
 
 /// Some positions in a row.
-pub(crate) struct Stretch<'a> {
+pub(super) struct Stretch<'a> {
     all: &'a AllPositions,
     ranks: Range<u64>,
     p_ranks: Vec<u64>,
 }
 
 impl AllPositions {
-    /// Solves `board`, and begins the `work` of going through it.
-    pub fn new(job: &Job, board: Board, extent: Extent, work: &Work) -> Result<Self, Error> {
-        let all = if extent == Extent::AllWithMoves {
-            let source = job.open(board, &|board| extent.bytes(job, board))?;
-            let (numbering, progress) = (Below::of_board(board), &job.progress.uncounted());
-            let winning_moves: Vec<_> = (0..numbering.count()).map(|_| AtomicU8::new(0)).collect();
-            let visit = |parent: u64| _ = winning_moves[parent as usize].fetch_add(1, Relaxed);
-            let parents = Parents {
-                view: source.view,
-                numbering: &numbering,
-                end: u64::MAX,
-                progress,
-                visit,
-            };
-            source.run(&[&parents])?;
-            Self { board, numbering, p_ranks: None, winning_moves }
+    /// Runs the stream, and begins the `work` of going through its board.
+    pub fn as_asked(job: &Job, stream: Stream, moves: Moves, work: &Work) -> Result<Self, Error> {
+        Self::new(job, Lying::as_asked(stream.frame.view), stream, moves, work)
+    }
+
+    /// The same where the order does not matter, so that a tall board is gone through wide.
+    pub fn as_swept(job: &Job, stream: Stream, moves: Moves, work: &Work) -> Result<Self, Error> {
+        let View { inner, transposed, .. } = stream.frame.view;
+        Self::new(job, Lying { board: inner, is_transposed: transposed }, stream, moves, work)
+    }
+
+    fn new(
+        job: &Job,
+        lying: Lying,
+        stream: Stream,
+        moves: Moves,
+        work: &Work,
+    ) -> Result<Self, Error> {
+        let board = lying.board;
+        let numbering = Below::of_board(board);
+        let (mut p_ranks, mut winning_moves) = (None, Vec::new());
+        if moves == Moves::Counted {
+            winning_moves.resize_with(numbering.count() as usize, AtomicU8::default);
+            let progress = &job.progress.uncounted();
+            let transposes = stream.frame.view.transposed && !lying.is_transposed;
+            let parents = Parents { numbering: &numbering, transposes, end: u64::MAX, progress };
+            let count = |parent: u64| _ = winning_moves[parent as usize].fetch_add(1, Relaxed);
+            let sink = parents.sink(&stream.frame, count);
+            stream.run(job, &[&sink])?;
         } else {
-            let p_ranks = Some(sort(job, board, &|_| true)?.0);
-            Self { board, numbering: Below::of_board(board), p_ranks, winning_moves: Vec::new() }
-        };
-        job.begin(work)?;
-        job.progress.count_to(all.numbering.count());
-        Ok(all)
+            p_ranks = Some(sort(job, stream, lying, &Ranking::new(board), &|_| true)?);
+        }
+        work.begin(job)?;
+        job.progress.count_to(numbering.count());
+        Ok(Self { lying, numbering, p_ranks, winning_moves })
     }
 
     /// In order. Each can go to a thread of its own.
@@ -173,16 +152,15 @@ impl AllPositions {
 }
 
 impl Stretch<'_> {
-    /// Visits the positions, or with `transposed` their transposes, and counts them as done.
+    /// Visits the positions, and counts them as done.
     pub fn for_each(
-        self,
+        &self,
         job: &Job,
-        transposed: bool,
         mut visit: impl FnMut(Facts) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let AllPositions { board, numbering, winning_moves, .. } = self.all;
-        let (mut lengths, mut p_ranks) =
-            (numbering.unrank(self.ranks.start), self.p_ranks.into_iter().peekable());
+        let AllPositions { lying, numbering, winning_moves, .. } = self.all;
+        let mut lengths = numbering.unrank(self.ranks.start);
+        let mut p_ranks = self.p_ranks.iter().copied().peekable();
         for rank in self.ranks.clone() {
             let (is_p, winning_moves) =
                 match winning_moves.get(rank as usize).map(|x| x.load(Relaxed)) {
@@ -191,10 +169,10 @@ impl Stretch<'_> {
                 };
             visit(Facts {
                 winning_moves,
-                ..Facts::new(Rows::new(&lengths), transposed, Outcome::p_if(is_p))
+                ..Facts::new(Rows::new(&lengths), lying.is_transposed, Outcome::p_if(is_p))
             })?;
             job.progress.check()?;
-            Rows::advance(&mut lengths, *board);
+            Rows::advance(&mut lengths, lying.board);
         }
         job.progress.advance(self.ranks.end - self.ranks.start)
     }

@@ -5,9 +5,9 @@
 
 use std::iter::repeat_n;
 
-use crate::engines::{Head, SolvedBlock, Statistic, Tails};
-use crate::game::{Bite, Board, Rows};
-use crate::solver::{KnownBar, View};
+use crate::engines::saved::KnownBar;
+use crate::engines::{Frame, Head, Interest, SolvedBlock, Statistic, Tails, View};
+use crate::game::{Bite, Board, Facts, Rows};
 
 /// A winning first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -116,31 +116,29 @@ impl Openings {
 
 impl Statistic for Openings {
     type Total = Vec<Opening>;
-    const ONLY_TWO_STEPS: bool = true;
+    const INTEREST: Interest = Interest::TwoSteps;
 
     fn empty(&self) -> Vec<Opening> {
         Vec::new()
     }
 
-    fn add(&self, found: &mut Vec<Opening>, block: &SolvedBlock) {
+    fn add(&self, found: &mut Vec<Opening>, facts: Facts) {
+        if let Some(steps) = Steps::of(facts.unturned.iter().copied()) {
+            self.record(found, steps);
+        }
+    }
+
+    fn add_block(&self, found: &mut Vec<Opening>, frame: &Frame, block: &SolvedBlock) {
         let Head { columns, rows } = block.head;
         let steps =
             Steps::of(columns.iter().copied()).and_then(|_| Steps::of(rows.iter().copied()));
         let Some(steps) = steps.filter(|_| self.0.touches(block)) else { return };
         walk(steps, block.tails, &mut |steps| {
-            if columns.is_empty() && !self.0.is_mirrored() {
-                return self.record(found, steps);
-            }
-            let (lengths, mut whole, mut image) = (Vec::from_iter(steps.lengths()), vec![], vec![]);
+            let lengths = Vec::from_iter(steps.lengths());
             let empty_rows = columns.last().map_or(0, |&height| height as usize - lengths.len());
+            let mut whole = Vec::new();
             Head { columns, rows: &lengths }.whole_rows(empty_rows, &mut whole);
-            for rows in
-                [Some(Rows::new(&whole)), self.0.mirror_image(Rows::new(&whole), &mut image)]
-                    .into_iter()
-                    .flatten()
-            {
-                Steps::of(rows.iter().copied()).inspect(|&steps| self.record(found, steps));
-            }
+            frame.show(Rows::new(&whole), &mut Vec::new(), |facts| self.add(found, facts));
         });
     }
 

@@ -2,9 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::engines::{Cut, Head, SolvedBlock, Statistic, Tails};
-use crate::game::{Board, Rows};
-use crate::solver::View;
+use crate::engines::{Cut, Frame, Head, SolvedBlock, Statistic, Tails, View};
+use crate::game::{Board, Facts, Rows};
 
 /// Tails up to this rank have their empty rows looked up; about what the first cache holds.
 const TABLE_RANKS: u64 = 1 << 15;
@@ -95,10 +94,6 @@ impl Shapes {
                 counts[ByShape::index(inner, rows, cols)] += more;
             }
         };
-        // The three-row table shows one position at a time.
-        if let (1, &[rank]) = (tails.rows, tails.ranks) {
-            return count(usize::from(rank == tails.base), 1);
-        }
         let mut by_empty_rows = [0; _];
         self.tally(tails, &mut by_empty_rows);
         by_empty_rows[..=tails.rows]
@@ -143,7 +138,12 @@ impl Statistic for Shapes {
         vec![0; self.view.inner.cells() as usize]
     }
 
-    fn add(&self, counts: &mut Vec<u64>, block: &SolvedBlock) {
+    #[inline]
+    fn add(&self, counts: &mut Vec<u64>, Facts { unturned: rows, .. }: Facts) {
+        counts[ByShape::index(self.view.inner, rows.len() as u32, rows.cols())] += 1;
+    }
+
+    fn add_block(&self, counts: &mut Vec<u64>, _: &Frame, block: &SolvedBlock) {
         let (Head { columns, rows }, inner) = (block.head, self.view.inner);
         if !self.view.touches(block) {
             return;

@@ -8,12 +8,16 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use crate::Error;
+use crate::engines::{Batch, EachBatch, Frame, Sink};
+use crate::game::Facts;
 use crate::runtime::disk::{self, SharedFile};
-use crate::runtime::{Magnitude, lock};
+use crate::runtime::lock;
 use crate::solver::{Job, Solver};
 
 /// The ranks that are sorted in memory at a time.
 const RUN_LEN: usize = 1 << 21;
+/// A thread hands over this many at a time.
+const BATCH: usize = 1 << 14;
 
 pub(super) struct Sorter {
     folder: PathBuf,
@@ -25,11 +29,10 @@ pub(super) struct Sorter {
 
 impl Sorter {
     /// What sorting so many ranks holds.
-    pub fn bytes(ranks: Magnitude, solver: &Solver) -> Magnitude {
-        let runs = Magnitude::of((8 * RUN_LEN * (solver.threads.get() + 2)) as f64);
-        let file =
-            if disk::is_in_memory(&Self::folder(solver)) { ranks * 8.0 } else { Magnitude::ZERO };
-        (ranks * 24.0).min(runs + file)
+    pub fn bytes(ranks: f64, solver: &Solver) -> f64 {
+        let runs = (8 * RUN_LEN * (solver.threads.get() + 2)) as f64;
+        let file = if disk::is_in_memory(&Self::folder(solver)) { 8.0 * ranks } else { 0.0 };
+        (24.0 * ranks).min(runs + file)
     }
 
     fn folder(solver: &Solver) -> PathBuf {
@@ -38,14 +41,32 @@ impl Sorter {
 
     pub fn of(job: &Job) -> Result<Self, Error> {
         job.scratch_folder()?;
-        Ok(Self::new(Self::folder(job), RUN_LEN))
+        Ok(Self::new(Self::folder(job.solver), RUN_LEN))
     }
 
     fn new(folder: PathBuf, run_len: usize) -> Self {
         Self { folder, run_len, pending: Mutex::default(), runs: Mutex::default() }
     }
 
-    pub fn add(&self, ranks: &[u64]) -> io::Result<()> {
+    /// A sink that adds the `rank` of each position that has one.
+    pub fn sink<F>(&self, frame: &Frame, rank: F) -> impl Sink + use<'_, F>
+    where
+        F: Fn(Facts, &mut Vec<u32>) -> Option<u64> + Sync,
+    {
+        EachBatch::new(frame, move |positions: Batch| {
+            let (mut ranks, mut buffer, mut added) = (Vec::new(), Vec::new(), Ok(()));
+            positions(&mut |facts| {
+                ranks.extend(rank(facts, &mut buffer));
+                if ranks.len() == BATCH && added.is_ok() {
+                    added = self.add(&std::mem::take(&mut ranks));
+                }
+            });
+            added?;
+            Ok(self.add(&ranks)?)
+        })
+    }
+
+    fn add(&self, ranks: &[u64]) -> io::Result<()> {
         let mut run = {
             let mut pending = lock(&self.pending);
             pending.extend_from_slice(ranks);
@@ -73,7 +94,7 @@ impl Sorter {
             })
     }
 
-    pub fn finish(self) -> Sorted {
+    pub fn finish(&self) -> Sorted {
         let mut last = std::mem::take(&mut *lock(&self.pending));
         last.sort_unstable();
         let (file, runs) = std::mem::take(&mut *lock(&self.runs));

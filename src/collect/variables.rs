@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Error;
-use crate::engines::region::Wanted;
+use crate::engines::Wanted;
 use crate::expr::{CaseError, Claim, ClaimError, Scope, Truths, Value, hint};
 use crate::game::{Facts, Outcome};
 

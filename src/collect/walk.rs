@@ -1,325 +1,249 @@
 //! Going through the positions of a region, whichever engine solves it.
 
-use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::areas::Areas;
-use super::listing::{self, AllPositions, Extent, Keep};
+use super::listing::{self, AllPositions, Keep};
 use super::sorter::Sorter;
 use super::variables::{Variable, wanted};
 use crate::Error;
-use crate::engines::region::{Plan, Wanted};
-use crate::engines::{Collector, SolvedBlock, Statistic};
-use crate::game::{Bite, Board, Facts, Region, RegionRanking};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, View, Work};
+use crate::engines::region::POSITIONS_PER_P_POSITION;
+use crate::engines::{
+    Collector, Form, Load, Moves, Need, Offer, Question, Reader, Reply, Sink, Statistic, Stream,
+    Symmetry, Values, Walkable, Wanted, Work,
+};
+use crate::game::{Bite, Facts, Outcome, Region, RegionRanking};
+use crate::solver::{Job, Solver};
 
-/// About how many positions of a region there are for each P-position.
-const POSITIONS_PER_P_POSITION: f64 = 20.0;
-/// A thread hands this many ranks to the sorter at a time.
-const BATCH: usize = 1 << 12;
-
-/// Something that is summed over positions, in any order and any grouping.
-pub(crate) trait Summary: Sync + 'static {
-    type Total: Send;
-    /// The time for each position.
-    const SECONDS: f64;
-
-    fn empty(&self) -> Self::Total;
-
-    fn add(&self, total: &mut Self::Total, facts: Facts);
-
-    fn merge(&self, total: &mut Self::Total, other: Self::Total);
-}
-
-/// Several summaries from one walk.
-impl<S: Summary> Summary for Vec<S> {
-    type Total = Vec<S::Total>;
-    const SECONDS: f64 = S::SECONDS;
-
-    fn empty(&self) -> Self::Total {
-        self.iter().map(S::empty).collect()
-    }
-
-    fn add(&self, totals: &mut Self::Total, facts: Facts) {
-        self.iter().zip(totals).for_each(|(summary, total)| summary.add(total, facts));
-    }
-
-    fn merge(&self, totals: &mut Self::Total, others: Self::Total) {
-        itertools::izip!(self, totals, others)
-            .for_each(|(summary, total, other)| summary.merge(total, other));
-    }
-}
-
-/// A summary of those P-positions of a sweep that are in a region.
-#[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct OfSweep<S>(View, Option<Region>, S);
-
-impl<S: Summary> Statistic for OfSweep<S> {
-    type Total = S::Total;
-
-    fn empty(&self) -> S::Total {
-        self.2.empty()
-    }
-
-    fn add(&self, total: &mut S::Total, block: &SolvedBlock) {
-        let Self(view, region, summary) = self;
-        view.for_each_unturned(block, |rows| {
-            if region.as_ref().is_none_or(|region| region.holds(rows, view.transposed)) {
-                summary.add(total, Facts::of_p_position(rows, view.transposed));
-            }
-        });
-    }
-
-    fn merge(&self, total: &mut S::Total, other: S::Total) {
-        self.2.merge(total, other);
-    }
-}
+/// Finding a position's rank, and sorting it.
+const SECONDS_TO_SORT: f64 = 2e-8;
 
 /// Which positions are gone through, and what is to be known of each.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ask {
-    only_p: bool,
-    counts_moves: bool,
-    lists_moves: bool,
+    /// `None` for the P-positions alone, which have no winning move.
+    moves: Option<Moves>,
     wanted: Wanted,
-    /// The empty board has no Grundy value or remoteness.
-    pub skips_empty: bool,
+    symmetry: Symmetry,
 }
 
 impl Ask {
-    pub const P_POSITIONS: Self = Self {
-        only_p: true,
-        counts_moves: false,
-        lists_moves: false,
-        wanted: Wanted { grundy: false, remoteness: false },
-        skips_empty: true,
-    };
+    pub const P_POSITIONS: Self =
+        Self { moves: None, wanted: Wanted::OUTCOMES, symmetry: Symmetry::Assumed };
 
-    /// For the variables that `uses` accepts. A P-position has no winning move and the Grundy value
-    /// 0, so among those alone neither is worked out.
-    pub fn new(only_p: bool, lists_moves: bool, uses: impl Fn(Variable) -> bool) -> Self {
-        let all = wanted(&uses);
-        Self {
-            only_p,
-            counts_moves: !only_p && uses(Variable::WinningMoves),
-            lists_moves: !only_p && lists_moves,
-            wanted: Wanted { grundy: all.grundy && !only_p, ..all },
-            skips_empty: all.count() > 0,
-        }
+    /// With the variables that `uses` accepts. Their Grundy value is 0, and is not worked out.
+    pub fn p_positions(uses: impl Fn(Variable) -> bool) -> Self {
+        Self { wanted: Wanted { grundy: false, ..wanted(uses) }, ..Self::P_POSITIONS }
     }
 
-    fn extent(self) -> Extent {
-        Extent::of(self.only_p, self.counts_moves)
+    pub fn all_positions(uses: impl Fn(Variable) -> bool) -> Self {
+        let moves = if uses(Variable::WinningMoves) { Moves::Counted } else { Moves::Ignored };
+        Self { moves: Some(moves), wanted: wanted(uses), ..Self::P_POSITIONS }
+    }
+
+    pub fn listing_moves(self) -> Self {
+        Self { moves: self.moves.map(|_| Moves::Listed), ..self }
+    }
+
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// The empty board has no Grundy value or remoteness, so it is left out where those are used.
+    pub fn has_values(self) -> bool {
+        self.wanted.count() > 0
+    }
+
+    /// What the walk itself holds.
+    fn bytes(self, solver: &Solver, order: Order, load: Load) -> f64 {
+        match (order, load.form) {
+            (Order::Lexicographic, Form::Stream) => listing::bytes(solver, load.board, self.moves),
+            (Order::Lexicographic, Form::Kept) => {
+                let ranking =
+                    RegionRanking::bytes(load.region) + 300.0 * f64::from(load.board.rows());
+                Sorter::bytes(load.positions, solver) + ranking
+            }
+            (Order::Any, Form::Stream) if self.moves.is_some() => {
+                listing::bytes(solver, load.board.wide(), self.moves)
+            }
+            (Order::Any, _) => 0.0,
+        }
     }
 }
 
-type VisitWithMoves<'a> = &'a mut dyn FnMut(Facts, &[Bite]) -> Result<(), Error>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// On all threads.
+    Any,
+    /// On one thread.
+    Lexicographic,
+}
 
 /// What is done with the positions.
 #[derive(Clone, Copy)]
 pub(crate) struct Purpose<'a> {
-    /// Whether they have to come in lexicographic order.
-    pub in_order: bool,
-    /// The time for each, with all threads at work.
+    pub order: Order,
+    /// The time for each, on one thread.
     pub seconds_each: f64,
-    /// What is held, for a bounding box and for so many positions in the region.
-    pub held: &'a dyn Fn(Board, f64) -> Magnitude,
+    pub held: &'a dyn Fn(Load) -> f64,
 }
+
+type VisitWithMoves<'a> = &'a mut dyn FnMut(Facts, &[Bite]) -> Result<(), Error>;
 
 /// A region that has been admitted.
 pub(crate) struct Walk<'a> {
     region: &'a Region,
     ask: Ask,
-    /// `None` if the sieve solves its bounding box.
-    plan: Option<Plan>,
-    /// Going through the positions once they are solved.
+    offer: Offer<'a>,
+    /// Going through the positions, where the engine does not do that itself.
     work: Work,
-    purpose: Purpose<'a>,
 }
 
 impl<'a> Walk<'a> {
     /// Admits the work, and adds it to the job's plan.
-    pub fn expect(
-        job: &Job,
+    pub fn admit(
+        job: &Job<'a>,
         region: &'a Region,
         ask: Ask,
         purpose: Purpose<'a>,
     ) -> Result<Self, Error> {
-        let (board, extent) = (region.bounding_box(), ask.extent());
-        let needs = |board| sieve_needs(job, ask, purpose, board);
-        let after_sweep = extent.count(board).value() * purpose.seconds_each.min(2e-8);
-        if ask.wanted.count() == 0
-            && !ask.lists_moves
-            && job.prefers_sieve(region, after_sweep, &needs)?
-        {
-            job.expect(board, &needs)?;
-            let work = extent.work(
-                job,
-                if purpose.in_order { board } else { board.wide() },
-                purpose.seconds_each,
-            );
-            if purpose.in_order || !ask.only_p {
-                job.plan(&work);
-            }
-            return Ok(Self { region, ask, plan: None, work, purpose });
+        let (solver, Purpose { order, seconds_each, held }) = (job.solver, purpose);
+        let question =
+            Question::new(region.clone(), ask.moves.map_or(Need::PPositions, Need::Positions))
+                .wanting(ask.wanted)
+                .with_symmetry(ask.symmetry)
+                .taking(if order == Order::Any { seconds_each } else { SECONDS_TO_SORT })
+                .holding(move |load| held(load) + ask.bytes(solver, order, load));
+        let offer = job.admit(&question)?;
+        let count = match (ask.moves, offer.form) {
+            (Some(_), _) => offer.positions,
+            (None, Form::Stream) => region.bounding_box().about_p_positions(),
+            (None, Form::Kept) => offer.positions / POSITIONS_PER_P_POSITION,
+        };
+        // An engine that keeps the positions goes through them itself, before they are put in order.
+        let task = if offer.form == Form::Kept { "listing" } else { "going through" };
+        let threads = if order == Order::Any { job.threads() } else { 1 };
+        let seconds = count * seconds_each / threads as f64;
+        let work = Work::new(
+            format!("{task} {region}"),
+            seconds,
+            question.held(offer.form, offer.positions),
+        );
+        if order == Order::Lexicographic || offer.form == Form::Stream && ask.moves.is_some() {
+            work.announce(job);
         }
-        let count = |plan: &Plan| {
-            plan.size.positions / if ask.only_p { POSITIONS_PER_P_POSITION } else { 1.0 }
-        };
-        let needs = |plan: &Plan| {
-            let asked =
-                if plan.transposed { plan.region.transposed() } else { plan.region.clone() };
-            let sorting = Sorter::bytes(Magnitude::of(plan.size.positions), job)
-                + Magnitude::of(
-                    RegionRanking::bytes(&asked) + 300.0 * f64::from(asked.bounding_box().rows()),
-                );
-            (purpose.held)(asked.bounding_box(), plan.size.positions)
-                + if purpose.in_order { sorting } else { Magnitude::ZERO }
-        };
-        let plan = job.admit_region(region, ask.wanted, &needs)?;
-        let lines = if ask.counts_moves {
-            2.0 * plan.size.seconds_for_lines()
-        } else {
-            1e-8 * plan.size.lines
-        };
-        let seconds = lines / job.threads.get() as f64 + count(&plan) * purpose.seconds_each;
-        let bytes = job.price_region(&plan, needs(&plan)).estimate.memory_bytes;
-        let work = Work::new(format!("going through {region}"), seconds, bytes);
-        job.expect_region(&plan);
-        job.plan(&work);
-        Ok(Self { region, ask, plan: Some(plan), work, purpose })
+        Ok(Self { region, ask, offer, work })
     }
 
     /// About how many positions it goes through, if that can be told.
     pub fn count(&self) -> Option<f64> {
-        let of_board = self.region.board().map(|board| self.ask.extent().count(board).value());
-        of_board.or(self.plan.as_ref().filter(|_| !self.ask.only_p).map(|plan| plan.size.positions))
-    }
-
-    /// Tells which of the positions that the engine has are to be gone through.
-    fn taker(&self) -> impl Fn(&Facts) -> bool + Sync + use<'a> {
-        let (skips_empty, region) = (self.ask.skips_empty, self.region);
-        let has_no_others = self.plan.is_some() || region.board().is_some();
-        move |facts| {
-            !(skips_empty && facts.unturned.is_empty()) && (has_no_others || facts.is_in(region))
+        match (self.ask.moves, self.region.board()) {
+            (None, board) => board.map(|board| board.about_p_positions()),
+            (Some(_), Some(board)) => Some(board.about_positions()),
+            (Some(_), None) => (self.offer.form == Form::Kept).then_some(self.offer.positions),
         }
     }
 
-    /// Adds up `summary` over the positions, on all threads.
-    pub fn sum<S: Summary>(&self, job: &Job, summary: S) -> Result<S::Total, Error> {
-        let (Ask { only_p, counts_moves, .. }, board) = (self.ask, self.region.bounding_box());
-        if only_p && self.plan.is_none() {
-            let source =
-                job.open(board, &|board| sieve_needs(job, self.ask, self.purpose, board))?;
-            let region = self.region.board().is_none().then(|| self.region.clone());
-            let collector =
-                Collector::new(OfSweep(source.view, region, summary), job.threads.get());
-            return source.run(&[&collector]).map(|_| collector.take_total());
-        }
-        let takes = self.taker();
-        let add = |total: &mut S::Total, facts: Facts| {
-            if takes(&facts) {
-                summary.add(total, facts);
+    /// Adds up `statistic` over the positions, on all threads.
+    pub fn sum<S: Statistic>(self, job: &Job, statistic: S) -> Result<S::Total, Error> {
+        let collector = |frame| Collector::new(statistic, &frame, job.threads());
+        let collector = match self.offer.start(job)? {
+            Reply::Walkable(solved) => {
+                let collector = collector(solved.frame());
+                solved.show(job, &collector)?;
+                collector
             }
-            Ok(())
+            reply => {
+                let stream = reply.into_stream();
+                let collector = collector(stream.frame.clone());
+                match self.ask.moves {
+                    Some(moves) => show_all(job, stream, moves, &self.work, &collector)?,
+                    None => _ = stream.run(job, &[&collector])?,
+                }
+                collector
+            }
         };
-        let totals = if let Some(plan) = &self.plan {
-            let solved = job.solve_region(plan)?;
-            job.begin(&self.work)?;
-            job.in_pool(|| {
-                solved.fold(only_p, counts_moves, &job.progress, &|| summary.empty(), &add)
-            })?
-        } else {
-            // A sum does not depend on the order, so a tall board is gone through wide.
-            let all = AllPositions::new(job, board.wide(), self.ask.extent(), &self.work)?;
-            let totals = all.stretches().par_bridge().try_fold(
-                || summary.empty(),
-                |mut total, stretch| {
-                    stretch?
-                        .for_each(job, board != board.wide(), |facts| add(&mut total, facts))
-                        .map(|()| total)
-                },
-            );
-            job.in_pool(|| totals.collect::<Result<Vec<_>, Error>>())?
-        };
-        Ok(totals.into_iter().fold(summary.empty(), |mut total, other| {
-            summary.merge(&mut total, other);
-            total
-        }))
-    }
-
-    /// The number of P-positions with each number of cells, from 0.
-    pub fn p_positions_by_cells(&self, job: &Job) -> Result<Vec<u64>, Error> {
-        let Some(plan) = &self.plan else { return self.sum(job, Areas(self.region.cells())) };
-        let solved = job.solve_region(plan)?;
-        job.begin(&self.work)?;
-        solved.p_positions_by_cells(&job.progress)
+        Ok(collector.take_total())
     }
 
     /// Calls `visit` in lexicographic order with positions and, if they were asked for, their
     /// winning moves. Those that `keep`, which runs on all threads, rejects may be left out.
-    pub fn list(&self, job: &Job, keep: Keep, visit: VisitWithMoves) -> Result<(), Error> {
-        let (board, region, takes) = (self.region.bounding_box(), self.region, self.taker());
-        let keep = |facts: Facts| takes(&facts) && keep(facts);
-        let Some(plan) = &self.plan else {
-            let mut visit = |facts: Facts| if takes(&facts) { visit(facts, &[]) } else { Ok(()) };
-            if self.ask.only_p {
-                return listing::p_positions(job, board, &self.work, &keep, &mut visit);
+    pub fn list(self, job: &Job, keep: Keep, visit: VisitWithMoves) -> Result<(), Error> {
+        let Self { region, ask, offer, work } = self;
+        let stream = match offer.start(job)? {
+            Reply::Walkable(solved) => {
+                return Solved { region, ask, solved }.list(job, &work, keep, visit);
             }
-            let all = AllPositions::new(job, board, self.ask.extent(), &self.work)?;
-            return all
-                .stretches()
-                .try_for_each(|stretch| stretch?.for_each(job, false, &mut visit));
+            reply => reply.into_stream(),
         };
-
-        let (sorter, solved, ranking) =
-            (Sorter::of(job)?, job.solve_region(plan)?, RegionRanking::new(region));
-        let add = |(ranks, columns): &mut (Vec<u64>, Vec<u32>), facts: Facts| {
-            if keep(facts) {
-                ranks.push(ranking.rank(facts.rows(columns)));
-            }
-            if ranks.len() == BATCH {
-                sorter.add(&ranks.drain(..).collect_vec())?;
-            }
-            Ok(())
+        let Some(moves) = ask.moves else {
+            return listing::p_positions(job, stream, &work, keep, |facts| visit(facts, &[]));
         };
-        job.begin(&self.work)?;
-        let (Ask { only_p, counts_moves, lists_moves, .. }, uncounted) =
-            (self.ask, &job.progress.uncounted());
-        let left_over =
-            job.in_pool(|| solved.fold(only_p, counts_moves, uncounted, &Default::default, &add))?;
-        left_over.iter().try_for_each(|(ranks, _)| sorter.add(ranks))?;
-        let (sorted, mut lengths, mut columns) = (sorter.finish(), Vec::new(), Vec::new());
-        job.progress.count_to(sorted.count());
-        sorted.ranks().try_for_each(|rank| {
-            let rows = ranking.unrank(rank?, &mut lengths);
-            let turned = if plan.transposed { rows.transposed(&mut columns) } else { rows };
-            let moves =
-                if counts_moves || lists_moves { solved.winning_moves(turned) } else { Vec::new() };
-            let moves = moves
-                .into_iter()
-                .map(|x| if plan.transposed { x.transposed() } else { x })
-                .sorted()
-                .collect_vec();
-            let facts = Facts {
-                unturned: rows,
-                transposed: false,
-                winning_moves: moves.len() as u8,
-                ..solved.facts(turned)
-            };
-            visit(facts, &moves)?;
-            job.progress.advance(1)
-        })
+        let is_whole = region.board().is_some();
+        let mut visit =
+            |facts: Facts| if is_whole || facts.is_in(region) { visit(facts, &[]) } else { Ok(()) };
+        let all = AllPositions::as_asked(job, stream, moves, &work)?;
+        all.stretches().try_for_each(|stretch| stretch?.for_each(job, &mut visit))
     }
 }
 
-/// What is held while the sieve solves `board`, and after.
-fn sieve_needs(solver: &Solver, ask: Ask, purpose: Purpose, board: Board) -> Magnitude {
-    let own = match (purpose.in_order, ask.only_p) {
-        (true, _) => ask.extent().bytes(solver, board),
-        (false, false) => ask.extent().bytes(solver, board.wide()),
-        (false, true) => Magnitude::ZERO,
-    };
-    own + (purpose.held)(board, Magnitude::positions(board).value())
+/// Shows `sink` every position of the stream's frame.
+fn show_all(
+    job: &Job,
+    stream: Stream,
+    moves: Moves,
+    work: &Work,
+    sink: &dyn Sink,
+) -> Result<(), Error> {
+    let frame = stream.frame.clone();
+    let all = AllPositions::as_swept(job, stream, moves, work)?;
+    let shown = all.stretches().par_bridge().map(|stretch| {
+        let (stretch, mut shown) = (stretch?, Ok(()));
+        sink.take(&mut |visit| {
+            shown = stretch.for_each(job, |facts| {
+                if frame.is_in_region(facts.unturned) {
+                    visit(facts);
+                }
+                Ok(())
+            });
+        })?;
+        shown
+    });
+    job.in_pool(|| shown.collect())
+}
+
+/// A region that an engine has kept.
+struct Solved<'a> {
+    region: &'a Region,
+    ask: Ask,
+    solved: Box<dyn Walkable>,
+}
+
+impl Solved<'_> {
+    fn list(&self, job: &Job, work: &Work, keep: Keep, visit: VisitWithMoves) -> Result<(), Error> {
+        let Self { region, ask, solved } = self;
+        let ranking = RegionRanking::new(region);
+        let sorter = Sorter::of(job)?;
+        let rank =
+            |facts: Facts, buffer: &mut _| keep(facts).then(|| ranking.rank(facts.rows(buffer)));
+        solved.show(job, &sorter.sink(&solved.frame(), rank))?;
+        let sorted = sorter.finish();
+        work.begin(job)?;
+        job.progress.count_to(sorted.count());
+        let (mut reader, mut lengths) = (Reader::new(&**solved), Vec::new());
+        sorted.ranks().try_for_each(|rank| {
+            let rows = ranking.unrank(rank?, &mut lengths);
+            let (outcome, moves) = match ask.moves {
+                None => (Some(Outcome::P), Vec::new()),
+                Some(Moves::Ignored) => (reader.outcome(rows)?, Vec::new()),
+                Some(_) => reader
+                    .answer(rows)?
+                    .map_or((None, Vec::new()), |x| (Some(x.outcome), x.winning_moves)),
+            };
+            let Values { grundy, remoteness } =
+                if ask.has_values() { reader.values(rows) } else { Values::default() };
+            let facts = Facts::new(rows, false, outcome.expect("it is in the region"));
+            visit(Facts { winning_moves: moves.len() as u8, grundy, remoteness, ..facts }, &moves)?;
+            job.progress.advance(1)
+        })
+    }
 }

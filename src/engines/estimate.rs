@@ -2,9 +2,7 @@
 
 use crate::game::Board;
 use crate::runtime::Magnitude;
-
-/// The process before it holds anything.
-pub(super) const IDLE_BYTES: f64 = 11.5e6;
+use crate::runtime::machine::IDLE_BYTES;
 
 /// The time on the machine that the models were fitted on, and the peak of the whole process.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +15,11 @@ impl Estimate {
     /// With `bytes` besides what every process takes.
     pub fn new(seconds: Magnitude, bytes: Magnitude) -> Self {
         Self { seconds, memory_bytes: bytes + Magnitude::of(IDLE_BYTES) }
+    }
+
+    /// What it holds besides what every process does.
+    pub fn own_bytes(self) -> f64 {
+        self.memory_bytes.value() - IDLE_BYTES
     }
 
     /// The P-positions of a board, within about a fifth.
@@ -34,5 +37,22 @@ impl Estimate {
         // A gap takes two bits more than the logarithm of the mean gap, at the most.
         let bits = (board.cells() as f64 * 0.5).log2().max(0.0) + 2.0;
         Self::p_positions(board) * (bits / 8.0) + Magnitude::of(4e3)
+    }
+}
+
+/// For callers of the engines, to whom any larger number is as good as this.
+const HUGE: f64 = 1e290;
+
+impl Board {
+    pub(crate) fn about_positions(self) -> f64 {
+        Magnitude::positions(self).value().min(HUGE)
+    }
+
+    pub(crate) fn about_p_positions(self) -> f64 {
+        Estimate::p_positions(self).value().min(HUGE)
+    }
+
+    pub(crate) fn about_cells(self) -> f64 {
+        self.cells() as f64
     }
 }

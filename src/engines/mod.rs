@@ -1,4 +1,5 @@
-//! The algorithms that solve Chomp. They are told what to do, and choose nothing themselves.
+//! The algorithms that solve Chomp. Each folder but `interface/` is an engine, whose `offer.rs` says
+//! what it can answer and at what price. The files here are what several of them share.
 
 mod cut;
 mod estimate;
@@ -7,24 +8,25 @@ mod fate;
 pub(crate) mod grundy;
 mod heads;
 pub(crate) mod hooks;
+mod interface;
 mod levels;
 mod numbering;
+mod ranked;
 pub(crate) mod region;
 mod results;
 mod sample;
+pub(crate) mod saved;
 pub(crate) mod sieve;
-mod statistic;
 pub(crate) mod three_row;
-mod watch;
 
 pub(crate) use cut::{Cut, Head};
 pub(crate) use estimate::Estimate;
 pub use fate::Fate;
 pub(crate) use heads::{HeadBite, HeadId, Heads, LevelOrder};
+pub(crate) use interface::*;
+pub use interface::{Answer, Reader};
 use levels::Levels;
 pub(crate) use numbering::SweepRanking;
+pub(crate) use ranked::{Coverage, RankSet, Ranked};
 use results::Results;
 use sample::{Profile, Sample};
-
-pub(crate) use statistic::{Collector, Statistic};
-pub(crate) use watch::{SolvedBlock, Tails, Watcher};

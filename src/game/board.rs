@@ -42,6 +42,9 @@ impl Board {
     /// The longest side that a board can have.
     pub const MAX_SIDE: u32 = 1_000_000_000;
 
+    /// 1x1.
+    pub(crate) const POISON: Self = Self { rows: 1, cols: 1 };
+
     /// What can stand between the two sides.
     pub(super) const TIMES: [char; 4] = ['x', 'X', '×', '*'];
 

@@ -28,8 +28,8 @@ pub use reference::{Reference, TooLargeForReference};
 pub(crate) use region::testing::regions;
 pub use region::{Region, RegionError};
 pub(crate) use region_ranking::RegionRanking;
-pub use rows::Rows;
-pub use staircase::{RowsIncrease, Staircase};
+pub use rows::{Rows, RowsIncrease};
+pub use staircase::Staircase;
 pub(crate) use union::Union;
 pub(crate) use whole_number::whole_number;
 

@@ -5,7 +5,16 @@ use std::ops::Deref;
 
 use itertools::Itertools;
 
-use super::{Board, RowsIncrease, Staircase};
+use super::Board;
+
+/// Row lengths that are no position, because one is longer than the row above it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("row {row} is longer than the row above it; list the rows from the poison row down")]
+#[non_exhaustive]
+pub struct RowsIncrease {
+    /// The first row that is too long, counted from 1.
+    pub row: usize,
+}
 
 /// The lengths of a position's rows, poison row first, with no empty ones. It is used like a slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +45,6 @@ impl<'a> Rows<'a> {
     #[inline]
     pub fn cells(self) -> u64 {
         self.0.iter().map(|&length| u64::from(length)).sum()
-    }
-
-    /// The same position, as a value of its own.
-    pub fn to_staircase(self) -> Staircase {
-        Staircase::of(self)
     }
 
     /// The side of the largest square inside it.

@@ -19,7 +19,7 @@ use bitvec::slice::BitSlice;
 use bitvec::view::BitView;
 use smallvec::SmallVec;
 
-use super::{Bite, Board, Rows};
+use super::{Bite, Board, Rows, RowsIncrease};
 
 /// A position of Chomp: rows that never get longer going down.
 ///
@@ -38,13 +38,11 @@ pub struct Staircase {
     words: SmallVec<[usize; 2]>,
 }
 
-/// Row lengths that are no position, because one is longer than the row above it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("row {row} is longer than the row above it; list the rows from the poison row down")]
-#[non_exhaustive]
-pub struct RowsIncrease {
-    /// The first row that is too long, counted from 1.
-    pub row: usize,
+impl Rows<'_> {
+    /// The same position, as a value of its own.
+    pub fn to_staircase(self) -> Staircase {
+        Staircase::of(self)
+    }
 }
 
 impl Staircase {
@@ -53,7 +51,7 @@ impl Staircase {
         Rows::checked(rows).map(Self::of)
     }
 
-    pub(super) fn of(rows: Rows) -> Self {
+    fn of(rows: Rows) -> Self {
         let steps_up = rows.iter().rev().enumerate();
         Self::with_steps_up(steps_up.map(|(below, &length)| below + length as usize))
     }

@@ -32,12 +32,16 @@ impl Union {
         self.0.get(tall_enough).is_some_and(|board| board.contains(bar))
     }
 
+    /// The rectangles of the board with this number that no earlier one holds, in order.
+    pub fn rectangles_from(&self, at: usize) -> impl Iterator<Item = Board> + use<> {
+        let done = at.checked_sub(1).map_or(0, |before| self.0[before].rows());
+        self.0[at].rectangles().filter(move |bar| bar.rows() > done)
+    }
+
     /// Each rectangle once and in order, with the number of a board that holds it.
-    pub fn rectangles(&self) -> impl Iterator<Item = (usize, Board)> {
-        self.0.iter().enumerate().flat_map(|(at, board)| {
-            let done = at.checked_sub(1).map_or(0, |before| self.0[before].rows());
-            board.rectangles().filter(move |bar| bar.rows() > done).map(move |bar| (at, bar))
-        })
+    pub fn rectangles(&self) -> impl Iterator<Item = (usize, Board)> + use<> {
+        let union = self.clone();
+        (0..self.0.len()).flat_map(move |at| union.rectangles_from(at).map(move |bar| (at, bar)))
     }
 
     /// The number of rectangles.

@@ -1,9 +1,12 @@
 //! P-positions that are kept in memory from a sweep, to be looked up by sweep rank.
 
+use crate::Error;
 use crate::engines::sieve::List;
-use crate::engines::{Estimate, SolvedBlock, Statistic, SweepRanking};
-use crate::game::Board;
-use crate::runtime::Magnitude;
+use crate::engines::{
+    Collector, Coverage, EachAsked, Frame, LookUp, RankSet, Ranked, Solution, SolvedBlock,
+    Statistic, SweepRanking,
+};
+use crate::game::{Board, Facts};
 use crate::solver::Solver;
 
 /// A block with fewer P-positions is not worth a list of its own.
@@ -52,31 +55,61 @@ pub(super) struct Kept {
 
 impl Kept {
     /// What all the P-positions of `board` take. Thin boards and forced cuts have tiny blocks.
-    pub fn bytes(solver: &Solver, board: Board) -> Magnitude {
+    pub fn bytes(solver: &Solver, board: Board) -> f64 {
         let are_loose = board.wide().rows() <= 3 || solver.tuning.forces_sieve();
-        Estimate::p_positions(board) * if are_loose { 16.0 } else { 3.5 }
+        board.about_p_positions() * if are_loose { 16.0 } else { 3.5 }
     }
+}
 
-    pub fn sorted(mut self) -> Self {
-        self.lists.sort_unstable_by_key(|list| list.first);
-        self.loose.sort_unstable();
-        self
-    }
-
-    /// Only once it is sorted.
+impl RankSet for &Kept {
     #[inline]
-    pub fn contains(&self, rank: u64) -> bool {
+    fn contains(&mut self, rank: u64) -> Result<bool, Error> {
         let before = &self.lists[..self.lists.partition_point(|list| list.first <= rank)];
-        before.last().is_some_and(|list| list.contains(rank))
-            || self.loose.binary_search(&rank).is_ok()
+        Ok(before.last().is_some_and(|list| list.contains(rank))
+            || self.loose.binary_search(&rank).is_ok())
+    }
+}
+
+/// A board whose P-positions have been kept and sorted.
+#[derive(Debug)]
+pub(super) struct InMemory(Coverage, Kept);
+
+impl InMemory {
+    pub fn new(collector: Collector<Keep>) -> Self {
+        let mut kept = collector.take_total();
+        kept.lists.sort_unstable_by_key(|list| list.first);
+        kept.loose.sort_unstable();
+        Self(collector.statistic.coverage, kept)
+    }
+}
+
+impl Solution for InMemory {
+    fn look_up(&self) -> Box<dyn LookUp + '_> {
+        Box::new(Ranked(&self.0, &self.1))
     }
 }
 
 /// Keeps P-positions by their sweep ranks.
 pub(super) struct Keep {
-    pub ranking: SweepRanking,
+    coverage: Coverage,
+    ranking: SweepRanking,
     /// If not all: those among these, which rise.
-    pub among: Option<Vec<u64>>,
+    among: Option<Vec<u64>>,
+}
+
+impl Keep {
+    /// All that a sweep shows, or only what answering for some `positions` looks up.
+    pub fn collector(
+        frame: &Frame,
+        head_columns: usize,
+        positions: Option<&EachAsked>,
+        threads: usize,
+    ) -> Collector<Self> {
+        let coverage = Coverage::of(frame.clone(), head_columns);
+        let among = positions.map(|positions| coverage.wanted(positions));
+        let ranking = SweepRanking::new(frame.view.swept, head_columns);
+        Collector::new(Self { coverage, ranking, among }, frame, threads)
+    }
 }
 
 impl Statistic for Keep {
@@ -86,7 +119,14 @@ impl Statistic for Keep {
         Kept::default()
     }
 
-    fn add(&self, kept: &mut Kept, block: &SolvedBlock) {
+    fn add(&self, kept: &mut Kept, facts: Facts) {
+        let rank = self.coverage.number(facts.unturned);
+        if self.among.as_ref().is_none_or(|wanted| wanted.binary_search(&rank).is_ok()) {
+            kept.loose.push(rank);
+        }
+    }
+
+    fn add_block(&self, kept: &mut Kept, _: &Frame, block: &SolvedBlock) {
         let (first, ranks) =
             (self.ranking.of_head(block.tails.ranking, block.head), block.tails.ranks);
         match &self.among {

@@ -1,14 +1,12 @@
 //! Single positions: their outcomes and winning moves, strategies, and checking a store by them.
 
-mod coverage;
-mod demand;
+mod hull;
 mod kept;
 pub(crate) mod query;
-mod reader;
 mod solved;
 pub(crate) mod spot_check;
 pub(crate) mod strategy;
 pub(crate) mod verify;
 
-pub use reader::Reader;
-pub use solved::{Answer, Solved};
+pub(crate) use solved::Demand;
+pub use solved::Solved;

@@ -7,13 +7,12 @@ use std::collections::BTreeSet;
 
 use bitvec::vec::BitVec;
 
-use super::Solved;
-use super::demand::Demand;
-use super::reader::Reader;
+use super::Demand;
+use super::hull::hull;
 use crate::Error;
+use crate::engines::{Reader, Work};
 use crate::game::{Below, Bite, Board, Outcome, Region, Rows};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Work};
+use crate::solver::Job;
 
 /// For each position below the first P-position of play, with the writing. Measured on 4x150 to 11x18.
 const SECONDS_PER_POSITION: f64 = 8e-7;
@@ -141,15 +140,18 @@ pub(crate) fn strategy(
     visit: Visit,
 ) -> Result<(), Error> {
     let frame = start.bounding_box();
-    let numbers =
-        |cells: u64, rows: u32| Magnitude::of(8.0 * cells as f64 + 64.0 * f64::from(rows));
-    let held = |board: Board| numbers(board.cells().min(start.cells()), board.rows());
-    let demand = Demand { lookups: f64::INFINITY, positions: None, held: &held };
-    let solved = match start.board() {
-        Some(bar) => Solved::of_board(job, bar, demand)?,
-        None => Solved::of_start(job, &Rows::new(&start.limits()).to_staircase(), demand)?,
-    };
     let limits = start.limits();
+    let (demand, region) = match hull([&Rows::new(&limits).to_staircase()]) {
+        Some(hull) if start.board().is_none() => (Demand::ENDLESS_PLAY, hull),
+        _ => (Demand::ENDLESS, start.clone()),
+    };
+    let numbers = |region: &Region| {
+        8.0 * region.cells() as f64 + 64.0 * f64::from(region.bounding_box().rows())
+    };
+    let offer =
+        job.admit(&demand.question(job.solver, region).holding(|load| numbers(load.region)))?;
+    let solved_bytes = offer.bytes();
+    let solved = demand.solve(job, offer, None)?;
     if Below::estimate(&limits) > 2f64.powi(62) {
         return Err(Error::PastLimit(
             "too many positions can arise from there; ask for less".into(),
@@ -157,8 +159,9 @@ pub(crate) fn strategy(
     }
     let numbering = &Below::new(limits.clone());
     let (count, top) = (numbering.count(), numbering.count() - 1);
-    let with_table = |board| demand.bytes_in_memory(job, board) + Magnitude::positions(board) * 4.2;
-    let may_make_table = start.board().is_some() && job.price(frame, &with_table)?.fits;
+    let table_bytes = 4.2 * count as f64;
+    let may_make_table =
+        start.board().is_some() && job.solver.reserve("", solved_bytes + table_bytes).is_ok();
     let lookups_left = if may_make_table { count } else { u64::MAX };
     let (reader, table) = (solved.reader(), Vec::new());
     let mut moves = FirstMoves { job, frame, numbering, reader, lookups_left, table };
@@ -170,12 +173,13 @@ pub(crate) fn strategy(
         eat(&mut reached, moves.of(top, Rows::new(&limits), 0)?);
     }
     let reached = Below::estimate(&reached);
-    let table_bytes = if may_make_table { 4.2 * count as f64 } else { 0.0 };
-    job.begin(&Work::new(
+    let held = numbers(start) + if may_make_table { table_bytes } else { 0.0 };
+    Work::new(
         format!("following the strategy for {name:.60}"),
         reached * SECONDS_PER_POSITION,
-        held(frame) + Magnitude::of(table_bytes),
-    ))?;
+        held,
+    )
+    .begin(job)?;
     job.progress.count_to(2 * count);
     // A move lowers the rank, so going down comes to each position after all that lead to it. Rank
     // 0 is the empty board: the poison has been eaten.
@@ -187,10 +191,8 @@ pub(crate) fn strategy(
         if all_openings && rank == top || moves.reader.outcome(rows)? == Some(Outcome::P) {
             numbering.for_each_child(&rows, |_, reply| seen += u64::from(met.insert(reply)));
             met.remove(rank);
-            job.reserve(
-                format_args!("the strategy for {name:.60}"),
-                Magnitude::of(met.compact(count) as f64),
-            )?;
+            job.solver
+                .reserve(format_args!("the strategy for {name:.60}"), met.compact(count) as f64)?;
         } else {
             let bite = moves.of(rank, rows, seen)?;
             eat(&mut lengths, bite);

@@ -9,17 +9,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::Solved;
-use super::coverage::Coverage;
-use super::kept::{Keep, Kept};
-use super::solved::{SECONDS_PER_LOOKUP, SECONDS_PER_STORE_LOOKUP};
-use crate::collect::Parents;
+use super::kept::{InMemory, Keep, Kept};
+use super::solved::SECONDS_PER_LOOKUP;
 use crate::collect::digest::{Digest, Digester, SECONDS_PER_HASH};
-use crate::engines::{Collector, Estimate, SweepRanking, Watcher};
+use crate::collect::parents::{self, Parents};
+use crate::engines::{Batch, Collector, EachBatch, Frame, Reader, Sink, Solution, View, Work};
 use crate::game::{Below, Board, Outcome, Rows, Staircase};
-use crate::runtime::Magnitude;
-use crate::solver::{EachPosition, Job, View, Work};
-use crate::store::{Segment, Store, StoredBoard};
+use crate::solver::Job;
+use crate::store::{self, OnDisk, Segment, Store, StoredBoard};
 use crate::{Error, StoreError};
 
 /// Boards up to here are checked in full unasked, in some seconds.
@@ -62,15 +59,16 @@ pub(crate) struct Verified {
 }
 
 pub(crate) fn verify(job: &Job, full: bool) -> Result<Vec<Verified>, Error> {
-    let store = Store::open(job.store_folder()?)?;
+    let store = Store::open(Store::folder_of(job.solver)?)?;
     job.ignores_tuning("verifying a store");
     let boards = store.boards()?;
     // A board that cannot be loaded is reported in its turn.
     for segment in boards.iter().filter_map(|&board| Segment::load(&store, board, false).ok()?) {
-        job.plan(&job.checksum_work(&segment));
+        segment.checksum_work(job).announce(job);
         if segment.is_complete() {
             let checker = Checker::new(job, &segment, full)?;
-            [checker.digest_work(), checker.rules_work()].iter().for_each(|work| job.plan(work));
+            checker.digest_work().announce(job);
+            checker.rules_work().announce(job);
         }
     }
     let mut all: Vec<Verified> = Vec::new();
@@ -96,7 +94,8 @@ fn verify_board(
     let Some(mut segment) = Segment::load(store, board, false)? else {
         return only(Integrity::Unfinished { present: 0 });
     };
-    let (faults, parts) = (job.check_checksums(&mut segment)?, segment.parts());
+    let faults = segment.check_checksums(job)?;
+    let parts = segment.parts();
     if !faults.is_empty() {
         return only(Integrity::Damaged(faults));
     } else if !segment.is_complete() {
@@ -105,21 +104,18 @@ fn verify_board(
         return only(Integrity::Whole { parts });
     }
     let checker = Checker::new(job, &segment, full)?;
-    let (stored, view) = (StoredBoard::load(store, segment)?, View::whole(board, board));
-    job.begin(&checker.digest_work())?;
-    let digester = Collector::new(Digester(view), job.threads.get());
-    let kept = Collector::new(
-        Keep { ranking: SweepRanking::new(board, stored.head_columns()), among: None },
-        job.threads.get(),
-    );
-    let watchers: &[&dyn Watcher] = if checker.keeps { &[&digester, &kept] } else { &[&digester] };
-    job.in_pool(|| stored.replay(board, &job.progress, watchers))?;
-    job.begin(&checker.rules_work())?;
+    let stored = StoredBoard::load(store, segment)?;
+    let frame = Frame::from(View::whole(board, board));
+    checker.digest_work().begin(job)?;
+    let digester = Collector::new(Digester, &frame, job.threads());
+    let kept = Keep::collector(&frame, stored.head_columns(), None, job.threads());
+    let sinks: &[&dyn Sink] = if checker.keeps { &[&digester, &kept] } else { &[&digester] };
+    job.in_pool(|| stored.replay(board, &job.progress, sinks))?;
+    checker.rules_work().begin(job)?;
     let correctness = job.in_pool(|| match checker.window {
-        Some(window) => checker.in_full(&stored, window),
-        None if checker.keeps => checker
-            .sample(&Solved::of_kept(kept.take_total(), Coverage::of(view, stored.head_columns()))),
-        None => checker.sample(&Solved::of_stored(stored, view)),
+        Some(window) => checker.in_full(&stored, &frame, window),
+        None if checker.keeps => checker.sample(&InMemory::new(kept)),
+        None => checker.sample(&OnDisk::new(stored, frame.view)),
     })?;
     let contents = Some((correctness, digester.take_total()));
     Ok(Verified { board, integrity: Integrity::Whole { parts }, contents })
@@ -144,37 +140,26 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn new(job: &'a Job<'a>, segment: &Segment, full: bool) -> Result<Self, Error> {
         let board = segment.cut.board();
-        let least = Magnitude::cells(board) * 32.0 + Magnitude::of(2.0 * LEAST_WINDOW_BYTES);
-        let price = job.price_with(segment.estimate_reading(job.threads.get()), least);
-        if !price.fits {
-            return Err(job.too_large(format!("verifying {board}"), price));
-        }
-        let spare = job.memory as f64 - price.estimate.memory_bytes.value();
+        let reading = segment.checksum_work(job).estimate.own_bytes();
+        let least = reading + 32.0 * board.about_cells() + 2.0 * LEAST_WINDOW_BYTES;
+        let spare = job.solver.reserve(format!("verifying {board}"), least)?;
         let bits = 8.0 * (LEAST_WINDOW_BYTES + 0.75 * spare);
         let numbering = Below::of_board(board);
         let window =
             (full || numbering.count() <= AFFORDABLE).then(|| (bits as u64).min(numbering.count()));
         let keeps = window.is_none()
-            && Kept::bytes(job, board).value() < 0.75 * spare
-            && SECONDS_PER_STORE_LOOKUP * sample_lookups(board)
-                > SECONDS_PER_HASH * Estimate::p_positions(board).value();
+            && Kept::bytes(job.solver, board) < 0.75 * spare
+            && store::SECONDS_PER_LOOKUP * sample_lookups(board)
+                > SECONDS_PER_HASH * board.about_p_positions();
         Ok(Self { job, board, numbering, window, keeps })
     }
 
     fn work(&self, task: &str, seconds: f64, bytes: f64) -> Work {
-        Work::new(
-            format!("{task} {}", self.board),
-            seconds / self.job.threads.get() as f64,
-            Magnitude::of(bytes),
-        )
+        Work::new(format!("{task} {}", self.board), seconds / self.job.threads() as f64, bytes)
     }
 
     fn digest_work(&self) -> Work {
-        self.work(
-            "finding the digest of",
-            SECONDS_PER_HASH * Estimate::p_positions(self.board).value(),
-            0.0,
-        )
+        self.work("finding the digest of", SECONDS_PER_HASH * self.board.about_p_positions(), 0.0)
     }
 
     fn rules_work(&self) -> Work {
@@ -186,8 +171,8 @@ impl<'a> Checker<'a> {
             ),
             None => {
                 let (each, bytes) = match self.keeps {
-                    true => (SECONDS_PER_LOOKUP, Kept::bytes(self.job, self.board).value()),
-                    false => (SECONDS_PER_STORE_LOOKUP, 0.0),
+                    true => (SECONDS_PER_LOOKUP, Kept::bytes(self.job.solver, self.board)),
+                    false => (store::SECONDS_PER_LOOKUP, 0.0),
                 };
                 self.work("checking a sample of", each * sample_lookups(self.board), bytes)
             }
@@ -196,23 +181,27 @@ impl<'a> Checker<'a> {
 
     /// The work of a pass besides its marks.
     fn marks_to_read(&self) -> u64 {
-        (MARKS_PER_P_POSITION * Estimate::p_positions(self.board).value()) as u64
+        (MARKS_PER_P_POSITION * self.board.about_p_positions()) as u64
     }
 
     /// The work of all passes. Each goes through the parents up to the end of its window.
     fn marks(&self, window: u64) -> u64 {
         let (positions, passes) =
             (self.numbering.count() as f64, self.numbering.count().div_ceil(window) as f64);
-        let parents = Parents::per_position(self.board)
+        let parents = parents::per_position(self.board)
             * (positions + window as f64 * passes * (passes - 1.0) / 2.0);
         (parents + passes * self.marks_to_read() as f64) as u64
     }
 
     /// Marks all that can move to a stored position, one window of ranks at a time.
-    fn in_full(&self, stored: &StoredBoard, window: u64) -> Result<Correctness, Error> {
+    fn in_full(
+        &self,
+        stored: &StoredBoard,
+        frame: &Frame,
+        window: u64,
+    ) -> Result<Correctness, Error> {
         let Self { job: Job { progress, .. }, board, ref numbering, .. } = *self;
-        let (view, positions, uncounted) =
-            (View::whole(board, board), numbering.count(), &progress.uncounted());
+        let (positions, uncounted) = (numbering.count(), &progress.uncounted());
         progress.count_to(self.marks(window));
         // All passes share one window, since the allocator may keep a freed one beside the next.
         let mut marks = Vec::new();
@@ -230,27 +219,27 @@ impl<'a> Checker<'a> {
                 // The empty board is N with no move.
                 mark(0);
             }
-            let visit = |parent| _ = parent >= start && mark(parent);
-            stored.replay(
-                board,
-                uncounted,
-                &[&Parents { view, numbering, end: ranks.end, progress, visit }],
-            )?;
+            let parents = Parents { numbering, transposes: false, end: ranks.end, progress };
+            let marking = parents.sink(frame, |parent| _ = parent >= start && mark(parent));
+            stored.replay(board, uncounted, &[&marking])?;
             let wrongly_p = AtomicU64::new(u64::MAX);
-            let must_be_unmarked = |rows: Rows| {
-                let rank = numbering.rank(&rows);
-                if ranks.contains(&rank) && mark(rank) {
-                    wrongly_p.fetch_min(rank, Relaxed);
-                }
-            };
-            stored.replay(board, uncounted, &[&EachPosition(view, must_be_unmarked)])?;
+            let must_be_unmarked = EachBatch::new(frame, |positions: Batch| {
+                positions(&mut |facts| {
+                    let rank = numbering.rank(&facts.unturned);
+                    if ranks.contains(&rank) && mark(rank) {
+                        wrongly_p.fetch_min(rank, Relaxed);
+                    }
+                });
+                Ok(())
+            });
+            stored.replay(board, uncounted, &[&must_be_unmarked])?;
             progress.advance(self.marks_to_read())?;
             let mut words = (start..).step_by(64).zip(&marks).map(|(at, x)| (at, x.load(Relaxed)));
             let unmarked = words.find(|&(_, word)| word != u64::MAX);
             let wrongly_n =
                 unmarked.map_or(u64::MAX, |(at, word)| at + u64::from(word.trailing_ones()));
             // All below the lowest failure is right, so that position is itself wrong.
-            let (rank, outcome) = match wrongly_p.into_inner() {
+            let (rank, outcome) = match wrongly_p.load(Relaxed) {
                 rank if rank < wrongly_n => (rank, Outcome::P),
                 _ => (wrongly_n, Outcome::N),
             };
@@ -264,7 +253,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Tries every bite of each rectangle, of random positions, and of what their wins leave.
-    fn sample(&self, solved: &Solved) -> Result<Correctness, Error> {
+    fn sample(&self, solved: &dyn Solution) -> Result<Correctness, Error> {
         let Self { job: Job { progress, .. }, board, ref numbering, .. } = *self;
         let mut random = fastrand::Rng::with_seed(SEED);
         let bars = board.rectangles().map(|x| numbering.rank(&vec![x.cols(); x.rows() as usize]));
@@ -275,7 +264,7 @@ impl<'a> Checker<'a> {
         progress.count_to(ranks.len() as u64);
         let checked = AtomicU64::new(0);
         let first_wrong = |rank: u64| {
-            let mut reader = solved.reader();
+            let mut reader = Reader::new(solved);
             let mut pending = Vec::from_iter(Staircase::from_rows(&numbering.unrank(rank)));
             while let Some(position) = pending.pop() {
                 let Some(answer) = reader.answer(Rows::new(&position.rows()))? else { continue };

@@ -11,11 +11,12 @@ use super::results_folder::{MANIFEST, ResultsFolder, TABLES};
 use super::{Destination, Format, TableWriter, commit};
 use crate::Error;
 use crate::collect::digest::SECONDS_PER_HASH;
-use crate::collect::survey::{Survey, Surveyor};
+use crate::engines::Stream;
 use crate::game::{Board, Union};
 use crate::lookup::spot_check::{self, Sampler};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, Source};
+use crate::solver::{Job, Solver};
+use crate::store::Store;
+use crate::survey::{Survey, Surveyor};
 use crate::tables::{
     BarBreaks, CountedOpening, Finding, MoveRecord, Rectangle, StickBox, StickPosition,
     Verification, admit_breaks, break_rows, strategy_findings,
@@ -85,16 +86,18 @@ impl MainTables {
         let (start, union) = (Instant::now(), Union::new(&self.boards));
         let names = TABLES.map(|stem| format!("{stem}.{}", self.format.extension()));
         self.earlier_results(&names, &union)?;
-        let sampled = if self.verify { union.boards().to_vec() } else { Vec::new() };
-        let hashing = if self.digest { SECONDS_PER_HASH } else { 0.0 };
-        let solver = &solver.watching_for(hashing + spot_check::seconds_per_p_position(&sampled));
         let job = &Job::new(solver);
-        let sample = |board| if self.verify { spot_check::bytes(board) } else { Magnitude::ZERO };
-        let more = &|board| Magnitude::of(PUZZLE_BYTES) + sample(board);
-        let surveyor = Surveyor { counts: true, digest: self.digest, more };
-        spot_check::expect(job, &sampled, || surveyor.expect(job, &union))?;
+        let hashing = if self.digest { SECONDS_PER_HASH } else { 0.0 };
+        let surveyor = Surveyor { counts: true, digest: self.digest, held: &|_| PUZZLE_BYTES };
+        let sweeps = surveyor.accept(solver, &self.boards, |question| match self.verify {
+            true => spot_check::with_sample(question.taking(hashing)),
+            false => question.taking(hashing),
+        })?;
+        for (&board, offer) in union.boards().iter().zip(&sweeps.offers) {
+            if self.verify { spot_check::announce(job, board, offer) } else { offer.announce(job) }
+        }
         let breaking = admit_breaks(job, &union)?;
-        job.make_store_around(&self.folder)?;
+        Store::make_around(job, &self.folder)?;
         let schemas = [
             CountedOpening::schema(),
             Rectangle::schema(),
@@ -111,10 +114,10 @@ impl MainTables {
         }
         let manifest_file = Destination::probe_in(&self.folder, MANIFEST)?;
 
-        let draw = |source: &Source| self.verify.then(|| Sampler::draw(job, source)).transpose();
-        let (survey, samplers) = surveyor.survey_expected(job, union, draw)?;
+        let draw = |stream: &Stream| self.verify.then(|| Sampler::draw(job, stream)).transpose();
+        let (survey, samplers) = sweeps.run(job, draw)?;
         let mut samples = Vec::new();
-        for (&board, sampler) in sampled.iter().zip(samplers) {
+        for (&board, sampler) in union.boards().iter().zip(samplers) {
             let checked = sampler.statistic.check(job, sampler.take_total())?;
             samples.push(Verification::of_sample(board, &checked));
         }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use crate::collect::survey::{BoardSurvey, Survey};
-use crate::solver::{Method, Solver};
+use crate::solver::Solver;
+use crate::survey::{BoardSurvey, Survey};
 use crate::tables::Verification;
 
 pub struct WrittenFile {
@@ -50,20 +50,15 @@ pub fn manifest(
 
 fn board(survey: &BoardSurvey, samples: &[Verification]) -> Value {
     let (whole, run) = (survey.rectangle(survey.board), &survey.run);
-    let (marking, least) = match &run.method {
-        Method::Sweep(plan) => (plan.marking.to_string(), Some(plan.cut.least())),
-        Method::Table => ("three-row".into(), None),
-        Method::Store => ("store".into(), None),
-    };
     let mut record = json!({
         "board": survey.board.to_string(),
         "positions": survey.board.positions(),
         "p_positions": whole.map(|whole| whole.p_positions),
         "swept_as": run.swept.to_string(),
-        "way": marking,
-        "least_head_lengths": least,
+        "way": run.way.name,
+        "least_head_lengths": run.way.least_head_lengths,
         "seconds": seconds(run.time),
-        "head_columns": run.head_columns,
+        "head_columns": run.way.head_columns,
     });
     if let Some(digest) = survey.digest {
         record["digest"] = digest.to_string().into();

@@ -45,7 +45,7 @@ pub enum Cells {
 
 /// A line that is not blank.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     pub number: usize,
     pub text: &'a str,
     /// The line and all that follows it.
@@ -56,9 +56,9 @@ pub fn is_punctuation(c: char) -> bool {
     c.is_whitespace() || c == '"' || DELIMITERS.contains(&c)
 }
 
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+pub fn lines(text: &str) -> impl Iterator<Item = TextLine<'_>> + Clone {
     let all = (1..).zip(text.lines()).filter(|(_, line)| !line.chars().all(is_punctuation));
-    all.map(|(number, line)| Line { number, text: line, onwards: &text[offset(text, line)..] })
+    all.map(|(number, line)| TextLine { number, text: line, onwards: &text[offset(text, line)..] })
 }
 
 /// Where `piece`, which is a part of `text`, begins.
@@ -102,7 +102,10 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 /// The header that `line` is, with its delimiter.
-pub fn header_in<T: Table>(table: &T, line: Line) -> Result<Option<(T::Header, char)>, Failure> {
+pub fn header_in<T: Table>(
+    table: &T,
+    line: TextLine,
+) -> Result<Option<(T::Header, char)>, Failure> {
     for delimiter in delimiters(line.text).chain([',']) {
         let are_words = delimiter == ' ' && !line.text.starts_with('"');
         let kind = if are_words { Cells::Words } else { Cells::Delimited };
@@ -118,7 +121,7 @@ pub fn header_in<T: Table>(table: &T, line: Line) -> Result<Option<(T::Header, c
 /// Reads the records from the line `first` on. That line is the header, if it is one.
 pub fn read_lines<T: Table>(
     table: &mut T,
-    first: Line,
+    first: TextLine,
     layout: (T::Header, char),
 ) -> Result<(), Failure> {
     let (text, mut line, mut start) = (first.onwards, first.number, 0);

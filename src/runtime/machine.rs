@@ -5,6 +5,9 @@ use std::path::Path;
 
 use sysinfo::System;
 
+/// The process before it holds anything.
+pub const IDLE_BYTES: f64 = 11.5e6;
+
 /// What the machine, and the process's cgroups if it has any, can still give.
 pub fn available_memory() -> u64 {
     let mut system = System::new();

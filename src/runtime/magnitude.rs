@@ -17,10 +17,6 @@ impl Magnitude {
         Self::of(board.cells() as f64)
     }
 
-    pub(crate) fn min(self, other: Self) -> Self {
-        Self(self.0.min(other.0))
-    }
-
     pub(crate) fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }

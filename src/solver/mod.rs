@@ -1,36 +1,21 @@
-//! The one place that chooses an engine, prices it, and admits or refuses a job.
-//!
-//! A [`Solver`] is only settings. Each call of the library makes a [`Job`] from it, which
-//! [opens](Job::open) a board and runs the watchers that it is given over its P-positions.
+//! A [`Solver`] is only settings. Each call of the library makes a [`Job`] from it, which has that
+//! call's progress and puts its questions to the engines.
 
-mod admission;
-mod choice;
-mod hull;
 mod job;
-mod pace;
-mod region;
-mod saved;
-mod source;
-mod stored;
+mod memory;
+mod shorthands;
 mod tuning;
-mod view;
 
-pub(crate) use admission::{Needs, Price, no_needs};
-pub(crate) use hull::{Hull, Quantity, Route};
-pub(crate) use job::{Job, Work};
-pub(crate) use region::within_limits;
-pub use saved::SavedTables;
-pub(crate) use saved::{Detail, KnownBar, Place, SavedFile, Subject, Turned, not_in_tables};
-pub(crate) use source::{Method, Run, Source};
+pub(crate) use job::Job;
 pub use tuning::TuningError;
-pub(crate) use view::{EachPosition, View};
+pub(crate) use tuning::{Forced, Marking, Tuning};
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use self::tuning::Tuning;
+use crate::SavedTables;
 use crate::runtime::{Cancel, Event, Listener, machine};
 
 /// The threads, memory and store that jobs may use, and who follows them. It is cheap to clone.
@@ -46,11 +31,6 @@ pub struct Solver {
     #[cfg(feature = "mpi")]
     pub(crate) cluster: Option<Arc<crate::cluster::Cluster>>,
     pub(crate) tuning: Tuning,
-    /// The columns that the job itself needs in a sweep's heads.
-    head_columns: Option<u32>,
-    may_mirror: bool,
-    /// What the job's watchers take for each P-position.
-    seconds_to_watch: f64,
     listener: Option<Listener>,
     cancel: Cancel,
 }
@@ -66,9 +46,6 @@ impl Solver {
             #[cfg(feature = "mpi")]
             cluster: None,
             tuning: Tuning::default(),
-            head_columns: None,
-            may_mirror: true,
-            seconds_to_watch: 0.0,
             scratch: None,
             saved: None,
             listener: None,
@@ -117,6 +94,13 @@ impl Solver {
     /// tables of openings and rectangles, an empty list of boards then stands for all that they hold.
     pub fn reading(self, tables: SavedTables) -> Self {
         Self { saved: Some(Arc::new(tables)), ..self }
+    }
+
+    /// This solver with one choice forced, such as `way=lists`, for a benchmark or a second
+    /// opinion. `docs/method.md` lists the keys. A job warns of each setting that it cannot
+    /// follow.
+    pub fn tune(&self, setting: &str) -> Result<Self, TuningError> {
+        Ok(Self { tuning: self.tuning.with(setting)?, ..self.clone() })
     }
 
     /// Tells `listener` each job's plan, progress and warnings. It is called on the threads that do

@@ -1,33 +1,61 @@
 //! Choices that a user takes from the planner. None changes a result.
 
-use super::Solver;
-use crate::engines::sieve::{Forced, Marking, Plan};
+use std::fmt;
+
 use crate::game::Board;
 use crate::runtime::InstructionSet;
 
+/// How head bites are applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marking {
+    Lists,
+    Shadows,
+}
+
+impl fmt::Display for Marking {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lists => "lists",
+            Self::Shadows => "shadows",
+        })
+    }
+}
+
+/// Choices that are taken from the planner. None changes a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Forced {
+    pub marking: Option<Marking>,
+    /// The rows in every head.
+    pub depth: Option<u32>,
+    /// The most positions in a block.
+    pub block: Option<u64>,
+    /// The columns in every head.
+    pub columns: Option<u32>,
+}
+
 /// Which side of a board becomes the rows of the sweep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Orientation {
+pub(crate) enum Orientation {
     Wide,
     Tall,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tuning {
-    pub(super) instruction_set: Option<InstructionSet>,
-    pub(super) forced: Forced,
+    pub instruction_set: Option<InstructionSet>,
+    pub forced: Forced,
     /// The side of a tile of the three-row table.
-    pub(super) tile: Option<u32>,
-    pub(super) orientation: Option<Orientation>,
+    pub tile: Option<u32>,
+    pub orientation: Option<Orientation>,
     /// Whether a square may be swept with one row fewer.
-    pub(super) symmetry: Option<bool>,
+    pub symmetry: Option<bool>,
     /// Sweep on one thread, and report how far the plan could speed up.
-    pub(super) critical_path: bool,
+    pub critical_path: bool,
     /// Report the terms of the plan's estimated time, for `scripts/fit_costs.py`.
-    pub(super) cost_terms: bool,
+    pub cost_terms: bool,
 }
 
-/// Why [`Solver::tune`] did not take a setting.
+/// Why [`Solver::tune`](crate::Solver::tune) did not take a setting.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TuningError {
@@ -42,32 +70,30 @@ pub enum TuningError {
     Value(String, String, String),
 }
 
-impl Solver {
-    /// This solver with one choice forced, such as `way=lists`, for a benchmark or a second
-    /// opinion. `docs/method.md` lists the keys. A job warns of each setting that it cannot
-    /// follow.
-    pub fn tune(&self, setting: &str) -> Result<Self, TuningError> {
+impl Tuning {
+    pub(super) fn with(self, setting: &str) -> Result<Self, TuningError> {
         let setting = setting.to_lowercase().replace('_', "-");
         let (key, value) =
             setting.split_once('=').ok_or(TuningError::Malformed(setting.clone()))?;
-        let (key, value, mut tuning) = (key.trim(), value.trim(), self.tuning);
+        let (key, value, mut tuning) = (key.trim(), value.trim(), self);
         let takes = |what: &str| TuningError::Value(key.into(), what.into(), value.into());
-        let one_of = |words: [&str; 2]| {
-            words.iter().position(|&word| word == value).ok_or_else(|| takes(&words.join(" or ")))
+        let is_first_of = |first: &str, second: &str| match value {
+            _ if value == first || value == second => Ok(value == first),
+            _ => Err(takes(&format!("{first} or {second}"))),
         };
         let rows = || value.parse().map_err(|_| takes("a number of rows"));
         match key {
-            "instruction-set" | "isa" => {
+            "instruction-set" => {
                 let available: Vec<_> = InstructionSet::available().collect();
                 let named = available.iter().find(|set| set.to_string() == value.replace('-', ""));
                 let names = format!("{} on this processor", itertools::join(&available, " or "));
                 tuning.instruction_set = Some(*named.ok_or_else(|| takes(&names))?);
             }
-            "way" => {
-                tuning.forced.marking =
-                    Some([Marking::Lists, Marking::Shadows][one_of(["lists", "shadows"])?])
+            "way" if is_first_of("lists", "shadows")? => {
+                tuning.forced.marking = Some(Marking::Lists)
             }
-            "depth" | "head-depth" => tuning.forced.depth = Some(rows()?),
+            "way" => tuning.forced.marking = Some(Marking::Shadows),
+            "depth" => tuning.forced.depth = Some(rows()?),
             "block" => {
                 tuning.forced.block =
                     Some(value.parse().map_err(|_| takes("a number of positions"))?)
@@ -77,32 +103,18 @@ impl Solver {
                     Some(value.parse().map_err(|_| takes("a number of columns"))?)
             }
             "tile" => tuning.tile = Some(rows()?),
-            "orientation" => {
-                tuning.orientation =
-                    Some([Orientation::Wide, Orientation::Tall][one_of(["wide", "tall"])?])
+            "orientation" if is_first_of("wide", "tall")? => {
+                tuning.orientation = Some(Orientation::Wide)
             }
-            "symmetry" => tuning.symmetry = Some(one_of(["yes", "no"])? == 0),
-            "critical-path" => tuning.critical_path = one_of(["yes", "no"])? == 0,
-            "cost-terms" => tuning.cost_terms = one_of(["yes", "no"])? == 0,
+            "orientation" => tuning.orientation = Some(Orientation::Tall),
+            "symmetry" => tuning.symmetry = Some(is_first_of("yes", "no")?),
+            "critical-path" => tuning.critical_path = is_first_of("yes", "no")?,
+            "cost-terms" => tuning.cost_terms = is_first_of("yes", "no")?,
             _ => return Err(TuningError::UnknownKey(key.into())),
         }
-        Ok(Self { tuning, ..self.clone() })
+        Ok(tuning)
     }
 
-    /// This solver, for a job that tests facts and so must not have them taken for granted.
-    pub(crate) fn assuming_nothing(&self) -> Self {
-        Self { may_mirror: false, ..self.clone() }
-    }
-
-    /// This solver, with so many columns in every head whatever the user has forced.
-    pub(crate) fn with_head_columns(&self, columns: u32) -> Self {
-        let mut solver = self.clone();
-        solver.head_columns = Some(columns);
-        solver
-    }
-}
-
-impl Tuning {
     pub fn instruction_set(&self) -> InstructionSet {
         self.instruction_set.unwrap_or_else(InstructionSet::fastest)
     }
@@ -113,29 +125,15 @@ impl Tuning {
     }
 
     /// `board`, turned as it is to be swept.
-    pub(super) fn orient(&self, board: Board) -> Board {
+    pub fn orient(&self, board: Board) -> Board {
         match self.orientation {
             Some(Orientation::Tall) => board.wide().transposed(),
             Some(Orientation::Wide) | None => board.wide(),
         }
     }
 
-    /// The part of this that `plan` follows.
-    pub(super) fn followed_by(&self, plan: &Plan, is_mirrored: bool) -> Self {
-        let (swept, cut) = (plan.cut.board(), &plan.cut);
-        let keeps_to = |&block: &u64| cut.largest_block() <= block.max(u64::from(swept.cols()) + 1);
-        let forced = Forced {
-            marking: Some(plan.marking),
-            depth: cut.depth().map(|depth| depth as u32),
-            block: self.forced.block.filter(keeps_to),
-            columns: Some(cut.columns() as u32),
-        };
-        let orientation = self.orientation.filter(|_| self.orient(swept) == swept);
-        Self { forced, orientation, symmetry: Some(is_mirrored), tile: None, ..*self }
-    }
-
     /// Each setting, as a user writes it.
-    pub(super) fn settings(&self) -> Vec<String> {
+    pub fn settings(&self) -> Vec<String> {
         let Self {
             instruction_set,
             forced,

@@ -9,7 +9,10 @@
 //! ```
 
 mod chunk;
+mod completing;
+mod finding;
 mod folder;
+mod offer;
 mod part;
 mod reader;
 mod segment;
@@ -17,8 +20,11 @@ mod segment;
 mod snapshot;
 mod writer;
 
+pub(crate) use completing::solve_into_store;
 pub(crate) use folder::Store;
-pub(crate) use reader::{Cursor, StoredBoard};
+pub(crate) use offer::{OnDisk, SECONDS_PER_LOOKUP, Stored};
+use reader::Cursor;
+pub(crate) use reader::StoredBoard;
 pub(crate) use segment::Segment;
 #[cfg(feature = "mpi")]
 pub(crate) use snapshot::Snapshot;

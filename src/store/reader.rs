@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::part::{Entry, Pages, Part};
 use super::{Segment, Store, StoreError};
 use crate::Error;
-use crate::engines::{Estimate, Head, Heads, SolvedBlock, Tails, Watcher};
+use crate::engines::{Estimate, Head, Heads, Sink, SolvedBlock, Tails};
 use crate::game::{Board, Ranking};
 use crate::runtime::{Magnitude, Progress};
 
@@ -55,13 +55,13 @@ impl StoredBoard {
         self.widest().cut.columns()
     }
 
-    /// Shows `watchers` the stored blocks that can hold a position inside `wanted`, on the threads
+    /// Shows `sinks` the stored blocks that can hold a position inside `wanted`, on the threads
     /// of the current pool.
     pub fn replay(
         &self,
         wanted: Board,
         progress: &Progress,
-        watchers: &[&dyn Watcher],
+        sinks: &[&dyn Sink],
     ) -> Result<(), Error> {
         let segments = self.segments.iter().filter(|x| x.narrower_cols < wanted.cols());
         let parts =
@@ -69,11 +69,11 @@ impl StoredBoard {
         let parts: Vec<_> = parts.collect();
         progress.count_to(parts.iter().map(|&(segment, number)| segment.bytes(number)).sum());
         parts.into_iter().try_for_each(|(segment, number)| {
-            read_part(segment, number, &self.ranking, wanted, progress, watchers)
+            read_part(segment, number, &self.ranking, wanted, progress, sinks)
         })
     }
 
-    /// What it takes to show watchers the positions in `wanted`.
+    /// What it takes to show sinks the positions in `wanted`.
     pub fn estimate_replay(&self, wanted: Board, threads: usize) -> Estimate {
         let segments = self.segments.iter().filter(|x| x.narrower_cols < wanted.cols());
         let mut all = Estimate::new(Magnitude::ZERO, Magnitude::ZERO);
@@ -159,7 +159,7 @@ fn read_part(
     ranking: &Ranking,
     wanted: Board,
     progress: &Progress,
-    watchers: &[&dyn Watcher],
+    sinks: &[&dyn Sink],
 ) -> Result<(), Error> {
     let (part, pages) = segment.open(number)?;
     let board = segment.cut.board();
@@ -201,7 +201,7 @@ fn read_part(
                 return Err(misplaced().into());
             }
             let tails = Tails { ranking, rows: segment.cut.block(head).0, ranks, base: 0 };
-            watchers.iter().try_for_each(|watcher| watcher.watch(&SolvedBlock { head, tails }))
+            sinks.iter().try_for_each(|sink| sink.take_block(&SolvedBlock { head, tails }))
         },
     )
 }

@@ -6,14 +6,14 @@ use super::part::{EncodedBlock, PartWriter};
 use super::{Segment, StoredBoard};
 use crate::Error;
 use crate::engines::sieve::Archive;
-use crate::engines::{Head, SolvedBlock, Watcher};
+use crate::engines::{EachBlock, Head, Sink, SolvedBlock};
 use crate::runtime::lock;
 
 /// Writes the missing parts of `stored`, whose store must be open to write. `sweep` has to show
-/// their blocks to the watcher that it is given.
+/// their blocks to the sink that it is given.
 pub(crate) fn fill(
     stored: &StoredBoard,
-    sweep: impl FnOnce(&dyn Watcher) -> Result<(), Error>,
+    sweep: impl FnOnce(&dyn Sink) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let segment = stored.widest();
     let positions = segment.positions_by(|head| segment.part_of(head));
@@ -25,7 +25,7 @@ pub(crate) fn fill(
         // Waiting for the disk would hold up a thread of the sweep.
         let finish = || to_finish.into_iter().try_for_each(PartWriter::finish);
         let finisher = std::thread::Builder::new().spawn_scoped(scope, finish)?;
-        let swept = sweep(&writer);
+        let swept = sweep(&EachBlock(|block| writer.write(block)));
         drop(writer);
         finisher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         swept
@@ -40,8 +40,8 @@ struct Writer<'a> {
     whole: mpsc::Sender<PartWriter>,
 }
 
-impl Watcher for Writer<'_> {
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
+impl Writer<'_> {
+    fn write(&self, block: &SolvedBlock) -> Result<(), Error> {
         let (number, (rows, width)) =
             (self.segment.part_of(block.head), self.segment.cut.block(block.head));
         let first = self.segment.ranking.of_head(block.tails.ranking, block.head);

@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::{Cell, Rectangle, Row, Schema, With};
 use crate::Error;
-use crate::collect::survey::Surveyor;
-use crate::engines::region::Wanted;
-use crate::game::{Bite, Board, Facts, Outcome, Rows, Union};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, KnownBar, Solver};
+use crate::engines::saved::{BarsAsked, KnownBar};
+use crate::game::{Bite, Board, Facts, Outcome, Rows};
+use crate::solver::Solver;
 
 /// A rectangle's counts, and the values that were asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,42 +36,14 @@ pub fn rectangles_with(
 ) -> Result<Vec<BarValues>, Error> {
     let with = Arc::new(with.besides(&Rectangle::COLUMNS));
     let each = (size_of::<BarValues>() + if with.has_moves() { 32 } else { 0 }) as f64;
-    let surveyor = Surveyor { more: &|board| Magnitude::cells(board) * each, ..Surveyor::COUNTS };
-    // The values take far more than the counts, so they are refused, if at all, first.
-    let wanted = if solver.saved.is_some() { Wanted::default() } else { with.wanted() };
-    let remoteness = wanted.remoteness.then(|| remoteness(solver, boards)).transpose()?;
-    let grundy = wanted.grundy.then(|| super::grundy(solver, boards)).transpose()?;
-    let (mut remoteness, mut grundy) =
-        (remoteness.into_iter().flatten(), grundy.into_iter().flatten());
+    let held = |board: Board| board.about_cells() * each;
+    let asked = BarsAsked { counts: true, held: &held, ..BarsAsked::new(boards, with.detail()) };
     let mut rows = Vec::new();
-    surveyor.each_bar(&Job::new(solver), boards, with.detail(), &mut |known| {
-        let mut row = BarValues::of(known, &with);
-        row.grundy = grundy.next().map(|value| value.grundy).or(row.grundy);
-        row.remoteness = remoteness.next().or(row.remoteness);
-        rows.push(row);
+    solver.each_bar(&asked.question().wanting(with.wanted()), |known| {
+        rows.push(BarValues::of(known, &with));
         Ok(())
     })?;
     Ok(rows)
-}
-
-/// That of each rectangle, in order.
-fn remoteness(solver: &Solver, boards: &[Board]) -> Result<Vec<u32>, Error> {
-    let (job, union, mut values) = (Job::new(solver), Union::new(boards), Vec::new());
-    let admit = |&board: &Board| {
-        job.admit_region(&board.into(), Wanted { grundy: false, remoteness: true }, &|_| {
-            Magnitude::ZERO
-        })
-    };
-    let plans: Vec<_> = union.boards().iter().map(admit).try_collect()?;
-    plans.iter().for_each(|plan| job.expect_region(plan));
-    for (at, bars) in &union.rectangles().chunk_by(|bar| bar.0) {
-        let solved = job.solve_region(&plans[at])?;
-        let turned = bars.map(|(_, bar)| if solved.transposed { bar.transposed() } else { bar });
-        let value =
-            |bar: Board| solved.facts(Rows::new(&vec![bar.cols(); bar.rows() as usize])).remoteness;
-        values.extend(turned.filter_map(value).map(u32::from));
-    }
-    Ok(values)
 }
 
 impl BarValues {

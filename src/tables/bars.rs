@@ -1,25 +1,40 @@
 //! The tables with a line for each rectangle, or for each of its openings.
 
-use itertools::Itertools;
-
 use super::{Cell, Filter, Row, Schema};
 use crate::Error;
-use crate::collect::grundy::{BYTES_PER_RANK, values_at};
 use crate::collect::openings::Opening;
-use crate::collect::survey::{Rectangle, Surveyor};
+use crate::engines::saved::{BarsAsked, Detail, KnownBar};
+use crate::engines::{Question, Symmetry, Wanted};
 use crate::expr::Truths;
-use crate::game::{Bite, Board, Ranking, Union};
-use crate::runtime::Magnitude;
-use crate::solver::{Detail, Job, KnownBar, Solver};
+use crate::game::{Bite, Board, Union};
+use crate::solver::{Job, Solver};
+use crate::survey::{Rectangle, ValuesOfBars};
 
 /// Every winning first move of every rectangle in any of `boards`, sorted.
 pub fn openings(solver: &Solver, boards: &[Board]) -> Result<Vec<Opening>, Error> {
     let mut all = Vec::new();
-    Surveyor::OPENINGS.each_bar(&Job::new(solver), boards, Detail::Moves, &mut |bar| {
+    solver.each_bar(&BarsAsked::new(boards, Detail::Moves).question(), |bar| {
         all.extend(bar.openings());
         Ok(())
     })?;
     Ok(all)
+}
+
+impl Solver {
+    /// Calls `visit` with each bar of the answer to a question about bars, in order. Returns their range.
+    pub(crate) fn each_bar(
+        &self,
+        question: &Question,
+        mut visit: impl FnMut(KnownBar) -> Result<(), Error>,
+    ) -> Result<Vec<String>, Error> {
+        let job = Job::new(self);
+        let bars = job.ask(question)?.into_bars();
+        for known in bars.each {
+            job.progress.check()?;
+            visit(known)?;
+        }
+        Ok(bars.range)
+    }
 }
 
 impl Opening {
@@ -70,19 +85,14 @@ impl Row for OpeningLine {
     }
 }
 
-/// Reads a filter of openings, and refuses it if it needs a count that saved tables lack.
-fn opening_filter(
-    solver: &Solver,
-    boards: &[Board],
-    filter: Option<&str>,
-) -> Result<Option<Filter>, Error> {
-    let filter = filter.map(|text| Filter::new(text, &CountedOpening::schema())).transpose()?;
-    if let (Some(saved), Some(filter)) = (&solver.saved, &filter)
-        && filter.uses(Opening::COLUMNS.len())
-    {
-        saved.require_counts(boards)?;
-    }
-    Ok(filter)
+fn opening_filter(filter: Option<&str>) -> Result<Option<Filter>, Error> {
+    filter.map(|text| Filter::new(text, &CountedOpening::schema())).transpose()
+}
+
+/// What has to be known of each bar's openings, for a filter to choose among them.
+fn detail_for(filter: Option<&Filter>) -> Detail {
+    let uses_count = filter.is_some_and(|filter| filter.uses(Opening::COLUMNS.len()));
+    if uses_count { Detail::CountedMoves } else { Detail::Moves }
 }
 
 /// Calls `visit` with each line of the table of [`CountedOpening::schema`]. Saved tables may lack
@@ -93,10 +103,9 @@ pub fn opening_lines(
     filter: Option<&str>,
     mut visit: impl FnMut(&dyn Row) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    opening_filter(solver, boards, filter)?;
-    Surveyor::OPENINGS.each_bar(&Job::new(solver), boards, Detail::Moves, &mut |known| {
-        OpeningLine::all(&known).try_for_each(|line| visit(&line))
-    })
+    let asked = BarsAsked::new(boards, detail_for(opening_filter(filter)?.as_ref()));
+    let visit_lines = |known| OpeningLine::all(&known).try_for_each(|line| visit(&line));
+    solver.each_bar(&asked.question(), visit_lines).map(drop)
 }
 
 impl Row for CountedOpening {
@@ -115,7 +124,8 @@ impl Row for Opening {
 /// The counts of every rectangle in any of `boards`, sorted.
 pub fn rectangles(solver: &Solver, boards: &[Board]) -> Result<Vec<Rectangle>, Error> {
     let mut all = Vec::new();
-    Surveyor::COUNTS.each_bar(&Job::new(solver), boards, Detail::Number, &mut |known| {
+    let asked = BarsAsked { counts: true, ..BarsAsked::new(boards, Detail::Number) };
+    solver.each_bar(&asked.question(), |known| {
         let (bar, winning_moves) = (known.bar, known.winning_moves.unwrap_or(0) as u32);
         let lacking = || Error::request(format!("the files do not have the P-positions of {bar}"));
         let (positions, p_positions) =
@@ -160,33 +170,38 @@ pub struct GridLine {
 
 impl<'a> OpeningGrid<'a> {
     /// The cells, and a heading and a cell of text for each column.
-    const SURVEYOR: Surveyor<'static> = Surveyor {
-        more: &|board| {
-            Magnitude::cells(board) * 64.0 + Magnitude::of(250.0 * f64::from(board.cols()))
-        },
-        ..Surveyor::OPENINGS
-    };
+    fn bytes(board: Board) -> f64 {
+        64.0 * board.about_cells() + 250.0 * f64::from(board.cols())
+    }
+
+    fn question(&self) -> Question<'_> {
+        let asked = BarsAsked::new(&self.boards, detail_for(self.filter.as_ref()));
+        BarsAsked { held: &Self::bytes, ..asked }.question()
+    }
 
     /// Fails if the job would be refused. `filter` chooses openings by their table's columns.
     pub fn new(solver: &'a Solver, boards: &[Board], filter: Option<&str>) -> Result<Self, Error> {
-        let filter = opening_filter(solver, boards, filter)?;
-        let cols = match &solver.saved {
-            Some(saved) => {
-                let all = Union::new(
-                    &saved.bars(boards, Detail::Moves)?.iter().map(|x| x.bar).collect_vec(),
-                );
-                let frame = all.boards().iter().copied().reduce(Board::around);
-                frame
-                    .map(|frame| solver.reserve("the grid", (Self::SURVEYOR.more)(frame)))
-                    .transpose()?;
-                frame.map(Board::cols)
-            }
-            None => {
-                Self::SURVEYOR.expect(&Job::silent(solver), &Union::new(boards))?;
-                boards.iter().map(|board| board.cols()).max()
+        let mut grid =
+            Self { solver, boards: boards.into(), cols: 0, filter: opening_filter(filter)? };
+        let offer = solver.accept(&grid.question())?;
+        let frame = match boards {
+            // Nothing is solved for these, so they cost no time.
+            [] => offer
+                .start(&Job::silent(solver))?
+                .into_bars()
+                .each
+                .map(|known| known.bar)
+                .reduce(Board::around),
+            _ => {
+                drop(offer);
+                boards.iter().copied().reduce(Board::around)
             }
         };
-        Ok(Self { solver, boards: boards.into(), cols: cols.unwrap_or(0), filter })
+        if let Some(frame) = frame {
+            solver.reserve("the grid", Self::bytes(frame))?;
+            grid.cols = frame.cols();
+        }
+        Ok(grid)
     }
 
     /// `rows`, and then each number of columns after `prefix`.
@@ -198,29 +213,24 @@ impl<'a> OpeningGrid<'a> {
     /// Solves the boards.
     pub fn lines(&self) -> Result<Vec<GridLine>, Error> {
         let (schema, mut lines) = (CountedOpening::schema(), Vec::<GridLine>::new());
-        Self::SURVEYOR.each_bar(
-            &Job::new(self.solver),
-            &self.boards,
-            Detail::Moves,
-            &mut |known| {
-                let (rows, mut bites) = (known.bar.rows(), Vec::new());
-                for line in OpeningLine::all(&known) {
-                    let chosen = match &self.filter {
-                        Some(filter) => filter.test(&schema, &line.cells())?,
-                        None => Truths::TRUE,
-                    };
-                    if chosen.may_be_true() {
-                        bites.push(line.0.bite);
-                    }
+        self.solver.each_bar(&self.question(), |known| {
+            let (rows, mut bites) = (known.bar.rows(), Vec::new());
+            for line in OpeningLine::all(&known) {
+                let chosen = match &self.filter {
+                    Some(filter) => filter.test(&schema, &line.cells())?,
+                    None => Truths::TRUE,
+                };
+                if chosen.may_be_true() {
+                    bites.push(line.0.bite);
                 }
-                let line = lines.pop_if(|line| line.rows == rows);
-                let mut line = line
-                    .unwrap_or_else(|| GridLine { rows, openings: vec![None; self.cols as usize] });
-                line.openings[known.bar.cols() as usize - 1] = Some(bites);
-                lines.push(line);
-                Ok(())
-            },
-        )?;
+            }
+            let line = lines.pop_if(|line| line.rows == rows);
+            let mut line =
+                line.unwrap_or_else(|| GridLine { rows, openings: vec![None; self.cols as usize] });
+            line.openings[known.bar.cols() as usize - 1] = Some(bites);
+            lines.push(line);
+            Ok(())
+        })?;
         Ok(lines)
     }
 }
@@ -246,25 +256,11 @@ pub struct GrundyValue {
 
 /// The Grundy value of every rectangle in any of `boards`, sorted.
 pub fn grundy(solver: &Solver, boards: &[Board]) -> Result<Vec<GrundyValue>, Error> {
-    let (job, union) = (&Job::new(solver), Union::new(boards));
-    job.ignores_store();
-    let needs = |board| Magnitude::cells(board) * (BYTES_PER_RANK + 16.0);
-    let work = union.boards().iter().map(|&board| job.grundy_work(board, &needs));
-    let (work, mut rows) = (work.collect::<Result<Vec<_>, _>>()?, Vec::new());
-    work.iter().for_each(|work| job.plan(work));
-    for (at, (&board, work)) in union.boards().iter().zip(&work).enumerate() {
-        let bars = || union.rectangles().filter(move |x| x.0 == at).map(|x| x.1);
-        let ranking = Ranking::new(board.wide());
-        let rank = |bar: Board| {
-            let lengths = std::iter::repeat_n(bar.wide().cols(), bar.wide().rows() as usize);
-            ranking.rank(board.wide().rows() as usize, lengths)
-        };
-        let values = values_at(job, board, work, &bars().map(rank).collect_vec())?;
-        rows.extend(
-            bars().zip(values).map(|(bar, value)| GrundyValue { bar, grundy: value.into() }),
-        );
-    }
-    Ok(rows)
+    let job = &Job::new(solver);
+    let values = ValuesOfBars::accept(solver, boards, Wanted::GRUNDY, Symmetry::Assumed)?;
+    values.announce(job);
+    let bars = Union::new(boards).rectangles().zip(values.find(job)?);
+    Ok(bars.map(|((_, bar), grundy)| GrundyValue { bar, grundy }).collect())
 }
 
 impl GrundyValue {

@@ -2,10 +2,10 @@
 
 use super::{BarBreaks, Cell, Row, Schema};
 use crate::Error;
+use crate::engines::Work;
 use crate::game::{Board, Union};
 use crate::puzzles::breaks::{Breaks, SEARCHED_SIDE};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, Work};
+use crate::solver::{Job, Solver};
 
 const MOST_BARS: u64 = 1_000_000_000;
 const SECONDS_PER_LINE: f64 = 1e-7;
@@ -38,8 +38,8 @@ pub(crate) fn admit_breaks(job: &Job, union: &Union) -> Result<Work, Error> {
             "a table of breaks has at most {MOST_BARS} lines; try a smaller board"
         )));
     }
-    let bytes = Magnitude::of(8.0 * f64::from(SEARCHED_SIDE).powi(2).min(union.bars() as f64));
-    job.reserve("the search over cuts", bytes)?;
+    let bytes = 8.0 * f64::from(SEARCHED_SIDE).powi(2).min(union.bars() as f64);
+    job.solver.reserve("the search over cuts", bytes)?;
     Ok(Work::new("breaking bars".into(), SECONDS_PER_LINE * union.bars() as f64, bytes))
 }
 
@@ -49,7 +49,7 @@ pub(crate) fn break_rows(
     work: &Work,
     visit: &mut dyn FnMut(BarBreaks) -> Result<(), Error>,
 ) -> Result<BreaksCheck, Error> {
-    job.begin(work)?;
+    work.begin(job)?;
     job.progress.count_to(union.bars());
     let (mut refutation, mut all_searched, mut searched) = (None, true, None::<(usize, Breaks)>);
     for (at, bar) in union.rectangles() {

@@ -8,9 +8,10 @@ use crate::check::catalogue::{CATALOGUE, Entry};
 use crate::check::saved::test_saved;
 use crate::check::tally::Tally;
 use crate::check::testing::{Tested, test_entries};
+use crate::engines::region::within_limits;
 use crate::expr::hint;
 use crate::game::{Region, Union};
-use crate::solver::{Solver, within_limits};
+use crate::solver::Solver;
 
 /// How a statement fared. It speaks only of its `range`.
 #[derive(Clone, Debug, PartialEq)]

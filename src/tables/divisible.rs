@@ -8,15 +8,14 @@ use crate::collect::areas::Areas;
 use crate::collect::digest::Digester;
 use crate::collect::openings::Openings;
 use crate::collect::shapes::Shapes;
-use crate::collect::walk::OfSweep;
 
 pub(crate) fn statistics() -> Vec<Divisible> {
     vec![
         Divisible::of::<Openings>(),
         Divisible::of::<Shapes>(),
-        Divisible::of::<OfSweep<Areas>>(),
+        Divisible::of::<Areas>(),
         Divisible::of::<Digester>(),
         Divisible::of::<Witness>(),
-        Divisible::of::<OfSweep<Judge>>(),
+        Divisible::of::<Judge>(),
     ]
 }

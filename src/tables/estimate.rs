@@ -1,17 +1,17 @@
 //! What boards would take, without solving them.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
 use super::{Cell, Row, Schema};
 use crate::Error;
-use crate::collect::survey::Surveyor;
-use crate::engines::Estimate;
-use crate::engines::region::Wanted;
+use crate::engines::{Estimate, Form, Need, Offer, Question, Symmetry, Wanted, region};
 use crate::game::{Board, Region};
 use crate::runtime::Magnitude;
-use crate::solver::{Price, Solver, no_needs};
+use crate::solver::Solver;
+use crate::survey::Surveyor;
 
 /// Sorting and writing a line, which is most of the work on a board of one or two rows.
 const SECONDS_PER_BAR: f64 = 2e-7;
@@ -35,22 +35,36 @@ pub struct BoardEstimate {
     pub fits: bool,
 }
 
+/// The same solver with nothing stored or saved, so that the price is that of solving.
+fn afresh(solver: &Solver) -> Solver {
+    let mut solver = solver.clone();
+    solver.saved = None;
+    // No folder has the empty name.
+    solver.store = solver.store.map(|_| PathBuf::new());
+    solver
+}
+
+fn estimate_of(solver: &Solver, board: Board, offer: &Offer) -> BoardEstimate {
+    let Estimate { seconds, memory_bytes } = offer.at_own_pace(solver);
+    BoardEstimate {
+        board,
+        positions: board.positions(),
+        about: Magnitude::positions(board),
+        seconds,
+        memory_bytes,
+        store_bytes: (offer.form == Form::Stream).then(|| Estimate::store_bytes(board)),
+        fits: offer.price.fits,
+    }
+}
+
 fn estimates(
+    solver: &Solver,
     boards: &[Board],
-    has_store: bool,
-    price: impl Fn(Board) -> Price,
+    question: impl Fn(Board) -> Question<'static>,
 ) -> Vec<BoardEstimate> {
     let row = |board| {
-        let Price { estimate: Estimate { seconds, memory_bytes }, fits } = price(board);
-        BoardEstimate {
-            board,
-            positions: board.positions(),
-            about: Magnitude::positions(board),
-            seconds,
-            memory_bytes,
-            store_bytes: has_store.then(|| Estimate::store_bytes(board)),
-            fits,
-        }
+        let offer = solver.choose(&question(board)).expect("every board has a price");
+        estimate_of(solver, board, &offer)
     };
     boards.iter().copied().sorted().dedup().map(row).collect()
 }
@@ -58,18 +72,21 @@ fn estimates(
 /// For the openings and counts of each board, on so many processes of a cluster, each with the
 /// solver's threads and memory. It times a small board first, which takes some 40 ms.
 pub fn estimate(solver: &Solver, boards: &[Board], processes: NonZeroUsize) -> Vec<BoardEstimate> {
-    let mut solver = solver.clone();
+    let mut solver = afresh(solver);
     solver.processes = processes;
-    estimates(boards, true, |board| {
-        let mut price = solver.estimate(board, &|board| Surveyor::COUNTS.bytes(&solver, board));
-        price.estimate.seconds = price.estimate.seconds + Magnitude::cells(board) * SECONDS_PER_BAR;
-        price
-    })
+    let surveyor = Surveyor { counts: true, ..Surveyor::OPENINGS };
+    let mut rows = estimates(&solver, boards, |board| surveyor.question(&solver, board, &[]));
+    for row in &mut rows {
+        row.seconds = row.seconds + Magnitude::cells(row.board) * SECONDS_PER_BAR;
+    }
+    rows
 }
 
 /// For the Grundy values of each board.
 pub fn estimate_grundy(solver: &Solver, boards: &[Board]) -> Vec<BoardEstimate> {
-    estimates(boards, false, |board| solver.estimate_grundy(board, &no_needs))
+    estimates(&afresh(solver), boards, |board| {
+        Question::new(board, Need::GrundyCounts { by_cells: false })
+    })
 }
 
 /// For counting the P-positions of `region`, or with `grundy` for its Grundy values.
@@ -89,11 +106,13 @@ pub fn estimate_region(
     if region.board().is_some() {
         return Ok(of_board().remove(0));
     }
-    let plan = solver.plan_region(region, Wanted { grundy, remoteness: false })?;
-    let estimate = match !grundy && solver.prefers_sieve(region, 0.0, &no_needs)? {
-        true => of_board().remove(0),
-        false => estimates(&board, false, |_| solver.estimate_region(&plan)).remove(0),
+    let (solver, wanted) = (&afresh(solver), Wanted { grundy, remoteness: false });
+    let offer = solver.choose(&Question::new(region.clone(), Need::PPositions).wanting(wanted))?;
+    let estimate = match offer.form {
+        Form::Stream => of_board().remove(0),
+        Form::Kept => estimate_of(solver, board[0], &offer),
     };
+    let plan = region::Plan::new(region, wanted, Symmetry::Assumed, solver.memory);
     let count = plan.size.positions;
     let positions = (plan.size.is_exact && count < 2f64.powi(53)).then_some(count as u64);
     Ok(BoardEstimate { positions, about: Magnitude::of(count), ..estimate })

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::beyond::LargerFamilies;
 use super::{Cell, Fate, Row, Schema};
 use crate::Error;
+use crate::engines::families::USUAL_LAST_Q;
+use crate::engines::region::within_limits;
+use crate::engines::{Need, Question};
 use crate::expr::Value;
-use crate::game::{Below, Board, Region, Rows, Staircase};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, within_limits};
+use crate::game::{Board, Region, Rows, Staircase};
+use crate::solver::{Job, Solver};
 
 const FATE_COLUMNS: [&str; 6] = ["kind", "period", "start_q", "pattern", "last_q", "evidence"];
 const TEXT: &[(&str, &[&str])] = &[
@@ -44,19 +46,12 @@ pub struct ThirdRow {
 
 /// A row for each r from 0 to `last_r`. With saved tables that can be `None`, for all that they hold.
 pub fn three_row(solver: &Solver, last_r: impl Into<Option<u32>>) -> Result<Vec<ThirdRow>, Error> {
-    if let Some(saved) = &solver.saved {
-        return Ok(saved
-            .fates(last_r.into())?
-            .into_iter()
-            .map(|(r, fate)| ThirdRow { r, fate })
-            .collect());
-    }
-    let last_r =
-        last_r.into().ok_or_else(|| Error::request("say how long the third row may be"))?;
-    Board::new(1, last_r.max(1)).map_err(Error::request)?;
+    let last_r = last_r.into();
+    Board::new(1, last_r.unwrap_or(1).max(1)).map_err(Error::request)?;
     let job = Job::new(solver);
     job.ignores_store();
-    Ok((0..).zip(job.fates(last_r)?).map(|(r, fate)| ThirdRow { r, fate }).collect())
+    let fates = job.ask(&Question::about(Need::ThirdRows { last_r }))?.into_fates();
+    Ok(fates.into_iter().map(|(lower, fate)| ThirdRow { r: lower[0], fate }).collect())
 }
 
 impl ThirdRow {
@@ -129,26 +124,21 @@ pub fn families(
     within_limits(&region)?;
     Board::new(1, up_to.unwrap_or(1).max(1)).map_err(Error::request)?;
     job.ignores_store();
-    let (limits, height) = (region.limits(), region.bounding_box().rows());
-    let family = |rows: &[u32], fate: Fate| {
-        let fate = if fate.is_established() { fate } else { Fate::Unsettled };
-        Family { lower: Rows::new(rows).to_staircase(), fate, height }
+    let question = Question::new(region.clone(), Need::Families { last_q: up_to });
+    let fates = job.ask(&question.holding(|load| 100.0 * load.positions))?.into_fates();
+    let inside = fates.into_iter().filter(|(rows, _)| region.holds(Rows::new(rows), false));
+    let family = |(rows, fate): (Vec<u32>, Fate)| Family {
+        lower: Rows::new(&rows).to_staircase(),
+        fate: if fate.is_established() { fate } else { Fate::Unsettled },
+        height: region.bounding_box().rows(),
     };
-    if let (&[last_r], None) = (&limits[..], up_to) {
-        return Ok((0..).zip(job.fates(last_r)?).map(|(r, fate)| family(&[r], fate)).collect());
-    }
-    let rows = Magnitude::of(Below::estimate(&limits).min(1e300)) * 100.0;
-    let fates = job.families(&limits, up_to.unwrap_or(Family::USUAL_UP_TO), rows)?.into_fates();
-    Ok(fates
-        .filter(|x| region.holds(Rows::new(&x.0), false))
-        .map(|(rows, fate)| family(&rows, fate))
-        .collect())
+    Ok(inside.map(family).collect())
 }
 
 impl Family {
     /// How far the second row is followed if nothing else is asked. One lower row is followed until
     /// it settles.
-    pub const USUAL_UP_TO: u32 = 100_000;
+    pub const USUAL_UP_TO: u32 = USUAL_LAST_Q;
 
     /// The columns of the table for these lower rows. A filter can also use `row_3`, `row_4` and so
     /// on.

@@ -10,7 +10,6 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::beyond::Zone;
-use super::selection::SortKey;
 use super::{Cell, Filter, Schema};
 use crate::expr::{Span, Value};
 
@@ -142,7 +141,7 @@ impl Horizon {
         let in_column = |at: usize| beyond.value(&zone, &self.schema.columns[at]);
         let value = |column: Option<usize>| column.map_or(Value::Whole(0), in_column);
         if self.filter.iter().all(|filter| filter.may_match(&value))
-            && self.schema.refuting.iter().all(|question| question.may_fail(&value))
+            && self.schema.refuting.iter().all(|hypothesis| hypothesis.may_fail(&value))
         {
             let place = self.earliest(in_column);
             self.doubts.push(Reverse((place, Some(zone))));
@@ -159,5 +158,17 @@ impl Horizon {
             _ => i128::MIN,
         };
         self.order.iter().map(earliest).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SortKey {
+    pub column: usize,
+    pub falls: bool,
+}
+
+impl SortKey {
+    pub fn rising(column: usize) -> Self {
+        Self { column, falls: false }
     }
 }

@@ -4,42 +4,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::beyond::{Beyond, Staircases, Zone};
-use super::{Cell, Row, Schema, With};
+use super::{Cell, Row, Schema, Which, With};
 use crate::Error;
-use crate::check::question::Question;
-use crate::collect::variables::{Variable, position_claim, spelt};
-use crate::collect::walk::{Ask, Purpose, Walk};
+use crate::check::hypothesis::Hypothesis;
+use crate::collect::variables::{Variable, position_claim};
+use crate::collect::walk::{Ask, Order, Purpose, Walk};
+use crate::engines::Symmetry;
 use crate::expr::{CaseError, Claim, Span, Value};
 use crate::game::{Bite, Facts, Outcome, Region, Rows};
-use crate::runtime::Magnitude;
 use crate::solver::{Job, Solver};
 
 /// Writing a line takes about this long for each column.
 const SECONDS_PER_CELL: f64 = 1.5e-8;
-
-/// Which positions are listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Which {
-    /// The P-positions.
-    P,
-    /// The N-positions, the empty board among them.
-    N,
-    /// Both.
-    All,
-}
-
-impl std::str::FromStr for Which {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        match &spelt(text)[..] {
-            "p" => Ok(Self::P),
-            "n" => Ok(Self::N),
-            "all" => Ok(Self::All),
-            _ => Err(Error::request("the outcome must be P, N or all")),
-        }
-    }
-}
 
 /// A position in a list.
 #[derive(Clone, Copy, Debug)]
@@ -106,14 +82,14 @@ pub struct Listing<'a> {
 #[derive(Clone, Debug)]
 pub(super) enum Choice {
     Matching(Claim<Variable>),
-    Refuting(Box<Question<Variable>>),
+    Refuting(Box<Hypothesis<Variable>>),
 }
 
 impl Choice {
     fn uses(&self, variable: Variable) -> bool {
         match self {
             Self::Matching(filter) => filter.uses(variable),
-            Self::Refuting(question) => question.uses(variable),
+            Self::Refuting(hypothesis) => hypothesis.uses(variable),
         }
     }
 }
@@ -146,7 +122,7 @@ impl Beyond for LargerPositions {
         let value = |variable| self.staircases.value(zone, variable);
         match &self.choice {
             Some(Choice::Matching(filter)) => filter.may_be_true(&value),
-            Some(Choice::Refuting(question)) => question.may_fail(&value),
+            Some(Choice::Refuting(hypothesis)) => hypothesis.may_fail(&value),
             None => true,
         }
     }
@@ -182,23 +158,26 @@ impl<'a> Listing<'a> {
         with: &With,
     ) -> Result<Self, Error> {
         let uses = |variable| with.uses(variable) || choice.iter().any(|x| x.uses(variable));
-        let ask = Ask::new(which == Which::P, with.has_moves(), uses);
+        let mut ask = which.ask(uses);
+        if with.has_moves() {
+            ask = ask.listing_moves();
+        }
+        if matches!(choice, Some(Choice::Refuting(_))) {
+            ask = ask.with_symmetry(Symmetry::Tested);
+        }
         let mut listing =
             Self { solver, region, which, ask, choice, with: With::default(), count: None };
         // A board that is refused can have more rows than there is room to name.
-        listing.count = listing.walk(&Job::silent(solver))?.count();
+        let count = listing.walk(&Job::silent(solver))?.count();
+        listing.count = count;
         listing.with = with.besides(listing.schema().columns());
         Ok(listing)
     }
 
-    fn walk(&self, job: &Job) -> Result<Walk<'_>, Error> {
+    fn walk<'b>(&'b self, job: &Job<'b>) -> Result<Walk<'b>, Error> {
         let seconds_each = SECONDS_PER_CELL * f64::from(self.region.bounding_box().rows() + 4);
-        Walk::expect(
-            job,
-            &self.region,
-            self.ask,
-            Purpose { in_order: true, seconds_each, held: &|_, _| Magnitude::ZERO },
-        )
+        let purpose = Purpose { order: Order::Lexicographic, seconds_each, held: &|_| 0.0 };
+        Walk::admit(job, &self.region, self.ask, purpose)
     }
 
     /// `row_1`, `row_2` and so on for each row of the region, `outcome`, and any further values.
@@ -225,8 +204,8 @@ impl<'a> Listing<'a> {
     ) -> Result<(), Error> {
         let keep = |facts: Facts| match &self.choice {
             Some(Choice::Matching(filter)) => filter.holds_for(facts),
-            Some(Choice::Refuting(question)) => {
-                Ok(question.judge_position(facts)?.is_counterexample())
+            Some(Choice::Refuting(hypothesis)) => {
+                Ok(hypothesis.judge_position(facts)?.is_counterexample())
             }
             None => Ok(true),
         };

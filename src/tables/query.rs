@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Cell, Row, Schema, With};
 use crate::Error;
+use crate::engines::{Answer, Values};
 use crate::game::{Facts, Region, Rows, Staircase};
-use crate::lookup::{self, Answer, Solved};
+use crate::lookup::{self, Demand, Solved};
 use crate::solver::{Job, Solver};
 
 const COLUMNS: [&str; 4] = ["position", "outcome", "winning_moves", "moves"];
@@ -44,20 +45,18 @@ pub fn query<'a>(
 ) -> Result<impl ExactSizeIterator<Item = QueriedPosition<'a>> + use<'a>, Error> {
     let answers = lookup::query::query(&Job::new(solver), positions, with.wanted())?;
     let with = Arc::new(with.besides(&COLUMNS));
-    Ok(positions.iter().enumerate().map(move |(at, position)| {
-        let [grundy, remoteness] = [&answers.grundy, &answers.remoteness]
-            .map(|x| x.get(at).copied().flatten().map(u32::from));
-        QueriedPosition {
-            position,
-            answer: answers.get(at),
-            grundy,
-            remoteness,
-            with: with.clone(),
-        }
+    let each = positions.iter().enumerate();
+    Ok(each.map(move |(at, position)| {
+        QueriedPosition::new(position, answers.get(at), answers.values(at), &with)
     }))
 }
 
-impl QueriedPosition<'_> {
+impl<'a> QueriedPosition<'a> {
+    fn new(position: &'a Staircase, answer: Answer, values: Values, with: &Arc<With>) -> Self {
+        let (grundy, remoteness) = (values.grundy.map(u32::from), values.remoteness.map(u32::from));
+        Self { position, answer, grundy, remoteness, with: with.clone() }
+    }
+
     /// The columns of a table of answers.
     pub fn schema(with: &With) -> Schema {
         Schema::new(COLUMNS.map(String::from).into_iter().chain(with.besides(&COLUMNS).names()), 0)
@@ -92,7 +91,7 @@ impl Within {
     /// Solves the region, with the further values that the answers are to have.
     pub fn new(solver: &Solver, region: impl Into<Region>, with: &With) -> Result<Self, Error> {
         let region = region.into();
-        let solved = Solved::of_region(&Job::new(solver), &region, with.wanted())?;
+        let solved = Solved::of(solver, region.clone(), Demand::ENDLESS, with.wanted())?;
         Ok(Self { region, solved, with: Arc::new(with.besides(&COLUMNS)) })
     }
 
@@ -101,10 +100,10 @@ impl Within {
         let lengths = position.rows();
         let rows = Rows::new(&lengths);
         let fits = self.region.holds_either_way(rows);
-        let answer = fits.then(|| self.solved.reader().answer(rows)).transpose()?.flatten();
+        let mut reader = self.solved.reader();
+        let answer = fits.then(|| reader.answer(rows)).transpose()?.flatten();
         let outside = || format!("{:.60} does not fit in {}", rows.with_powers(), self.region);
         let answer = answer.ok_or_else(|| Error::Request(outside()))?;
-        let [grundy, remoteness] = self.solved.values(rows);
-        Ok(QueriedPosition { position, answer, grundy, remoteness, with: self.with.clone() })
+        Ok(QueriedPosition::new(position, answer, reader.values(rows), &self.with))
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::beyond::Beyond;
 use crate::Error;
-use crate::check::question::Question;
+use crate::check::hypothesis::Hypothesis;
 use crate::expr::{Claim, Scope, Truths, Value};
 use crate::game::{Bite, Board, Outcome, Rows};
 
@@ -189,7 +189,7 @@ pub struct Schema {
     /// The lines that a larger board would add or change.
     pub(super) beyond: Option<Arc<dyn Beyond>>,
     /// The claim that its lines are the counterexamples to.
-    pub(super) refuting: Option<Question<Option<usize>>>,
+    pub(super) refuting: Option<Hypothesis<Option<usize>>>,
 }
 
 impl Schema {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::horizon::{Horizon, Indexing};
+use super::horizon::{Horizon, Indexing, SortKey};
 use super::{Cell, Filter, Row, Schema};
 use crate::expr::{Truths, hint};
 use crate::{Error, Solver};
@@ -42,18 +42,6 @@ pub struct Selection {
     /// The lines that were kept only because they may match.
     doubtful: u64,
     horizon: Option<Horizon>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SortKey {
-    pub column: usize,
-    pub falls: bool,
-}
-
-impl SortKey {
-    pub fn rising(column: usize) -> Self {
-        Self { column, falls: false }
-    }
 }
 
 /// A line that a [`Selection`] has chosen.

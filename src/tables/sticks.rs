@@ -7,14 +7,14 @@ use itertools::Itertools;
 use super::beyond::MoreSticks;
 use super::{Cell, InvariantCheck, MoveRecord, Row, Schema, StickPosition};
 use crate::Error;
+use crate::engines::Work;
 use crate::expr::{CaseError, Claim, Truths, Value};
 use crate::game::Outcome;
 use crate::puzzles::sticks::invariant::{default_up_to, largest_in_box};
 use crate::puzzles::sticks::proof::is_proved_from;
 use crate::puzzles::sticks::strategy::check_strategy;
 use crate::puzzles::sticks::{SolvedSticks, StickMove, Sticks, SticksError};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver, Work};
+use crate::solver::{Job, Solver};
 
 const ALIASES: [(&str, &str); 4] =
     [("k", "sticks_1"), ("l", "sticks_2"), ("m", "sticks_3"), ("n", "sticks_4")];
@@ -74,13 +74,10 @@ pub fn query_sticks(
     let search = || {
         let too_many = |error| Error::PastLimit(format!("{error}; start from fewer sticks"));
         let reachable = SolvedSticks::size(&sticks).map_err(too_many)?;
-        let (bytes, moves) = (Magnitude::of(reachable as f64), sticks.moves().count() as f64);
-        job.reserve("the stick game", bytes)?;
-        job.begin(&Work::new(
-            "solving the stick game".into(),
-            reachable as f64 * moves * SECONDS_PER_MOVE,
-            bytes,
-        ))?;
+        let bytes = reachable as f64;
+        solver.reserve("the stick game", bytes)?;
+        let seconds = reachable as f64 * sticks.moves().count() as f64 * SECONDS_PER_MOVE;
+        Work::new("solving the stick game".into(), seconds, bytes).begin(job)?;
         job.progress.count_to(reachable);
         SolvedSticks::reachable_with(&sticks, |more| job.progress.advance(more))
             .map_err(too_many)?
@@ -151,9 +148,8 @@ impl StickBox {
             |error: SticksError| Error::PastLimit(format!("with counts up to {up_to}, {error}"));
         let (largest, reachable) = largest_in_box(max_length, up_to).map_err(too_many)?;
         // A byte for each position, and the table that numbers them.
-        let bytes =
-            Magnitude::of((reachable + 8 * max_length as u64 * largest.total_length()) as f64);
-        job.reserve(format!("the stick game with counts up to {up_to}"), bytes)?;
+        let bytes = (reachable + 8 * max_length as u64 * largest.total_length()) as f64;
+        job.solver.reserve(format!("the stick game with counts up to {up_to}"), bytes)?;
         let (lines, moves) =
             ((up_to + 1).pow(max_length as u32), (max_length * (max_length + 4) / 4) as f64);
         let search = Work::new(
@@ -163,15 +159,16 @@ impl StickBox {
         );
         let listing =
             Work::new("going through the sticks".into(), lines as f64 * SECONDS_PER_LINE, bytes);
-        [&search, &listing].iter().for_each(|work| job.plan(work));
-        job.begin(&search)?;
+        search.announce(job);
+        listing.announce(job);
+        search.begin(job)?;
         job.progress.count_to(reachable);
         let solved = SolvedSticks::reachable_with(&largest, |more| job.progress.advance(more));
         Ok(Self { largest, solved: solved.map_err(too_many)??, lines: (lines, listing) })
     }
 
     fn begin_lines(&self, job: &Job) -> Result<(), Error> {
-        job.begin(&self.lines.1).map(|()| job.progress.count_to(self.lines.0))
+        self.lines.1.begin(job).map(|()| job.progress.count_to(self.lines.0))
     }
 
     pub fn rows(

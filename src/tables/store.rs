@@ -3,19 +3,26 @@
 use itertools::Itertools;
 
 use super::{Cell, Row, Schema};
+use crate::engines::{Need, Question};
 use crate::game::{Board, Outcome};
 use crate::lookup::spot_check;
 use crate::lookup::verify::{Correctness, Integrity, SAMPLES, SEED, Scope, Verified};
 use crate::solver::{Job, Solver};
+use crate::store::{Store, StoredBoard, solve_into_store};
 use crate::{Error, StoreError, lookup};
 
 /// Makes the solver's store hold each of `boards`, by solving, resuming, widening or repairing.
 /// Returns for each the stored board that holds it, which may be a larger one.
 pub fn solve(solver: &Solver, boards: &[Board]) -> Result<Vec<Board>, Error> {
     let job = Job::new(solver);
-    job.store_folder()?;
-    boards.iter().try_for_each(|&board| job.expect_in_store(board))?;
-    boards.iter().map(|&board| job.solve_into_store(board)).collect()
+    Store::folder_of(solver)?;
+    for &board in boards {
+        // Damage is to be repaired, and any other fault is met again.
+        if let Ok(None) = StoredBoard::find(solver, board) {
+            job.admit(&Question::new(board, Need::PPositions))?;
+        }
+    }
+    boards.iter().map(|&board| solve_into_store(&job, board)).collect()
 }
 
 /// What was checked of a board.
@@ -99,14 +106,13 @@ pub fn verify(solver: &Solver, full: bool) -> Result<VerifiedStore, Error> {
 /// Solves each of `boards`, or reads it from the solver's store, and checks every rectangle and a
 /// seeded sample against the rules as the P-positions go by. Nothing has to be stored.
 pub fn verify_boards(solver: &Solver, boards: &[Board]) -> Result<Vec<Verification>, Error> {
-    let solver = &solver.watching_for(spot_check::seconds_per_p_position(boards));
-    let (job, boards) = (&Job::new(solver), boards.iter().copied().sorted().dedup());
-    for board in boards.clone() {
-        spot_check::expect(job, &[board], || job.expect(board, &spot_check::bytes))?;
-    }
-    boards
-        .map(|board| Ok(Verification::of_sample(board, &spot_check::spot_check(job, board)?)))
-        .collect()
+    let boards = boards.iter().copied().sorted().dedup().collect_vec();
+    let checked = spot_check::spot_check(&Job::new(solver), &boards)?;
+    Ok(boards
+        .iter()
+        .zip(checked)
+        .map(|(&board, checked)| Verification::of_sample(board, &checked))
+        .collect())
 }
 
 fn integrity(integrity: &Integrity) -> (Finding, String) {

@@ -3,9 +3,9 @@
 use super::Cell;
 use crate::Error;
 use crate::collect::variables::{Variable, spelt, wanted};
-use crate::engines::region::Wanted;
+use crate::engines::Wanted;
+use crate::engines::saved::Detail;
 use crate::game::{Bite, Facts, Outcome};
-use crate::solver::Detail;
 
 /// Values of a position to add as columns: `moves`, or any that a claim about positions can use,
 /// such as `grundy`, `remoteness` or `durfee`. The default is none.

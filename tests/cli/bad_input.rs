@@ -38,7 +38,7 @@ fn each_refusal_is_one_line_and_leaves_earlier_results_alone() {
         ("breaks 1000000x1000000", 3, "smaller board"),
         ("grundy 30x30", 3, "that fits is"),
         ("grundy 1x70000", 3, "65535 cells"),
-        ("check 3x150000 --memory 3GB", 3, "three-row table"),
+        ("check 3x150000 --memory 3GB", 3, "that fits is 3x10"),
         ("three-row --up-to 1000000000", 3, "memory"),
         ("query 2,3,5", 2, "row 2 is longer"),
         ("query 5, 3 2", 2, "mixed"),
@@ -74,7 +74,7 @@ fn a_tuning_that_is_not_followed_gets_a_warning() {
         ("grundy 6x6 --tune way=shadows,block=9", "way=shadows"),
         ("three-row --up-to 9 --tune depth=1", "depth=1"),
         ("query '90 1^80' --tune orientation=tall", "orientation=tall"),
-        ("sticks --tune isa=portable", "instruction-set=portable"),
+        ("sticks --tune instruction-set=portable", "instruction-set=portable"),
     ] {
         folder
             .run(&format!("{command} --quiet"))

@@ -24,7 +24,7 @@ pub fn position(rows: &[u32]) -> Staircase {
 pub const TUNINGS: [&str; 6] = [
     "",
     "--threads 3 --tune way=shadows,depth=1",
-    "--tune way=shadows,depth=3,isa=portable",
+    "--tune way=shadows,depth=3,instruction-set=portable",
     "--tune way=lists,depth=2 --threads 1",
     "--tune block=40",
     "--tune orientation=tall",

@@ -1,61 +1,7 @@
 //! The first rows that a bite in the lower rows rules out, for one second row after another.
 
 use super::family::Family;
-
-/// A set of first rows.
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
-pub struct Lengths(Vec<u64>);
-
-impl Lengths {
-    pub fn insert(&mut self, length: u32) {
-        let word = length as usize / 64;
-        self.0.resize(self.0.len().max(word + 1), 0);
-        self.0[word] |= 1 << (length % 64);
-    }
-
-    fn word(&self, at: usize) -> u64 {
-        self.0.get(at).copied().unwrap_or(0)
-    }
-
-    /// The members from `least` on, each less `least`.
-    pub fn from(&self, least: u32) -> Self {
-        let shifted =
-            |at| (u128::from(self.word(at + 1)) << 64 | u128::from(self.word(at))) >> (least % 64);
-        let mut words: Vec<_> =
-            (least as usize / 64..self.0.len()).map(|at| shifted(at) as u64).collect();
-        words.pop_if(|last| *last == 0);
-        Self(words)
-    }
-
-    /// The first length from `least` on that is no member.
-    fn first_gap(&self, least: u32) -> u32 {
-        self.first_outside(self, least, |_| true)
-    }
-
-    /// The first length from `least` on that is in neither set, and that `accepts` does.
-    #[inline]
-    fn first_outside(&self, other: &Self, least: u32, accepts: impl Fn(u32) -> bool) -> u32 {
-        let mut at = least as usize / 64;
-        let mut free = !(self.word(at) | other.word(at)) & u64::MAX << (least % 64);
-        loop {
-            while free != 0 {
-                let length = 64 * at as u32 + free.trailing_zeros();
-                if accepts(length) {
-                    return length;
-                }
-                free &= free - 1;
-            }
-            at += 1;
-            free = !(self.word(at) | other.word(at));
-        }
-    }
-}
-
-pub trait Children {
-    /// The least first row from `q` on that is not `used` and that no child has with this `q`. It is
-    /// asked for one `q` after another.
-    fn least_free(&mut self, q: u32, used: &Lengths) -> u32;
-}
+use super::lengths::{Children, Lengths};
 
 /// Children that are read anew for one family, a strip of second rows at a time.
 pub struct Strips<'a> {
@@ -111,7 +57,7 @@ impl<'a> Chain<'a> {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.taken.iter().map(|taken| 24 + 8 * taken.0.capacity() as u64).sum()
+        self.taken.iter().map(Lengths::bytes).sum()
     }
 }
 

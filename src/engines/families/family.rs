@@ -8,7 +8,7 @@
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::children::{Children, Lengths};
+use super::lengths::{Children, Lengths};
 use crate::Error;
 use crate::engines::Fate;
 use crate::engines::fate::period_start;

@@ -7,6 +7,10 @@
 
 mod children;
 mod family;
+mod lengths;
+mod offer;
+
+pub(crate) use offer::{Following, USUAL_LAST_Q};
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
@@ -36,7 +40,7 @@ fn is_chain(limits: &[u32]) -> bool {
 }
 
 /// What the families of all lower rows under `limits` take, if they settle as early as most do.
-pub(crate) fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
+fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
     let (families, cells) = (Below::estimate(limits).min(1e300), Rows::new(limits).cells() as f64);
     let [usual, longest] = steps(limits, last_q);
     // The mean family has a seventh of what long periods add to the largest.

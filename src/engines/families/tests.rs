@@ -1,8 +1,9 @@
 //! The families against the reference solver, the three-row table and the region engine.
 
 use super::*;
-use crate::engines::region::{Plan, SolvedRegion, Wanted};
+use crate::engines::region::{Plan, SolvedRegion};
 use crate::engines::three_row;
+use crate::engines::{Symmetry, Wanted};
 use crate::game::{Board, Reference, Region, Staircase};
 use crate::runtime::InstructionSet;
 
@@ -28,7 +29,7 @@ fn answers_agree_with_the_reference() {
 #[test]
 fn one_lower_row_agrees_with_the_three_row_table() {
     let (instruction_set, progress) = (InstructionSet::fastest(), &Progress::default());
-    let table = three_row::Engine { threads: 2, instruction_set, tile: None, progress };
+    let table = three_row::Table { threads: 2, instruction_set, tile: None, progress };
     assert!(follow(&[410], 5000).into_fates().map(|x| x.1).eq(table.fates(410).unwrap()));
 }
 
@@ -37,7 +38,7 @@ fn proved_patterns_go_on_far_beyond_their_proofs() {
     let (limits, cols) = ([9, 6, 2], 700);
     let region = Region::under(&[&[cols, cols], &limits[..]].concat(), u64::MAX, String::new());
     let solved = SolvedRegion::solve(
-        &Plan::new(&region, Wanted::default(), false, u64::MAX),
+        &Plan::new(&region, Wanted::OUTCOMES, Symmetry::Tested, u64::MAX),
         &Progress::default(),
     )
     .unwrap();

@@ -5,14 +5,14 @@
 
 use super::Value;
 use super::tails::Tails;
-use crate::runtime::kernel::{Cpu, Line, SINGLE_BITS, words_mut};
+use crate::runtime::kernel::{CacheLine, Cpu, SINGLE_BITS, words_mut};
 
 /// Sources that are read side by side, so that a set is loaded and stored once for all of them.
 const BATCH: usize = 8;
 
 pub struct Sets {
     lines_each: usize,
-    lines: Vec<Line>,
+    lines: Vec<CacheLine>,
 }
 
 #[inline(always)]
@@ -27,13 +27,13 @@ fn insert(set: &mut [u64], value: Value) {
 
 impl Sets {
     pub fn new(highest: Value) -> Self {
-        Self { lines_each: usize::from(highest) / Line::BITS as usize + 1, lines: Vec::new() }
+        Self { lines_each: usize::from(highest) / CacheLine::BITS as usize + 1, lines: Vec::new() }
     }
 
     /// Leaves one empty set, that of the empty tail.
     pub fn clear(&mut self) {
         self.lines.clear();
-        self.lines.resize(self.lines_each, Line::default());
+        self.lines.resize(self.lines_each, CacheLine::default());
     }
 
     /// Grows the block by one column, to `len` positions.
@@ -83,7 +83,7 @@ impl Sets {
         cpu.enter(
             #[inline(always)]
             || {
-                let (all, mut start) = (cpu.load(&Line([u64::MAX; 8])), 0);
+                let (all, mut start) = (cpu.load(&CacheLine([u64::MAX; 8])), 0);
                 for (rank, set) in
                     self.lines.chunks_exact_mut(self.lines_each).enumerate().skip(values.len())
                 {

@@ -6,7 +6,10 @@
 //! can move to, which head bites fill and widening copies, and its value is that set's mex.
 
 mod block;
+mod offer;
 mod tails;
+
+pub(crate) use offer::GrundyBlocks;
 
 use std::sync::Arc;
 
@@ -33,7 +36,7 @@ pub(crate) struct ValuedBlock<'a> {
     pub tail_cells: &'a [u32],
 }
 
-pub(crate) struct Engine<'a> {
+pub(crate) struct Sweeper<'a> {
     pub threads: usize,
     pub instruction_set: InstructionSet,
     /// The most positions in a block, if not the usual number.
@@ -41,13 +44,13 @@ pub(crate) struct Engine<'a> {
     pub progress: &'a Progress,
 }
 
-pub(crate) fn seconds(board: Board, threads: usize) -> Magnitude {
+fn seconds(board: Board, threads: usize) -> Magnitude {
     let cells = board.cells() as f64;
     let each = 1e-8 + cells * if cells < 512.0 { 1.4e-10 } else { 3.6e-10 };
     Magnitude::positions(board) * (each / threads as f64) + Magnitude::of(0.002)
 }
 
-impl Engine<'_> {
+impl Sweeper<'_> {
     fn cut(&self, board: Board) -> Cut {
         Cut::by_size(board, 0, self.block.map_or(BLOCK, |block| block.min(1 << 16)))
     }
@@ -98,7 +101,7 @@ struct Sweep<'a> {
 }
 
 /// The values that one bite in the head leaves.
-struct Source {
+struct Bitten {
     head: HeadId,
     /// Where they start in that head's block.
     start: usize,
@@ -108,7 +111,7 @@ struct Source {
 
 /// What one thread works in.
 struct Space {
-    sources: Vec<Source>,
+    sources: Vec<Bitten>,
     values: Vec<Value>,
     sets: Sets,
 }
@@ -140,7 +143,7 @@ impl Sweep<'_> {
         sources.clear();
         heads.all_row_bites(head, 0..u32::MAX, |bite| {
             let start = ranking.rank(bite.fallen.len() + rows, bite.fallen.iter().copied());
-            sources.push(Source { head: bite.leaves, start: start as usize, width: bite.width });
+            sources.push(Bitten { head: bite.leaves, start: start as usize, width: bite.width });
             true
         });
         let (tails, mut sources) = (&self.tails[rows], &sources[..]);

@@ -17,7 +17,7 @@ fn the_engine_agrees_for_every_block_size_instruction_set_and_width_of_set() {
                 let keep = |block: &ValuedBlock| {
                     lock(&all).extend((block.first_rank..).zip(block.values.iter().copied()));
                 };
-                Engine { threads, instruction_set, block, progress }.solve(board, &keep).unwrap();
+                Sweeper { threads, instruction_set, block, progress }.solve(board, &keep).unwrap();
                 let found = itertools::sorted(all.into_inner().unwrap());
                 assert!(
                     found.eq((1..).zip(expected.iter().copied().flatten())),

@@ -8,24 +8,42 @@
 mod bodies;
 mod levels;
 mod line;
+mod offer;
 mod outcomes;
 mod plan;
 mod values;
 
-pub(crate) use plan::{Plan, Size, Wanted};
+pub(crate) use offer::{LineByLine, POSITIONS_PER_P_POSITION, PROBE, within_limits};
+pub(crate) use plan::{Plan, Size};
 
 use self::bodies::Bodies;
-use self::levels::{Effort, each_line};
+use self::levels::{Effort, each_batch};
 use self::line::Line;
 use self::outcomes::FirstRows;
 use self::values::{Grundy, Remoteness, Values};
 use crate::Error;
+use crate::engines::{Moves, Sink};
 use crate::game::{Bite, Facts, Outcome, Region, Rows};
 use crate::runtime::Progress;
 
-/// The number of positions in `region` with each number of cells, from 0.
-pub(crate) fn positions_by_cells(plan: &Plan) -> Vec<u64> {
-    Bodies::new(&plan.region).exact().positions_by_cells()
+/// Counts the positions of a region by their cells, without solving them.
+pub(crate) struct Counter(Region);
+
+impl Counter {
+    pub fn new(region: &Region) -> Result<Self, Error> {
+        within_limits(region)?;
+        let (own, turned) = (region.clone(), region.transposed());
+        Ok(Self(if Bodies::entries(&turned) < Bodies::entries(&own) { turned } else { own }))
+    }
+
+    pub fn bytes(&self) -> f64 {
+        8.0 * Bodies::entries(&self.0)
+    }
+
+    /// The number with each number of cells, from 0.
+    pub fn by_cells(&self) -> Vec<u64> {
+        Bodies::new(&self.0).exact().positions_by_cells()
+    }
 }
 
 /// Its methods take and give positions as they were solved, which is `transposed` or not.
@@ -112,46 +130,65 @@ impl SolvedRegion {
         moves
     }
 
-    /// Calls `add` with each position, or `only_p` ones, on the threads of the current pool. Each
-    /// thread has a total from `start`, and all are returned.
-    pub fn fold<T: Send>(
+    /// Shows `sink` each position, on the threads of the current pool. With no `moves` to be known,
+    /// it shows only the P-positions. The empty board is left out if there are values, as it has none.
+    pub fn show(
         &self,
-        only_p: bool,
-        counts_moves: bool,
+        moves: Option<Moves>,
         progress: &Progress,
-        start: &(dyn Fn() -> T + Sync),
-        add: &(dyn Fn(&mut T, Facts) -> Result<(), Error> + Sync),
-    ) -> Result<Vec<T>, Error> {
-        let start = || (start(), Vec::new());
-        let effort = if only_p { Effort::Bites } else { Effort::Positions };
-        let totals = each_line(&self.bodies, effort, progress, start, |(total, counts), line| {
-            let Line { number, level, .. } = *line;
-            if only_p {
-                return match self.first_rows.get(number) {
-                    0 => Ok(()),
-                    first_row => {
-                        add(total, self.facts_on_line(line.position(first_row), number, level))
+        sink: &dyn Sink,
+    ) -> Result<(), Error> {
+        let effort = if moves.is_none() { Effort::Bites } else { Effort::Positions };
+        if moves.is_some() && self.grundy.is_none() && self.remoteness.is_none() {
+            sink.take(&mut |visit| visit(self.facts(Rows::new(&[]))))?;
+        }
+        each_batch(&self.bodies, effort, progress, Vec::new, |counts, lines| {
+            let mut shown = Ok(());
+            sink.take(&mut |visit| {
+                shown = lines(&mut |line| {
+                    match moves {
+                        Some(moves) => self.show_line(line, moves, counts, visit),
+                        None => self.show_p_position(line, visit),
                     }
-                };
-            } else if level == 0 {
-                add(total, self.facts(Rows::new(&[])))?;
-            }
-            let (shortest, longest) = line.first_rows().into_inner();
-            counts.clear();
-            counts.resize((longest + 1 - shortest) as usize, 0u8);
-            if counts_moves {
-                self.first_rows.winning_bites(line, |_, least, most| {
-                    (least.max(shortest)..=most.min(longest))
-                        .for_each(|x| counts[(x - shortest) as usize] += 1)
+                    progress.check()
                 });
-            }
-            (shortest..).zip(&*counts).try_for_each(|(first_row, &winning_moves)| {
-                let facts = self.facts_on_line(line.position(first_row), number, level);
-                add(total, Facts { winning_moves, ..facts })?;
-                progress.check()
-            })
+            })?;
+            shown
         })?;
-        Ok(totals.into_iter().map(|(total, _)| total).collect())
+        Ok(())
+    }
+
+    #[inline]
+    fn show_p_position(&self, line: &mut Line, visit: &mut dyn FnMut(Facts)) {
+        let Line { number, level, .. } = *line;
+        if let first_row @ 1.. = self.first_rows.get(number) {
+            visit(self.facts_on_line(line.position(first_row), number, level));
+        }
+    }
+
+    /// `counts` is working space.
+    #[inline]
+    fn show_line(
+        &self,
+        line: &mut Line,
+        moves: Moves,
+        counts: &mut Vec<u8>,
+        visit: &mut dyn FnMut(Facts),
+    ) {
+        let Line { number, level, .. } = *line;
+        let (shortest, longest) = line.first_rows().into_inner();
+        counts.clear();
+        counts.resize((longest + 1 - shortest) as usize, 0);
+        if moves != Moves::Ignored {
+            self.first_rows.winning_bites(line, |_, least, most| {
+                (least.max(shortest)..=most.min(longest))
+                    .for_each(|x| counts[(x - shortest) as usize] += 1)
+            });
+        }
+        for (first_row, &winning_moves) in (shortest..).zip(&*counts) {
+            let facts = self.facts_on_line(line.position(first_row), number, level);
+            visit(Facts { winning_moves, ..facts });
+        }
     }
 }
 

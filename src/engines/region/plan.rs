@@ -2,7 +2,7 @@
 
 use super::bodies::Bodies;
 use super::outcomes::FirstRows;
-use crate::engines::Estimate;
+use crate::engines::{Estimate, Symmetry, Wanted};
 use crate::game::{Below, Region, Rows};
 use crate::runtime::Magnitude;
 
@@ -14,19 +14,6 @@ const SECONDS_PER_MOVE: f64 = 9e-10;
 const LINES_FOR_A_THREAD: f64 = 4.0;
 /// Pricing stays within a twentieth of a second.
 const MOST_ENTRIES_TO_COUNT: f64 = 1.2e7;
-
-/// The values that are found for each position, besides its outcome.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wanted {
-    pub grundy: bool,
-    pub remoteness: bool,
-}
-
-impl Wanted {
-    pub fn count(self) -> u8 {
-        u8::from(self.grundy) + u8::from(self.remoteness)
-    }
-}
 
 /// How large a region is.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +29,10 @@ pub(crate) struct Size {
 impl Size {
     /// From the limits of the rows alone, in a time that follows their cells.
     pub fn at_most(limits: &[u32], cells: u64) -> Self {
-        let [lines, positions] = [&limits[1..], limits].map(|x| Below::estimate(x).min(1e300));
+        // There are fewer than exp(π √(2n/3)) / √n partitions of up to n cells.
+        let partitions = (2.565 * (cells as f64).sqrt()).exp() / (cells as f64).sqrt();
+        let [lines, positions] =
+            [&limits[1..], limits].map(|x| Below::estimate(x).min(partitions).min(1e300));
         let body_cells = (Rows::new(&limits[1..]).cells() / 2).min(cells) as f64;
         Self { lines, positions, body_cells, is_exact: false }
     }
@@ -85,7 +75,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Making the plan takes a small share of `memory` at most.
-    pub fn new(region: &Region, wanted: Wanted, may_mirror: bool, memory: u64) -> Self {
+    pub fn new(region: &Region, wanted: Wanted, symmetry: Symmetry, memory: u64) -> Self {
         let turned = region.transposed();
         let is_symmetric = turned == *region;
         let plan = |region: Region, transposed| {
@@ -94,7 +84,14 @@ impl Plan {
                 true => Size::count(&region),
                 false => Size::at_most(&region.limits(), region.cells()),
             };
-            Self { region, transposed, mirrored: may_mirror && is_symmetric, wanted, size, entries }
+            Self {
+                region,
+                transposed,
+                mirrored: symmetry == Symmetry::Assumed && is_symmetric,
+                wanted,
+                size,
+                entries,
+            }
         };
         let own = plan(region.clone(), false);
         let turned = (!is_symmetric).then(|| plan(turned, true));

@@ -1,13 +1,14 @@
 //! The engine against the reference solver.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
+use crate::engines::{Batch, EachBatch, Symmetry, View, Wanted};
 use crate::game::{Board, Reference, Staircase, regions};
-use crate::runtime::thread_pool;
+use crate::runtime::{lock, thread_pool};
 
 /// A position's rows, outcome, number of winning moves, Grundy value and remoteness.
 type Known = (Vec<u32>, Outcome, usize, Option<u16>, Option<u16>);
@@ -22,21 +23,25 @@ fn by_reference(reference: &Reference, positions: &[Staircase]) -> Vec<Known> {
 }
 
 fn solve(region: &Region, mirror: bool) -> (Plan, SolvedRegion) {
+    let symmetry = if mirror { Symmetry::Assumed } else { Symmetry::Tested };
     let (plan, progress) =
-        (Plan::new(region, Wanted::default(), mirror, u64::MAX), &Progress::default());
+        (Plan::new(region, Wanted::default(), symmetry, u64::MAX), &Progress::default());
     let mut solved = SolvedRegion::solve(&plan, progress).unwrap();
     solved.add_grundy(progress).and_then(|()| solved.add_remoteness(progress)).unwrap();
     (plan, solved)
 }
 
-fn all_known(solved: &SolvedRegion, only_p: bool) -> Vec<Known> {
-    let add = |all: &mut Vec<Known>, x: Facts| {
-        let rows = x.rows(&mut Vec::new()).to_vec();
-        all.push((rows, x.outcome, x.winning_moves.into(), x.grundy, x.remoteness));
+fn all_known(solved: &SolvedRegion, moves: Option<Moves>) -> Vec<Known> {
+    let (all, board) = (Mutex::new(Vec::new()), solved.region.bounding_box());
+    let sink = EachBatch::new(&View::whole(board, board).into(), |positions: Batch| {
+        positions(&mut |x| {
+            let rows = x.rows(&mut Vec::new()).to_vec();
+            lock(&all).push((rows, x.outcome, x.winning_moves.into(), x.grundy, x.remoteness));
+        });
         Ok(())
-    };
-    let all = solved.fold(only_p, true, &Progress::default(), &Vec::new, &add).unwrap();
-    all.concat().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).collect()
+    });
+    solved.show(moves, &Progress::default(), &sink).unwrap();
+    lock(&all).drain(..).sorted_by(|a: &Known, b| a.0.cmp(&b.0)).collect()
 }
 
 proptest! {
@@ -47,13 +52,13 @@ proptest! {
         static REFERENCE: LazyLock<Reference> =
             LazyLock::new(|| Reference::solve(Board::new(7, 9).unwrap()).unwrap());
         let ((plan, solved), expected) = (solve(&region, mirror), by_reference(&REFERENCE, &positions));
-        prop_assert_eq!(&all_known(&solved, false), &expected);
+        prop_assert_eq!(&all_known(&solved, Some(Moves::Counted))[..], &expected[1..]);
         let p_positions = expected.into_iter().filter(|x| x.1 == Outcome::P).collect_vec();
-        prop_assert_eq!(all_known(&solved, true), p_positions);
+        prop_assert_eq!(all_known(&solved, None), p_positions);
 
         prop_assert_eq!(plan.size.positions, positions.len() as f64);
         let count = |cells| positions.iter().filter(|x| x.cells() == cells).count() as u64;
-        prop_assert_eq!(positions_by_cells(&plan), (0..=region.cells()).map(count).collect_vec());
+        prop_assert_eq!(Counter::new(&region).unwrap().by_cells(), (0..=region.cells()).map(count).collect_vec());
         for position in positions.iter().map(|x| if plan.transposed { x.transposed() } else { x.clone() }) {
             let moves = solved.winning_moves(Rows::new(&position.rows())).into_iter().sorted();
             let turned = |x: Bite| if plan.transposed { x.transposed() } else { x };
@@ -73,7 +78,9 @@ fn larger_regions_agree_with_the_reference() {
             Region::new(Some(board), None, Some(cells)).unwrap(),
             Reference::solve(board).unwrap(),
         );
-        let found = thread_pool(3).unwrap().install(|| all_known(&solve(&region, true).1, false));
+        let found = thread_pool(3)
+            .unwrap()
+            .install(|| all_known(&solve(&region, true).1, Some(Moves::Counted)));
         let positions = found.iter().map(|x| Staircase::from_rows(&x.0).unwrap()).collect_vec();
         assert!(found == by_reference(&reference, &positions), "{region}");
     }

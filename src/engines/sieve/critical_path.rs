@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Plan;
 use super::sweep::{Sweep, Tables};
 use crate::Error;
-use crate::engines::{HeadBite, LevelOrder, SolvedBlock, Watcher};
+use crate::engines::{EachBlock, HeadBite, LevelOrder, Sink};
 use crate::runtime::{Progress, lock};
 
 /// Times measured on one thread.
@@ -22,24 +22,21 @@ pub(crate) struct Schedule {
 pub(crate) fn critical_path(
     plan: &Plan,
     progress: &Progress,
-    watchers: &[&dyn Watcher],
+    sinks: &[&dyn Sink],
 ) -> Result<Schedule, Error> {
-    struct Stopwatch(Mutex<Vec<Instant>>);
-    impl Watcher for Stopwatch {
-        fn watch(&self, _: &SolvedBlock) -> Result<(), Error> {
-            lock(&self.0).push(Instant::now());
-            Ok(())
-        }
-    }
     let start = Instant::now();
     let tables = Tables::new(plan);
     let LevelOrder { heads: order, sizes } = tables.heads.in_level_order();
-    let (serial, stopwatch) = (start.elapsed(), Stopwatch(Mutex::new(vec![Instant::now()])));
+    let (serial, times) = (start.elapsed(), Mutex::new(vec![Instant::now()]));
+    let stopwatch = EachBlock(|_| {
+        lock(&times).push(Instant::now());
+        Ok(())
+    });
     let alone = Plan { threads: NonZeroUsize::MIN, ..plan.clone() };
-    let watchers = &[watchers, &[&stopwatch]].concat();
-    Sweep { plan: &alone, tables: &tables, order: &order, archive: None, progress, watchers }
+    let sinks = &[sinks, &[&stopwatch]].concat();
+    Sweep { plan: &alone, tables: &tables, order: &order, archive: None, progress, sinks }
         .alone(&sizes, None)?;
-    let (work, times) = (start.elapsed(), lock(&stopwatch.0));
+    let (work, times) = (start.elapsed(), lock(&times));
 
     let heads = tables.heads;
     let mut finished = vec![Duration::ZERO; heads.count() as usize];

@@ -1,23 +1,28 @@
 //! The sieve: all P-positions of a board, block by block, on all threads.
 //!
 //! Read `plain.rs` first, which is the same idea in its simplest form. Here [`plan`] chooses how a
-//! board is cut into blocks, [`sweep`] solves them level by level, and each watcher sees the
+//! board is cut into blocks, [`sweep`] solves them level by level, and each sink sees the
 //! results go by. `docs/method.md` defines the terms.
 
 mod block;
 mod critical_path;
 mod marking;
+mod offer;
 #[cfg(test)]
 mod plain;
 mod plan;
 mod sweep;
 
-pub(crate) use critical_path::critical_path;
+use crate::solver::Marking;
+use critical_path::critical_path;
 pub(crate) use marking::List;
 #[cfg(feature = "mpi")]
-pub(crate) use marking::{HoldsList, ListKeeper, ListView, Source};
-pub(crate) use plan::{Forced, Marking, Plan, Planner};
-pub(crate) use sweep::{Archive, sweep};
+pub(crate) use marking::{HoldsList, ListKeeper, ListView, Strike};
+pub(crate) use offer::{Planned, Sieve, run};
+pub(crate) use plan::Plan;
+use plan::Planner;
+pub(crate) use sweep::Archive;
+use sweep::sweep;
 #[cfg(feature = "mpi")]
 pub(crate) use sweep::{Sweep, Tables};
 

@@ -7,7 +7,7 @@
 //!    position here is struck out. This is the *marking*.
 //! 3. The block is sieved, which settles the bites in the tail and finds the P-positions.
 //! 4. The P-positions are kept for the later heads that can move to this one.
-//! 5. The watchers see them.
+//! 5. The sinks see them.
 //! 6. What step 4 kept is freed when the last level with such a head is finished.
 
 use std::path::Path;
@@ -17,7 +17,7 @@ use super::block::{Blocks, Layout, Scratch, bits};
 use super::marking::{HeadBites, Lists, LocalLists, Shadows, Spill};
 use super::{Marking, Plan};
 use crate::Error;
-use crate::engines::{Head, HeadId, Heads, LevelOrder, Levels, SolvedBlock, Tails, Watcher};
+use crate::engines::{Head, HeadId, Heads, LevelOrder, Levels, Sink, SolvedBlock, Tails};
 use crate::game::Ranking;
 use crate::runtime::kernel::{Cpu, OnCpu};
 use crate::runtime::{Control, Progress, lock, thread_pool};
@@ -31,18 +31,18 @@ pub(crate) trait Archive: Sync {
     fn recall(&self, head: Head, positions: u64, ranks: &mut Vec<u32>) -> Result<(), Error>;
 }
 
-/// Solves the blocks of the plan's board that `archive` lacks, and shows them to all `watchers`.
+/// Solves the blocks of the plan's board that `archive` lacks, and shows them to all `sinks`.
 /// Lists that do not fit in memory wait in `folder`.
 pub(crate) fn sweep(
     plan: &Plan,
     archive: Option<&dyn Archive>,
     folder: Option<&Path>,
     progress: &Progress,
-    watchers: &[&dyn Watcher],
+    sinks: &[&dyn Sink],
 ) -> Result<(), Error> {
     let tables = Tables::new(plan);
     let LevelOrder { heads: order, sizes } = &tables.heads.in_level_order();
-    Sweep { plan, tables: &tables, order, archive, progress, watchers }.alone(sizes, folder)
+    Sweep { plan, tables: &tables, order, archive, progress, sinks }.alone(sizes, folder)
 }
 
 /// What one thread works out before the others start.
@@ -80,8 +80,8 @@ impl Tables {
 
     /// The part of a list that `bite` reads.
     #[cfg(feature = "mpi")]
-    pub fn source(&self, bite: crate::engines::HeadBite) -> super::Source {
-        super::Source::new(&self.blocks.layout, bite)
+    pub fn strike(&self, bite: crate::engines::HeadBite) -> super::Strike {
+        super::Strike::new(&self.blocks.layout, bite)
     }
 }
 
@@ -93,7 +93,7 @@ pub(crate) struct Sweep<'a> {
     pub order: &'a [HeadId],
     pub archive: Option<&'a dyn Archive>,
     pub progress: &'a Progress,
-    pub watchers: &'a [&'a dyn Watcher],
+    pub sinks: &'a [&'a dyn Sink],
 }
 
 /// With the number of heads in each level, and a folder for lists.
@@ -208,7 +208,7 @@ impl<'a> Sweep<'a> {
         }
         marking.close(cpu, head, held, scratch.found.bits())?;
         let tails = Tails { ranking, rows, ranks: scratch.found.ranks(), base: 0 };
-        self.watchers.iter().try_for_each(|watcher| watcher.watch(&SolvedBlock { head, tails }))
+        self.sinks.iter().try_for_each(|sink| sink.take_block(&SolvedBlock { head, tails }))
     }
 
     /// Step 4 alone, for a block that an earlier run solved.

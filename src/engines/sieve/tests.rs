@@ -8,15 +8,15 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Error;
-use crate::engines::{Cut, Head, SolvedBlock, SweepRanking, Tails, Watcher};
+use crate::engines::{Cut, EachBlock, Head, SolvedBlock, SweepRanking, Tails};
 use crate::game::{Board, Ranking, Reference, Rows};
 use crate::runtime::{InstructionSet, Progress, lock};
 
 /// The ranks of the P-positions, which it also checks against their sweep ranks.
-struct Ranks(usize, SweepRanking, Mutex<Vec<u64>>);
+struct Found(usize, SweepRanking, Mutex<Vec<u64>>);
 
-impl Watcher for Ranks {
-    fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
+impl Found {
+    fn add(&self, block: &SolvedBlock) -> Result<(), Error> {
         let (Self(all_rows, sweep, found), Tails { ranking, ranks, .. }) = (self, block.tails);
         let mut expected = ranks.iter().map(|&x| sweep.of_head(ranking, block.head) + u64::from(x));
         let found = &mut lock(found);
@@ -30,14 +30,20 @@ impl Watcher for Ranks {
 
 fn p_ranks(plan: &Plan, archive: Option<&dyn Archive>) -> Vec<u64> {
     let board = plan.cut.board();
-    let ranks = Ranks(
+    let ranks = Found(
         board.rows() as usize,
         SweepRanking::new(board, plan.cut.columns()),
         Mutex::default(),
     );
     let folder = plan.room_for_lists.map(|_| tempfile::tempdir().unwrap());
-    sweep(plan, archive, folder.as_ref().map(|x| x.path()), &Progress::default(), &[&ranks])
-        .unwrap();
+    sweep(
+        plan,
+        archive,
+        folder.as_ref().map(|x| x.path()),
+        &Progress::default(),
+        &[&EachBlock(|block| ranks.add(block))],
+    )
+    .unwrap();
     itertools::sorted(ranks.2.into_inner().unwrap()).collect()
 }
 
@@ -173,16 +179,14 @@ proptest! {
 }
 
 #[test]
-fn a_watcher_that_fails_ends_the_sweep_with_its_error() {
-    struct Fails;
-    impl Watcher for Fails {
-        fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
-            if block.head.rows == [5, 2] { Err(Error::system("full")) } else { Ok(()) }
-        }
-    }
+fn a_sink_that_fails_ends_the_sweep_with_its_error() {
+    let fails =
+        EachBlock(
+            |block| if block.head.rows == [5, 2] { Err(Error::system("full")) } else { Ok(()) },
+        );
     for plan in plans(&Cut::at_depth(board(9, 9), 2), 3) {
         assert_eq!(
-            sweep(&plan, None, None, &Progress::default(), &[&Fails]).unwrap_err().to_string(),
+            sweep(&plan, None, None, &Progress::default(), &[&fails]).unwrap_err().to_string(),
             "full"
         );
     }

@@ -4,52 +4,55 @@
 //! used by an earlier q with this r, by a smaller r with this q, or by some (p, a, a) with a < r.
 //! If that p is q, no later q has one: every longer position can be bitten to (q, q, r).
 
+mod offer;
 mod periods;
 mod table;
 
+pub(crate) use offer::{ThreeRows, serves};
 pub(crate) use periods::estimate_fates;
-pub(crate) use table::{Engine, estimate};
+pub(crate) use table::Table;
+use table::estimate;
 
 use crate::Error;
-use crate::engines::{Head, SolvedBlock, Tails, Watcher};
-use crate::game::{Board, Ranking};
+use crate::engines::{Frame, Interest, Sink};
+use crate::game::{Board, Facts, Rows};
 
 /// The longest third row in a board of two or three rows.
-pub(crate) fn last_r(board: Board) -> u32 {
+fn last_r(board: Board) -> u32 {
     if board.rows() == 3 { board.cols() } else { 0 }
 }
 
-impl Engine<'_> {
-    /// Shows `watchers` the P-positions of `board`, which has three rows, or two. Those of two rows
-    /// are the table's first line, r = 0.
-    pub fn watch(&self, board: Board, watchers: &[&dyn Watcher]) -> Result<(), Error> {
-        let (ranking, cols, last_row) =
-            (Ranking::new(board), board.cols(), board.rows() as usize - 1);
-        let only_two_steps = watchers.iter().all(|watcher| watcher.only_two_steps());
-        self.for_each_row(last_r(board), cols, &|r, row| {
-            let show = |(q, &p): (u32, &u32)| {
-                let lengths = [p, q, r];
-                let tails = Tails {
-                    ranking: &ranking,
-                    rows: 1,
-                    ranks: &lengths[last_row..=last_row],
-                    base: 0,
-                };
-                let block =
-                    SolvedBlock { head: Head { columns: &[], rows: &lengths[..last_row] }, tails };
-                watchers.iter().filter(|_| p <= cols).try_for_each(|watcher| watcher.watch(&block))
-            };
-            let mut positions = (r..r + row.len() as u32).zip(row);
-            if only_two_steps && r > 0 {
-                // Only (p, r, r) and, at the end of the row, (q, q, r).
-                return positions
-                    .next()
-                    .into_iter()
-                    .chain(positions.next_back())
-                    .try_for_each(show);
-            }
-            positions.try_for_each(show)
+impl Table<'_> {
+    /// Shows `sinks` the P-positions of a board of three rows, or of two. Those of two rows are the
+    /// table's first line, r = 0.
+    fn show(&self, frame: &Frame, sinks: &[&dyn Sink]) -> Result<(), Error> {
+        let board = frame.view.swept;
+        self.for_each_row(last_r(board), board.cols(), &|r, first_rows| {
+            sinks.iter().try_for_each(|sink| {
+                // Of two steps are only (p, r, r) and, at the end of the row, (q, q, r).
+                let has_only_ends = sink.interest() == Interest::TwoSteps && r > 0;
+                let step =
+                    if has_only_ends { first_rows.len().saturating_sub(1).max(1) } else { 1 };
+                sink.take(&mut |visit: &mut dyn FnMut(Facts)| {
+                    for (at, &p) in first_rows.iter().enumerate().step_by(step) {
+                        frame.show(Rows::new(&[p, r + at as u32, r]), &mut Vec::new(), &mut *visit);
+                    }
+                })
+            })
         })
+    }
+
+    /// For each q from `r` to `last_q`, the p that makes (p, q, r) P, for as long as there is one.
+    #[cfg(feature = "figures")]
+    fn sheet(&self, r: u32, last_q: u32) -> Result<Vec<u32>, Error> {
+        let sheet = std::sync::OnceLock::new();
+        self.for_each_row(r, last_q, &|third, row| {
+            if third == r {
+                sheet.get_or_init(|| row.to_vec());
+            }
+            Ok(())
+        })?;
+        Ok(sheet.into_inner().unwrap_or_default())
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use num_integer::Integer;
 
-use super::{Engine, estimate};
+use super::{Table, estimate};
 use crate::Error;
 use crate::engines::fate::period_start;
 use crate::engines::{Estimate, Fate};
@@ -28,7 +28,7 @@ pub(crate) fn estimate_fates(last_r: u32, threads: usize) -> Estimate {
     estimate(last_r, last_q(last_r, MARGINS[0]), threads)
 }
 
-impl Engine<'_> {
+impl Table<'_> {
     /// The fate of each r up to `last_r`.
     pub fn fates(&self, last_r: u32) -> Result<Vec<Fate>, Error> {
         let mut fates = Vec::new();

@@ -8,13 +8,13 @@ use std::sync::Mutex;
 
 use crate::Error;
 use crate::engines::Estimate;
-use crate::runtime::kernel::{Cpu, Line, OnCpu, words_mut};
+use crate::runtime::kernel::{CacheLine, Cpu, OnCpu, words_mut};
 use crate::runtime::{Control, InstructionSet, Magnitude, Progress, lock, thread_pool};
 
 const TILE: u32 = 64;
-const FREE: Line = Line([u64::MAX; 8]);
+const FREE: CacheLine = CacheLine([u64::MAX; 8]);
 
-pub(crate) struct Engine<'a> {
+pub(crate) struct Table<'a> {
     pub threads: usize,
     pub instruction_set: InstructionSet,
     /// The side of a tile, if not the usual one.
@@ -39,7 +39,7 @@ pub(crate) fn estimate(last_r: u32, last_q: u32, threads: usize) -> Estimate {
     )
 }
 
-impl Engine<'_> {
+impl Table<'_> {
     /// Calls `visit`, on any thread, with each r and its values of p from q = r on. A row stops
     /// at `last_q`, or earlier where p = q.
     pub fn for_each_row(&self, last_r: u32, last_q: u32, visit: &VisitRow) -> Result<(), Error> {
@@ -49,7 +49,7 @@ impl Engine<'_> {
         let diagonal = Mutex::new(vec![FREE; line_of(last_q + last_r + 1) + 1]);
         let (progress, control) = (self.progress, Control::default());
         let table =
-            Table { side, last_r, last_q, bands, strips, diagonal, control, progress, visit };
+            Filling { side, last_r, last_q, bands, strips, diagonal, control, progress, visit };
         let tiles = table
             .bands
             .iter()
@@ -66,10 +66,10 @@ fn weight(band: u32, strip: u32) -> u64 {
 }
 
 fn line_of(p: u32) -> usize {
-    (p / Line::BITS) as usize
+    (p / CacheLine::BITS) as usize
 }
 
-fn take(set: &mut [Line], bit: u32) {
+fn take(set: &mut [CacheLine], bit: u32) {
     words_mut(set)[bit as usize / 64] &= !(1 << (bit % 64));
 }
 
@@ -77,33 +77,33 @@ fn take(set: &mut [Line], bit: u32) {
 #[derive(Default)]
 struct Strip {
     next_band: u32,
-    sets: Vec<Line>,
+    sets: Vec<CacheLine>,
 }
 
 /// One r.
 #[derive(Default)]
 struct Row {
-    free: Vec<Line>,
+    free: Vec<CacheLine>,
     /// No line before this one has a free value from q on.
     low_water: usize,
     values: Vec<u32>,
     has_ended: bool,
 }
 
-struct Table<'a> {
+struct Filling<'a> {
     side: u32,
     last_r: u32,
     last_q: u32,
     bands: Vec<u32>,
     strips: Vec<Mutex<Strip>>,
     /// The values not yet used by a position (p, a, a).
-    diagonal: Mutex<Vec<Line>>,
+    diagonal: Mutex<Vec<CacheLine>>,
     control: Control,
     progress: &'a Progress,
     visit: &'a VisitRow<'a>,
 }
 
-impl OnCpu for &Table<'_> {
+impl OnCpu for &Filling<'_> {
     type Output = Result<(), Error>;
 
     fn run<C: Cpu>(self, cpu: C) -> Result<(), Error> {
@@ -111,7 +111,7 @@ impl OnCpu for &Table<'_> {
     }
 }
 
-impl Table<'_> {
+impl Filling<'_> {
     fn work<C: Cpu>(&self, cpu: C) -> Result<(), Error> {
         let mut rows: Vec<Row> = Vec::new();
         while let Some(&band) = self.control.next(&self.bands)? {
@@ -143,12 +143,12 @@ impl Table<'_> {
         first_r: u32,
         rows: &mut [Row],
         first_q: u32,
-        sets: &mut Vec<Line>,
+        sets: &mut Vec<CacheLine>,
     ) {
         // Only q + r values can be in use, so p is at most q + r + 1.
         let (origin, last_q) = (line_of(first_q), self.last_q.min(first_q + self.side - 1));
         let set_lines = line_of(last_q + last_q.min(self.last_r) + 1) + 1 - origin;
-        let origin_bit = origin as u32 * Line::BITS;
+        let origin_bit = origin as u32 * CacheLine::BITS;
         if first_r == 0 {
             *sets = vec![FREE; set_lines * self.side as usize];
             for (q, set) in (first_q..).zip(sets.chunks_exact_mut(set_lines)) {
@@ -178,7 +178,7 @@ impl Table<'_> {
                     }
                     line += 1;
                 }
-                let p = line as u32 * Line::BITS + cpu.lowest_bit(both);
+                let p = line as u32 * CacheLine::BITS + cpu.lowest_bit(both);
                 take(&mut row.free, p);
                 take(set, p - origin_bit);
                 row.values.push(p);

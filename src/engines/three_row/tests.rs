@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{LazyLock, Mutex};
 
 use super::*;
-use crate::engines::Fate;
-use crate::game::Reference;
+use crate::engines::{EachBatch, Fate, View};
+use crate::game::{Below, Reference};
 use crate::runtime::{InstructionSet, Progress, lock};
 
 static SILENT: LazyLock<Progress> = LazyLock::new(Progress::default);
 
-fn engines() -> impl Iterator<Item = Engine<'static>> {
-    let engine = |(instruction_set, (threads, tile))| Engine {
+fn engines() -> impl Iterator<Item = Table<'static>> {
+    let engine = |(instruction_set, (threads, tile))| Table {
         threads,
         instruction_set,
         tile,
@@ -21,7 +21,7 @@ fn engines() -> impl Iterator<Item = Engine<'static>> {
         .map(engine)
 }
 
-fn rows(engine: &Engine, last_r: u32, last_q: u32) -> Vec<Vec<u32>> {
+fn rows(engine: &Table, last_r: u32, last_q: u32) -> Vec<Vec<u32>> {
     let rows = Mutex::new(BTreeMap::new());
     let keep = |r, row: &[u32]| {
         lock(&rows).insert(r, row.to_vec());
@@ -33,23 +33,20 @@ fn rows(engine: &Engine, last_r: u32, last_q: u32) -> Vec<Vec<u32>> {
 
 #[test]
 fn agrees_with_the_reference() {
-    struct Ranks(Mutex<Vec<u64>>);
-    impl Watcher for Ranks {
-        fn watch(&self, block: &SolvedBlock) -> Result<(), Error> {
-            block.for_each(|rows| {
-                lock(&self.0).push(block.tails.ranking.rank(rows.len(), rows.iter().copied()))
-            });
-            Ok(())
-        }
-    }
     let sizes =
         [1, 3, 63, 64, 65, 130].map(|cols| (3, cols)).into_iter().chain([(2, 1), (2, 1100)]);
     for board in sizes.map(|(rows, cols)| Board::new(rows, cols).unwrap()) {
         let expected = Reference::solve(board).unwrap().p_ranks();
         for engine in engines() {
-            let ranks = Ranks(Mutex::default());
-            engine.watch(board, &[&ranks]).unwrap();
-            assert_eq!(Vec::from_iter(itertools::sorted(ranks.0.into_inner().unwrap())), expected);
+            let (frame, numbering) =
+                (Frame::from(View::whole(board, board)), Below::of_board(board));
+            let ranks = Mutex::new(Vec::new());
+            let sink = EachBatch::new(&frame, |positions| {
+                positions(&mut |facts| lock(&ranks).push(numbering.rank(&facts.unturned)));
+                Ok(())
+            });
+            engine.show(&frame, &[&sink]).unwrap();
+            assert_eq!(Vec::from_iter(itertools::sorted(lock(&ranks).clone())), expected);
         }
     }
 }

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use self::sample::{Sample, Seen, has_three_steps, size};
 use super::verify::Correctness;
 use crate::Error;
-use crate::engines::{Collector, Head, SolvedBlock, Statistic};
-use crate::game::{Board, Rows};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Source, View, Work};
+use crate::engines::{
+    Collector, Frame, Head, Need, Offer, Question, SolvedBlock, Statistic, Stream, Work,
+};
+use crate::game::{Board, Facts, Rows};
+use crate::solver::Job;
 
 const SECONDS_PER_MOVE: f64 = 1.5e-7;
 /// To read through a block takes less than to search it, if it has under so many P-positions for
@@ -19,56 +20,58 @@ const READS_PER_SEARCH: usize = 2;
 /// Finding the lines that pass through a block takes as long as reading so many P-positions.
 const LEAST_TO_SEARCH: usize = 16;
 
-/// What picking the sample costs, for each P-position of these boards. The blocks of a mirrored
+/// The same question about a board, with what picking its sample takes. The blocks of a mirrored
 /// square, and those of a thin board, are read through.
-pub(crate) fn seconds_per_p_position(boards: &[Board]) -> f64 {
-    let seconds = |board: &Board| match board.wide().rows() {
-        rows if rows == board.wide().cols() => 2e-7,
+pub(crate) fn with_sample(question: Question) -> Question {
+    let wide = question.region.bounding_box().wide();
+    let seconds = match wide.rows() {
+        rows if rows == wide.cols() => 2e-7,
         ..=4 => 5e-8,
         _ => 2e-8,
     };
-    boards.iter().max_by_key(|board| board.positions()).map_or(0.0, seconds)
+    question.taking(seconds).holding(|load| bytes(load.board))
 }
 
-pub(crate) fn bytes(board: Board) -> Magnitude {
-    Magnitude::of(1e6 + 33.0 * size(board.wide()).1) + Magnitude::cells(board) * 80.0
+fn bytes(board: Board) -> f64 {
+    1e6 + 33.0 * size(board.wide()).1 + 80.0 * board.about_cells()
 }
 
 fn work(job: &Job, task: &str, board: Board) -> Work {
     let wide = board.wide();
     let moves = size(wide).0 * wide.cells() as f64 / 2.0;
-    Work::new(
-        format!("{task} a sample of {wide}"),
-        SECONDS_PER_MOVE * moves / (job.threads.get() as f64).sqrt(),
-        bytes(wide),
-    )
+    let seconds = SECONDS_PER_MOVE * moves / (job.threads() as f64).sqrt();
+    Work::new(format!("{task} a sample of {wide}"), seconds, bytes(wide))
 }
 
-/// Adds to the job's plan what `expect_sweep` does, between drawing the samples and checking them.
-pub(crate) fn expect(
-    job: &Job,
-    boards: &[Board],
-    expect_sweep: impl FnOnce() -> Result<(), Error>,
-) -> Result<(), Error> {
-    boards.iter().for_each(|&board| job.plan(&work(job, "drawing", board)));
-    expect_sweep()?;
-    boards.iter().for_each(|&board| job.plan(&work(job, "checking", board)));
-    Ok(())
+/// Adds to the job's plan the sweep of `board`, between drawing its sample and checking it.
+pub(crate) fn announce(job: &Job, board: Board, sweep: &Offer) {
+    work(job, "drawing", board).announce(job);
+    sweep.announce(job);
+    work(job, "checking", board).announce(job);
 }
 
-/// Solves `board`, and checks every rectangle and the sample.
-pub(crate) fn spot_check(job: &Job, board: Board) -> Result<Correctness, Error> {
-    let source = job.open(board, &bytes)?;
-    let collector = Collector::new(Sampler::draw(job, &source)?, job.threads.get());
-    source.run(&[&collector])?;
-    collector.statistic.check(job, collector.take_total())
+/// Solves each of `boards`, and checks every rectangle and the sample.
+pub(crate) fn spot_check(job: &Job, boards: &[Board]) -> Result<Vec<Correctness>, Error> {
+    let mut offers = Vec::new();
+    for &board in boards {
+        let offer = job.solver.accept(&with_sample(Question::new(board, Need::PPositions)))?;
+        announce(job, board, &offer);
+        offers.push(offer);
+    }
+    let check = |offer: Offer| {
+        let stream = offer.start(job)?.into_stream();
+        let collector = Collector::new(Sampler::draw(job, &stream)?, &stream.frame, job.threads());
+        stream.run(job, &[&collector])?;
+        collector.statistic.check(job, collector.take_total())
+    };
+    offers.into_iter().map(check).collect()
 }
 
 /// Picks out of a sweep the P-positions that the sample needs.
 pub(crate) struct Sampler {
     asked: Board,
-    /// Of the board turned wide.
-    view: View,
+    /// Whether the board is swept tall. The sample is of the board turned wide.
+    is_swept_tall: bool,
     sample: Sample,
     /// The columns in the heads of the blocks that can be searched.
     head_columns: Option<usize>,
@@ -77,10 +80,10 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    pub fn draw(job: &Job, source: &Source) -> Result<Self, Error> {
-        let (asked, columns) = (source.view.asked(), source.head_columns());
-        let (wide, view) = (asked.wide(), source.view);
-        job.begin(&work(job, "drawing", asked))?;
+    pub fn draw(job: &Job, stream: &Stream) -> Result<Self, Error> {
+        let (view, columns) = (stream.frame.view, stream.head_columns);
+        let (asked, wide) = (view.asked(), view.asked().wide());
+        work(job, "drawing", asked).begin(job)?;
         job.in_pool(|| {
             let sample = Sample::draw(wide, &job.progress)?;
             let head_columns = (view.swept == wide).then_some(columns);
@@ -93,22 +96,17 @@ impl Sampler {
             let fill = |(slot, line): (&mut _, _)| entry(line).map(|entry| *slot = entry);
             by_columns.par_iter_mut().zip(lines).try_for_each::<_, Result<_, Error>>(fill)?;
             by_columns.par_sort_unstable();
-            let view = View { transposed: view.inner != wide, ..view };
-            Ok(Self { asked, view, sample, head_columns, by_columns })
+            Ok(Self { asked, is_swept_tall: view.inner != wide, sample, head_columns, by_columns })
         })
     }
 
     pub fn check(&self, job: &Job, seen: Seen) -> Result<Correctness, Error> {
-        job.begin(&work(job, "checking", self.asked))?;
+        work(job, "checking", self.asked).begin(job)?;
         let mut found = job.in_pool(|| self.sample.check(seen, &job.progress))?;
         if self.asked != self.asked.wide() {
             found.wrong = found.wrong.map(|(position, outcome)| (position.transposed(), outcome));
         }
         Ok(found)
-    }
-
-    fn read_through(&self, seen: &mut Seen, block: &SolvedBlock) {
-        self.view.for_each(block, |rows| self.sample.see(rows, seen));
     }
 
     /// The first row of all the block's positions, and the kept lines that pass through it. `None`
@@ -137,10 +135,17 @@ impl Statistic for Sampler {
         Seen::default()
     }
 
-    fn add(&self, seen: &mut Seen, block: &SolvedBlock) {
+    #[inline]
+    fn add(&self, seen: &mut Seen, facts: Facts) {
+        let wide = Facts { transposed: self.is_swept_tall, ..facts };
+        self.sample.see(wide.rows(&mut Vec::new()), seen);
+    }
+
+    fn add_block(&self, seen: &mut Seen, frame: &Frame, block: &SolvedBlock) {
         let SolvedBlock { head, tails } = *block;
+        let read_through = |seen: &mut Seen| frame.for_each(block, |facts| self.add(seen, facts));
         if self.head_columns != Some(head.columns.len()) || tails.ranks.len() < LEAST_TO_SEARCH {
-            return self.read_through(seen, block);
+            return read_through(seen);
         }
         if let Some((first_row, lines)) = self.lines_through(block) {
             for &(_, line) in lines {
@@ -153,10 +158,10 @@ impl Statistic for Sampler {
         } else if tails.rows > 2 {
             for (next, tails) in tails.split() {
                 let rows = &[head.rows, &[next]].concat();
-                self.add(seen, &SolvedBlock { head: Head { rows, ..head }, tails });
+                self.add_block(seen, frame, &SolvedBlock { head: Head { rows, ..head }, tails });
             }
         } else {
-            self.read_through(seen, block);
+            read_through(seen);
         }
     }
 
@@ -182,14 +187,16 @@ mod tests {
             let solver =
                 tuning.split(',').try_fold(Solver::new(), |x, setting| x.tune(setting)).unwrap();
             let job = &Job::new(&solver);
-            let source = job.open(board.parse().unwrap(), &bytes).unwrap();
+            let question = Question::new(board.parse::<Board>().unwrap(), Need::PPositions);
+            let stream = job.ask(&question).unwrap().into_stream();
             let [searching, mut reading, mut spoilt] =
-                [(); 3].map(|()| Sampler::draw(job, &source).unwrap());
+                [(); 3].map(|()| Sampler::draw(job, &stream).unwrap());
             reading.head_columns = None;
             // What this one misses shows that blocks are indeed searched.
             spoilt.by_columns.retain(|(_, line)| line % 2 == 0);
-            let all = [searching, reading, spoilt].map(|x| Collector::new(x, job.threads.get()));
-            source.run(&[&all[0], &all[1], &all[2]]).unwrap();
+            let all = [searching, reading, spoilt]
+                .map(|x| Collector::new(x, &stream.frame, job.threads()));
+            stream.run(job, &[&all[0], &all[1], &all[2]]).unwrap();
             let [searching, reading, spoilt] = all.map(|collector| {
                 let mut seen = collector.take_total();
                 seen.in_lines.sort_unstable();

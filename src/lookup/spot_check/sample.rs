@@ -12,10 +12,9 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::engines::Estimate;
 use crate::game::{Below, Board, Outcome, Rows, Staircase};
 use crate::lookup::verify::{Correctness, SEED, Scope};
-use crate::runtime::{Magnitude, Progress};
+use crate::runtime::Progress;
 
 /// So many P-positions are expected in the sample.
 const P_POSITIONS: f64 = 500.0;
@@ -47,10 +46,9 @@ pub(crate) struct Seen {
 
 /// The number of lines to check, and of moves from them.
 pub fn size(board: Board) -> (f64, f64) {
-    let rests =
-        Board::new(board.rows() - 1, board.cols()).map_or(1.0, |x| Magnitude::positions(x).value());
-    let lines = (P_POSITIONS * rests / Estimate::p_positions(board).value()).min(rests);
-    let lines = if lines.is_finite() { lines.ceil() } else { P_POSITIONS };
+    let rests = Board::new(board.rows() - 1, board.cols()).map_or(1.0, Board::about_positions);
+    let lines = (P_POSITIONS * rests / board.about_p_positions()).min(rests);
+    let lines = lines.ceil();
     (lines, (lines * board.cells() as f64 / 2.0).min(2.0 * rests))
 }
 

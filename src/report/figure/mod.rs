@@ -19,11 +19,11 @@ use self::layout::{Layer, Plot};
 use self::marks::{COLOURS, Mark};
 use self::picture::PIXELS_PER_POINT;
 use crate::Error;
-use crate::collect::survey::Surveyor;
+use crate::engines::saved::{BarsAsked, Detail, KnownBar, not_in_tables};
+use crate::engines::{Need, Question};
 use crate::game::{Bite, Board, Staircase, Union};
 use crate::lookup::query::query;
-use crate::runtime::Magnitude;
-use crate::solver::{Detail, Job, KnownBar, Solver, not_in_tables};
+use crate::solver::{Job, Solver};
 
 /// More marks than this cannot be told apart on a page.
 const MOST_MARKS: u64 = 1_000_000;
@@ -48,8 +48,8 @@ pub struct Figure {
 }
 
 /// The memory for so many marks, of which only some are far enough apart to be drawn.
-fn bytes(marks: u64) -> Magnitude {
-    Magnitude::of(4e6 + 100.0 * marks as f64 + 1500.0 * marks.min(20_000) as f64)
+fn bytes(marks: u64) -> f64 {
+    4e6 + 100.0 * marks as f64 + 1500.0 * marks.min(20_000) as f64
 }
 
 fn within_limit(marks: u64) -> Result<(), Error> {
@@ -173,9 +173,10 @@ impl Figure {
             tiles("three", "3", 1, BLACK),
             tiles("more", "+", 2, COLOURS[1]),
         ];
-        let (surveyor, mut bars) =
-            (Surveyor { more: &|x| bytes(x.cells()), ..Surveyor::OPENINGS }, Vec::new());
-        surveyor.each_bar(&Job::new(solver), boards, Detail::Number, &mut |known| {
+        let asked =
+            BarsAsked { held: &|x| bytes(x.cells()), ..BarsAsked::new(boards, Detail::Number) };
+        let mut bars = Vec::new();
+        solver.each_bar(&asked.question(), |known| {
             let (bar, count) = (known.bar, known.winning_moves.unwrap_or(0).min(4) as usize);
             layers[count]
                 .points
@@ -209,7 +210,7 @@ impl Figure {
         let (wide, is_wide) = (board.wide(), board == board.wide());
         within_limit(wide.cols().into())?;
         let (mut by_row, mut first) = (BTreeMap::<u32, Vec<_>>::new(), None);
-        let mut add = |known: KnownBar| {
+        let add = |known: KnownBar| {
             let bar = if is_wide { known.bar } else { known.bar.transposed() };
             if bar.rows() == wide.rows() {
                 first.get_or_insert(known.bar);
@@ -234,9 +235,9 @@ impl Figure {
             let turned = bars.map(|bar| if is_wide { bar } else { bar.transposed() });
             saved.these(turned, Detail::Moves)?.into_iter().try_for_each(add)?;
         } else {
-            let surveyor =
-                Surveyor { more: &|x| bytes(x.wide().cols().into()), ..Surveyor::OPENINGS };
-            surveyor.each_bar(&Job::new(solver), &[board], Detail::Moves, &mut add)?;
+            let (boards, held) = ([board], |x: Board| bytes(x.wide().cols().into()));
+            let asked = BarsAsked { held: &held, ..BarsAsked::new(&boards, Detail::Moves) };
+            solver.each_bar(&asked.question(), add)?;
         }
         let [short, long, place] =
             if is_wide { ["row", "columns", "column"] } else { ["column", "rows", "row"] };
@@ -267,16 +268,14 @@ impl Figure {
 
     /// The P-positions (p, q, `third`), with q up to `last_q`, or by default up to 2 × `third` + 20.
     pub fn sheet(solver: &Solver, third: u32, last_q: Option<u32>) -> Result<Self, Error> {
-        if solver.saved.is_some() {
-            return Err(not_in_tables("the P-positions of a sheet"));
-        }
         let last_q = last_q.unwrap_or(third.saturating_mul(2).saturating_add(20));
         Board::new(1, last_q.max(1)).map_err(Error::request)?;
         let shorter = || Error::request("the second row is never shorter than the third");
         let most_marks = u64::from(last_q.checked_sub(third).ok_or_else(shorter)?) + 1;
         // Only the table tells whether the positions run out.
-        let first_rows =
-            Job::new(solver).sheet(third, last_q, bytes(most_marks.min(MOST_MARKS)))?;
+        let question = Question::about(Need::Sheet { r: third, last_q });
+        let question = question.holding(|_| bytes(most_marks.min(MOST_MARKS)));
+        let first_rows = Job::new(solver).ask(&question)?.into_numbers();
         within_limit(first_rows.len() as u64)?;
         let points = (third..).zip(first_rows).map(|(q, p)| [q - third, p - q]).collect_vec();
         let up = Axis::whole(
@@ -312,8 +311,7 @@ impl Figure {
             Picture::Pdf => files::pdf(&canvas, scale)?,
             Picture::Png => {
                 let pixels = canvas.size.map(|side| f64::from(side * scale * PIXELS_PER_POINT));
-                solver
-                    .reserve("the figure", bytes(0) + Magnitude::of(7.5 * pixels[0] * pixels[1]))?;
+                solver.reserve("the figure", bytes(0) + 7.5 * pixels[0] * pixels[1])?;
                 files::png(&canvas, scale, PIXELS_PER_POINT)?
             }
         })

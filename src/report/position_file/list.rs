@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::game::{Staircase, whole_number};
 use crate::report::Fault;
-use crate::report::records::{Failure, Line, delimiters, is_punctuation, lines, with_cells};
+use crate::report::records::{Failure, TextLine, delimiters, is_punctuation, lines, with_cells};
 
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 3] = [')', ']', '}'];
@@ -40,7 +40,7 @@ pub(crate) fn position_in_line(line: &str) -> Result<Staircase, Fault> {
 
 impl Reader<'_> {
     /// Positions one a line, or each in brackets of its own. The `header` may come again.
-    pub(super) fn list(&mut self, first: Line, header: Option<&str>) -> Result<(), Failure> {
+    pub(super) fn list(&mut self, first: TextLine, header: Option<&str>) -> Result<(), Failure> {
         let (mut depth, mut opened, mut number) = (0, None, first.number);
         for line in lines(first.onwards) {
             number = first.number + line.number - 1;

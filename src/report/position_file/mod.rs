@@ -13,7 +13,7 @@ use itertools::Itertools;
 use self::header::Header;
 use self::list::{is_bracket, is_title};
 use super::records::{
-    self, Cells, Failure, Line, MOST_TITLE_LINES, Table, delimiters, header_in, with_cells,
+    self, Cells, Failure, MOST_TITLE_LINES, Table, TextLine, delimiters, header_in, with_cells,
 };
 use super::{Fault, PositionFileError, text};
 use crate::game::Staircase;
@@ -107,11 +107,12 @@ impl Reader<'_> {
 }
 
 /// A word above each cell of the lines `below` is a header, such as `height,width`, and no title.
-fn heads(line: Line, below: &[Line], delimiter: char) -> bool {
+fn heads(line: TextLine, below: &[TextLine], delimiter: char) -> bool {
     let is_word = |cell: &&&str| cell.contains(char::is_alphabetic);
     let words = with_cells(line.text, delimiter, |cells| cells.iter().filter(is_word).count());
-    let has_as_many = |line: &Line| with_cells(line.text, delimiter, |cells| cells.len() == words);
-    let is_plain = |line: &Line| !line.text.contains(is_bracket);
+    let has_as_many =
+        |line: &TextLine| with_cells(line.text, delimiter, |cells| cells.len() == words);
+    let is_plain = |line: &TextLine| !line.text.contains(is_bracket);
     let starts_data = below.first().is_some_and(|next| !is_title(next.text));
     words >= 2 && starts_data && below.iter().all(|line| is_plain(line) && has_as_many(line))
 }

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use crate::engines::Fate;
+use crate::engines::saved::{KnownBar, Subject};
 use crate::game::{Bite, Board, whole_number};
 use crate::report::records::{is_missing, plain};
-use crate::solver::{KnownBar, Subject};
 use crate::tables::Opening;
 
 pub struct Header {
@@ -41,7 +41,7 @@ impl Header {
     }
 
     pub fn read(&self, cells: &[&str]) -> Result<Saying, String> {
-        let read = |has_thousands| Line { header: self, cells, has_thousands }.read();
+        let read = |has_thousands| Record { header: self, cells, has_thousands }.read();
         // `1,000` is 1 where the comma is a decimal sign. The rest of the line has to tell.
         let unclear = cells.iter().find(|cell| cell.ends_with("000") && grouped(cell).is_some());
         match (read(true), unclear.map(|cell| (cell, read(false)))) {
@@ -54,7 +54,7 @@ impl Header {
     }
 }
 
-struct Line<'a> {
+struct Record<'a> {
     header: &'a Header,
     cells: &'a [&'a str],
     /// Whether three digits after a comma or a point are thousands, and not decimals.
@@ -76,7 +76,7 @@ fn grouped(text: &str) -> Option<u64> {
     whole_number(&groups.concat()).filter(|_| is_clear && !text.contains(['e', 'E']))
 }
 
-impl Line<'_> {
+impl Record<'_> {
     fn read(&self) -> Result<Saying, String> {
         match self.header.subject {
             Subject::ThreeRows => self.third_row(),
@@ -206,7 +206,7 @@ impl Line<'_> {
             }
             _ => {
                 return Err(format!(
-                    "no `kind` is \"{kind:.40}\" with the `evidence` \"{evidence:.40}\""
+                    "chomp writes no line with the kind \"{kind:.40}\" and the evidence \"{evidence:.40}\""
                 ));
             }
         };

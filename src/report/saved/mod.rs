@@ -10,8 +10,8 @@ use std::path::Path;
 use self::line::{Header, Saying};
 use super::records::{self, Cells, Failure, MOST_TITLE_LINES, Table};
 use super::{Fault, PositionFileError, text};
+use crate::engines::saved::{KnownBar, Place, SavedFile, Subject};
 use crate::game::{Bite, Board};
-use crate::solver::{KnownBar, Place, SavedFile, Subject};
 use crate::{Error, SavedTables, Solver};
 
 /// What a line takes once it is read, and while a job goes through it.

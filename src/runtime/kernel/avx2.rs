@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, FirstBytes, Line};
+use super::{CacheLine, Cpu, FirstBytes};
 
 type Halves = [__m256i; 2];
 
@@ -69,12 +69,12 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, line: &Line) -> Halves {
+    fn load(self, line: &CacheLine) -> Halves {
         cast(*line)
     }
 
     #[inline(always)]
-    fn store(self, vector: Halves) -> Line {
+    fn store(self, vector: Halves) -> CacheLine {
         cast(vector)
     }
 
@@ -147,7 +147,7 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn windows(self, source: &[u64; 8], offset: u32, from: &Line) -> Halves {
+    fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> Halves {
         let (source, from) = (cast(*source), self.load(from));
         [self.half_windows(source, offset, from[0]), self.half_windows(source, offset, from[1])]
     }

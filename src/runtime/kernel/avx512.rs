@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, FirstBytes, Line};
+use super::{CacheLine, Cpu, FirstBytes};
 
 const PLACES: [u8; 64] = {
     let (mut places, mut place) = ([0; 64], 0);
@@ -46,12 +46,12 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn load(self, line: &Line) -> __m512i {
+    fn load(self, line: &CacheLine) -> __m512i {
         cast(*line)
     }
 
     #[inline(always)]
-    fn store(self, vector: __m512i) -> Line {
+    fn store(self, vector: __m512i) -> CacheLine {
         cast(vector)
     }
 
@@ -118,7 +118,7 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn windows(self, source: &[u64; 8], offset: u32, from: &Line) -> __m512i {
+    fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> __m512i {
         let source = cast(*source);
         // SAFETY: `self` proves the features.
         unsafe {

@@ -19,17 +19,17 @@ use crate::Error;
 /// One cache line of a block. Bit `i` is bit `i % 64` of word `i / 64`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Line(pub [u64; 8]);
+pub(crate) struct CacheLine(pub [u64; 8]);
 
-impl Line {
+impl CacheLine {
     pub const BITS: u32 = 512;
 }
 
 /// For each bit, the line that has only it.
-pub(crate) static SINGLE_BITS: [Line; Line::BITS as usize] = {
-    let mut masks = [Line([0; 8]); _];
+pub(crate) static SINGLE_BITS: [CacheLine; CacheLine::BITS as usize] = {
+    let mut masks = [CacheLine([0; 8]); _];
     let mut bit = 0;
-    while bit < Line::BITS as usize {
+    while bit < CacheLine::BITS as usize {
         masks[bit].0[bit / 64] = 1 << (bit % 64);
         bit += 1;
     }
@@ -37,7 +37,7 @@ pub(crate) static SINGLE_BITS: [Line; Line::BITS as usize] = {
 };
 
 #[inline(always)]
-pub(crate) fn words_mut(lines: &mut [Line]) -> &mut [u64] {
+pub(crate) fn words_mut(lines: &mut [CacheLine]) -> &mut [u64] {
     bytemuck::cast_slice_mut(lines)
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct FirstBytes {
 impl FirstBytes {
     /// Gathers from `line` the bytes whose bits are set in `live`.
     #[inline(always)]
-    fn gather(line: &Line, mut live: u64) -> Self {
+    fn gather(line: &CacheLine, mut live: u64) -> Self {
         let (mut values, mut places, count) = (0, 0, live.count_ones());
         for shift in (0..64).step_by(8) {
             let place = live.trailing_zeros() % 64;
@@ -84,8 +84,8 @@ pub(crate) trait Cpu: Copy + Sync {
     /// it, so the closure and all that it calls are marked `#[inline(always)]`.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    fn load(self, line: &Line) -> Self::Vector;
-    fn store(self, vector: Self::Vector) -> Line;
+    fn load(self, line: &CacheLine) -> Self::Vector;
+    fn store(self, vector: Self::Vector) -> CacheLine;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `a & !b`.
@@ -99,7 +99,7 @@ pub(crate) trait Cpu: Copy + Sync {
     fn prefetch<T>(self, data: *const T);
     /// Word `k` of the result is the 64 bits of `source` from bit `offset + from[k]` on, taken
     /// around the line's end.
-    fn windows(self, source: &[u64; 8], offset: u32, from: &Line) -> Self::Vector;
+    fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> Self::Vector;
     /// Each word moved up by `bits`, which are fewer than 64.
     fn shift_words(self, vector: Self::Vector, bits: u32) -> Self::Vector;
 
@@ -112,7 +112,7 @@ pub(crate) trait Cpu: Copy + Sync {
 
     #[inline(always)]
     fn zero(self) -> Self::Vector {
-        self.load(&Line::default())
+        self.load(&CacheLine::default())
     }
 }
 
@@ -184,7 +184,7 @@ mod tests {
 
     use super::*;
 
-    fn bit(line: Line, at: u64) -> bool {
+    fn bit(line: CacheLine, at: u64) -> bool {
         line.0[at as usize / 64 % 8] >> (at % 64) & 1 == 1
     }
 
@@ -196,11 +196,11 @@ mod tests {
         fn run<C: Cpu>(self, cpu: C) {
             let mut random = fastrand::Rng::with_seed(1);
             assert!(cpu.is_zero(cpu.zero()));
-            for at in 0..Line::BITS {
-                let [a, b] = from_fn(|_| Line(from_fn(|_| random.u64(..))));
-                let from = Line(from_fn(|k| (u64::from(at) + 67 * k as u64) % 512));
+            for at in 0..CacheLine::BITS {
+                let [a, b] = from_fn(|_| CacheLine(from_fn(|_| random.u64(..))));
+                let from = CacheLine(from_fn(|k| (u64::from(at) + 67 * k as u64) % 512));
                 let (x, y) = (cpu.load(&a), cpu.load(&b));
-                let mut sparse = Line::default();
+                let mut sparse = CacheLine::default();
                 for set in (0..at % 13).map(|_| random.u32(..512)).chain([at]) {
                     sparse.0[set as usize / 64] |= 1 << (set % 64);
                 }

@@ -4,7 +4,7 @@
 use bytemuck::cast;
 use wide::{CmpEq, i8x16, u64x2};
 
-use super::{Cpu, FirstBytes, Line};
+use super::{CacheLine, Cpu, FirstBytes};
 
 type Quarters = [u64x2; 4];
 
@@ -25,12 +25,12 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn load(self, line: &Line) -> Quarters {
+    fn load(self, line: &CacheLine) -> Quarters {
         cast(*line)
     }
 
     #[inline(always)]
-    fn store(self, vector: Quarters) -> Line {
+    fn store(self, vector: Quarters) -> CacheLine {
         cast(vector)
     }
 
@@ -80,7 +80,7 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn windows(self, source: &[u64; 8], offset: u32, from: &Line) -> Quarters {
+    fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> Quarters {
         let window = |k: usize| {
             let bit = from.0[k] as usize + offset as usize;
             let [low, high] = [source[bit / 64 % 8], source[(bit / 64 + 1) % 8]];

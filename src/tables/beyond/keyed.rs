@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Beyond, Zone};
+use crate::engines::saved::Detail;
 use crate::expr::{Span, Value};
 use crate::game::{Board, Union};
-use crate::solver::Detail;
 use crate::tables::Schema;
 use crate::{SavedTables, Solver};
 

@@ -1,5 +1,6 @@
 //! Counts of positions, by any of their values.
 
+mod counting;
 mod other_counts;
 
 use std::ops::RangeInclusive;
@@ -11,18 +12,11 @@ use self::other_counts::OtherCounts;
 use super::beyond::Beyond;
 use super::{Cell, Filter, Row, Schema};
 use crate::Error;
-use crate::collect::areas::{Areas, positions_by_area};
 use crate::collect::census::Grouping;
-use crate::collect::grundy::count_values;
-use crate::collect::shapes::{Shapes, positions_with_shape};
 use crate::collect::variables::{Variable, position_claim, spelt};
-use crate::collect::walk::{Ask, Purpose, Summary, Walk};
-use crate::engines::Collector;
-use crate::engines::region::{Wanted, positions_by_cells};
+use crate::collect::walk::Ask;
 use crate::expr::Value;
-use crate::game::{Board, Outcome, Region};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver};
+use crate::game::{Outcome, Region};
 
 /// The most lines of a table that has one for every combination of values.
 const MOST_WITH_ZEROS: f64 = 1e8;
@@ -102,7 +96,7 @@ impl Census {
             let more = match &name[..] {
                 "area" => vec![own(Variable::Cells)],
                 "area_grundy" => vec![own(Variable::Cells), own(Variable::Grundy)],
-                "shape" | "outline" => vec![
+                "shape" => vec![
                     ("exact_rows".into(), Variable::Rows),
                     ("exact_cols".into(), Variable::Cols),
                 ],
@@ -123,7 +117,11 @@ impl Census {
             shows_p_positions: !(names == ["area_grundy"] || names == ["grundy"] && is_plain),
         };
         let is_by_shape = headings.iter().any(|heading| heading == "exact_rows");
-        let grouping = Grouping { by, among: among.map(position_claim).transpose()? };
+        let grouping = Grouping {
+            by,
+            among: among.map(position_claim).transpose()?,
+            skips_empty: is_by_shape,
+        };
         let zeros_up_to = vec![0; headings.len()];
         Ok(Self { region, grouping, headings, is_by_shape, layout, zeros_up_to })
     }
@@ -157,7 +155,7 @@ impl Census {
 
     /// The values that a table with zeros has at this place, if the largest that occurs is `most`.
     fn range(&self, at: usize, most: u32) -> RangeInclusive<u32> {
-        let first = u32::from(self.ask().skips_empty || self.is_by_shape);
+        let first = u32::from(self.ask().has_values() || self.is_by_shape);
         let most = most.max(self.zeros_up_to[at]);
         match self.grouping.by[at] {
             Variable::Cells => first..=self.region.cells() as u32,
@@ -224,104 +222,15 @@ impl Census {
 
     /// Whether a store can resume it.
     pub fn is_resumable(&self) -> bool {
-        self.region.board().is_some() && !self.ask().skips_empty
+        self.region.board().is_some() && !self.ask().has_values()
     }
 
     fn ask(&self) -> Ask {
-        Ask::new(false, false, |variable| self.grouping.uses(variable))
+        Ask::all_positions(|variable| self.grouping.uses(variable))
     }
 
     fn count(&self, values: impl Into<Vec<u32>>, positions: u64, p_positions: u64) -> Count {
         Count { values: values.into(), positions, p_positions, layout: self.layout }
-    }
-
-    /// Sorted by their values. Counted by cells alone, every number of cells has a line. Otherwise
-    /// only the values that occur have one.
-    pub fn counts(&self, solver: &Solver) -> Result<Vec<Count>, Error> {
-        use Variable::{Cells, Cols, Grundy, Rows};
-        let (has_all, board) = (self.grouping.among.is_none(), self.region.board());
-        match (&self.grouping.by[..], board) {
-            ([Cells], _) if has_all => {
-                self.by_cells(&Job::new(&solver.watching_for(Areas::SECONDS)))
-            }
-            ([Rows, Cols], Some(board)) if has_all && self.is_by_shape => {
-                self.by_shape(&Job::new(solver), board)
-            }
-            ([Grundy] | [Cells, Grundy], Some(board)) if has_all => {
-                self.by_grundy(&Job::new(solver), board)
-            }
-            ([Cells], _) => Ok(self.with_zeros(self.by_any(&Job::new(solver))?)?.collect()),
-            _ => self.by_any(&Job::new(solver)),
-        }
-    }
-
-    /// Only the P-positions are gone through. The others are counted by arithmetic.
-    fn by_cells(&self, job: &Job) -> Result<Vec<Count>, Error> {
-        let (region, cells) = (&self.region, self.region.cells());
-        let plan = region
-            .only_step()
-            .map_or_else(|| job.plan_region(region, Wanted::default()).map(Some), |_| Ok(None))?;
-        let numbering = Magnitude::of(plan.as_ref().map_or(0.0, |plan| 8.0 * plan.entries));
-        let held = |board: Board, _| {
-            Magnitude::of(board.cells().min(cells) as f64) * bytes_each(job) + numbering
-        };
-        let purpose = Purpose {
-            in_order: false,
-            seconds_each: Areas::SECONDS / job.threads.get() as f64,
-            held: &held,
-        };
-        let p_positions =
-            Walk::expect(job, region, Ask::P_POSITIONS, purpose)?.p_positions_by_cells(job)?;
-        let positions = plan.map_or_else(
-            || positions_by_area(region.bounding_box(), cells),
-            |x| positions_by_cells(&x),
-        );
-        Ok(itertools::izip!(0.., positions, p_positions)
-            .map(|(cells, all, p)| self.count([cells], all, p))
-            .collect())
-    }
-
-    fn by_shape(&self, job: &Job, board: Board) -> Result<Vec<Count>, Error> {
-        let source = job.open(board, &|board| Magnitude::cells(board) * bytes_each(job))?;
-        let shapes = Collector::new(Shapes::new(source.view), job.threads.get());
-        source.run(&[&shapes])?;
-        let counts = shapes.statistic.by_shape(&shapes.take_total());
-        let count =
-            |x: Board| self.count([x.rows(), x.cols()], positions_with_shape(x), counts.get(x));
-        Ok(board.rectangles().map(count).collect())
-    }
-
-    fn by_grundy(&self, job: &Job, board: Board) -> Result<Vec<Count>, Error> {
-        job.ignores_store();
-        let (by_cells, mut counts) = (self.grouping.by.len() == 2, Vec::new());
-        for (cells, line) in (0..).zip(count_values(job, board, by_cells)?) {
-            counts.extend((0..).zip(line).filter(|x| x.1 > 0).map(|(grundy, positions)| {
-                self.count(
-                    &[cells, grundy][usize::from(!by_cells)..],
-                    positions,
-                    if grundy == 0 { positions } else { 0 },
-                )
-            }));
-        }
-        Ok(counts)
-    }
-
-    fn by_any(&self, job: &Job) -> Result<Vec<Count>, Error> {
-        let (mut ask, threads) = (self.ask(), job.threads.get() as f64);
-        ask.skips_empty |= self.is_by_shape;
-        let each = (threads + 1.0) * (90.0 + 4.0 * self.headings.len() as f64);
-        let held = |board, positions| {
-            Magnitude::of(each * self.grouping.groups(board, self.region.cells(), positions))
-        };
-        let purpose =
-            Purpose { in_order: false, seconds_each: Grouping::SECONDS / threads, held: &held };
-        let groups =
-            Walk::expect(job, &self.region, ask, purpose)?.sum(job, self.grouping.clone())?;
-        groups.error.map_or(Ok(()), |(_, error)| Err(error))?;
-        let counts = groups.counts.into_iter().sorted_unstable();
-        Ok(counts
-            .map(|(values, [positions, p_positions])| self.count(values, positions, p_positions))
-            .collect())
     }
 
     /// The sorted `counts`, and a zero for each combination of values that lies between them and
@@ -342,9 +251,4 @@ impl Census {
         };
         Ok(ranges.into_iter().multi_cartesian_product().map(line))
     }
-}
-
-/// A count on each thread, and a line.
-fn bytes_each(solver: &Solver) -> f64 {
-    8.0 * solver.threads.get() as f64 + 120.0
 }

@@ -3,7 +3,7 @@
 //! They are reached through bytes: neighbouring P-positions often share a word, and updates of
 //! one word wait for each other.
 
-use crate::runtime::kernel::{Line, byte_at};
+use crate::runtime::kernel::{CacheLine, byte_at};
 
 /// Looking a mask up marks about a quarter faster than shifting a byte.
 static MASKS: [[u8; 8]; 2] = [
@@ -12,29 +12,29 @@ static MASKS: [[u8; 8]; 2] = [
 ];
 
 #[inline(always)]
-pub fn bytes_mut(lines: &mut [Line]) -> &mut [u8] {
+pub fn bytes_mut(lines: &mut [CacheLine]) -> &mut [u8] {
     bytemuck::cast_slice_mut(lines)
 }
 
 #[inline(always)]
-pub fn set(lines: &mut [Line], bit: u32) {
+pub fn set(lines: &mut [CacheLine], bit: u32) {
     bytes_mut(lines)[byte_at(bit as usize / 8)] |= MASKS[0][bit as usize % 8];
 }
 
 #[inline(always)]
-pub fn clear(lines: &mut [Line], bit: u32) {
+pub fn clear(lines: &mut [CacheLine], bit: u32) {
     bytes_mut(lines)[byte_at(bit as usize / 8)] &= MASKS[1][bit as usize % 8];
 }
 
 /// Takes no branch. `bit` can be anything unless it is to be cleared.
 #[inline(always)]
-pub fn clear_if(lines: &mut [Line], bit: u32, is_cleared: bool) {
+pub fn clear_if(lines: &mut [CacheLine], bit: u32, is_cleared: bool) {
     let (bit, mask) =
         std::hint::select_unpredictable(is_cleared, (bit, MASKS[1][bit as usize % 8]), (0, 0xff));
     bytes_mut(lines)[byte_at(bit as usize / 8)] &= mask;
 }
 
 #[inline(always)]
-pub fn get(lines: &[Line], bit: u32) -> bool {
-    lines[(bit / Line::BITS) as usize].0[bit as usize / 64 % 8] >> (bit % 64) & 1 == 1
+pub fn get(lines: &[CacheLine], bit: u32) -> bool {
+    lines[(bit / CacheLine::BITS) as usize].0[bit as usize / 64 % 8] >> (bit % 64) & 1 == 1
 }

@@ -2,7 +2,7 @@
 
 use super::layout::Place;
 
-/// A list of places, kept as two columns: the sieve reads the bits and watchers read the ranks.
+/// A list of places, kept as two columns: the sieve reads the bits and sinks read the ranks.
 #[derive(Debug, Default)]
 pub struct Found {
     bits: Vec<u32>,

@@ -15,7 +15,7 @@
 use super::bits;
 use super::layout::Layout;
 use crate::game::Ranking;
-use crate::runtime::kernel::{Cpu, Line};
+use crate::runtime::kernel::{CacheLine, Cpu};
 
 const SHIFTS: [u32; 6] = [32, 16, 8, 4, 2, 1];
 
@@ -23,9 +23,9 @@ const SHIFTS: [u32; 6] = [32, 16, 8, 4, 2, 1];
 #[derive(Clone, Debug, Default)]
 struct Pattern {
     /// The bit that each word starts with.
-    from: Line,
+    from: CacheLine,
     /// For each shift, the bits that take it.
-    moved: [Line; SHIFTS.len()],
+    moved: [CacheLine; SHIFTS.len()],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,11 +70,11 @@ impl Heightening {
         loop {
             let to = layout.bit(rows, lengths.iter().copied());
             let source = layout.bit(rows - 1, lengths[..rows - 1].iter().copied());
-            if to.is_multiple_of(Line::BITS) {
+            if to.is_multiple_of(CacheLine::BITS) {
                 steps.push(Step { at: source, pattern: self.patterns.len() as u32 });
                 self.patterns.push(Pattern::default());
             }
-            let (Step { at, pattern }, bit) = (steps[steps.len() - 1], to % Line::BITS);
+            let (Step { at, pattern }, bit) = (steps[steps.len() - 1], to % CacheLine::BITS);
             let Pattern { from, moved } = &mut self.patterns[pattern as usize];
             let from = &mut from.0[bit as usize / 64];
             if bit.is_multiple_of(64) {
@@ -98,8 +98,8 @@ impl Heightening {
         &self,
         cpu: C,
         rows: usize,
-        lower: &[Line],
-        block: &mut [Line],
+        lower: &[CacheLine],
+        block: &mut [CacheLine],
     ) {
         let lower: &[u64] = bytemuck::cast_slice(lower);
         cpu.enter(

@@ -23,7 +23,7 @@ use std::ops::Add;
 
 use crate::engines::Cut;
 use crate::game::Ranking;
-use crate::runtime::kernel::Line;
+use crate::runtime::kernel::CacheLine;
 
 /// A staircase of a block, as its bit and as its rank, which does not count padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Tier {
     /// The lines in the block of this width.
     #[inline(always)]
     pub fn lines(&self, width: u32) -> usize {
-        self.ends[width as usize].div_ceil(Line::BITS) as usize
+        self.ends[width as usize].div_ceil(CacheLine::BITS) as usize
     }
 
     /// The widest block laid out.
@@ -85,10 +85,10 @@ impl Layout {
             let mut tier = Tier { leaf_width: 0, starts: vec![], ends: vec![] };
             let mut end = 0u64;
             for first in 0..=width {
-                if ranking.count(rows, first) <= Line::BITS.into() {
+                if ranking.count(rows, first) <= CacheLine::BITS.into() {
                     tier.leaf_width = first;
                 } else if rows > 1 {
-                    end = end.next_multiple_of(if rows == 2 { 64 } else { Line::BITS.into() });
+                    end = end.next_multiple_of(if rows == 2 { 64 } else { CacheLine::BITS.into() });
                 }
                 let rank = narrow(ranking.first_with(rows, first));
                 tier.starts.push(Place { bit: narrow(end), rank });

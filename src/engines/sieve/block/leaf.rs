@@ -6,16 +6,16 @@ use super::bits;
 use super::found::Found;
 use super::layout::{Layout, Place};
 use crate::game::Ranking;
-use crate::runtime::kernel::{Cpu, FirstBytes, Line};
+use crate::runtime::kernel::{CacheLine, Cpu, FirstBytes};
 
-const PLACES: usize = Line::BITS as usize;
+const PLACES: usize = CacheLine::BITS as usize;
 
-type Masks = [Line; PLACES];
+type Masks = [CacheLine; PLACES];
 
-const NO_BITS: Line = Line([0; 8]);
+const NO_BITS: CacheLine = CacheLine([0; 8]);
 
 /// For each byte of a line, all later ones.
-static AFTER_BYTE: [Line; 64] = {
+static AFTER_BYTE: [CacheLine; 64] = {
     let (mut masks, mut bit) = ([NO_BITS; 64], 0);
     while bit < 64 * PLACES {
         let (byte, place) = (bit / PLACES, bit % PLACES);
@@ -73,15 +73,15 @@ impl Leaf {
 
         let mut next_shadow = Vec::new();
         if let Some(width) = Self::next_shadow_width(layout, rows) {
-            next_shadow.resize(below.lines(width), [Line::default(); PLACES]);
+            next_shadow.resize(below.lines(width), [CacheLine::default(); PLACES]);
             let mut rest = vec![0; rows - 1];
             loop {
                 let bit = layout.bit(rows - 1, rest.iter().copied());
-                let masks = &mut next_shadow[(bit / Line::BITS) as usize];
+                let masks = &mut next_shadow[(bit / CacheLine::BITS) as usize];
                 for kept in 0..=tier.leaf_width {
                     let clipped = rest.iter().map(|&length| length.min(kept));
                     let left = layout.bit(rows, std::iter::once(kept).chain(clipped));
-                    bits::set(&mut masks[left as usize..], bit % Line::BITS);
+                    bits::set(&mut masks[left as usize..], bit % CacheLine::BITS);
                 }
                 if !Ranking::advance(&mut rest, width) {
                     break;
@@ -101,10 +101,10 @@ impl Leaf {
     fn sieve<'a, C: Cpu>(
         &self,
         cpu: C,
-        (mut open, line): (C::Vector, &mut Line),
+        (mut open, line): (C::Vector, &mut CacheLine),
         at: Place,
         found: &mut Found,
-        marks: impl Fn(usize) -> &'a Line,
+        marks: impl Fn(usize) -> &'a CacheLine,
     ) -> C::Vector {
         let (bits, ranks) = found.spare(PLACES);
         let (mut count, mut marked, mut unseen) = (0, cpu.zero(), open);
@@ -134,7 +134,7 @@ impl Leaf {
 
     /// Sieves a block that is one leaf.
     #[inline(always)]
-    pub fn sieve_alone<C: Cpu>(&self, cpu: C, line: &mut Line, found: &mut Found) {
+    pub fn sieve_alone<C: Cpu>(&self, cpu: C, line: &mut CacheLine, found: &mut Found) {
         self.sieve(cpu, (cpu.load(line), line), Place::default(), found, |_| &NO_BITS);
     }
 
@@ -144,7 +144,7 @@ impl Leaf {
     pub fn sieve_and_widen<C: Cpu>(
         &self,
         cpu: C,
-        (line, shadow): (&mut Line, C::Vector),
+        (line, shadow): (&mut CacheLine, C::Vector),
         full: u32,
         at: Place,
         found: &mut Found,
@@ -161,10 +161,10 @@ impl Leaf {
     pub fn sieve_widest<C: Cpu>(
         &self,
         cpu: C,
-        line: &mut Line,
+        line: &mut CacheLine,
         at: Place,
         found: &mut Found,
-        shadow: &mut [Line],
+        shadow: &mut [CacheLine],
     ) {
         let (before, masks) = (found.len(), &self.next_shadow[0]);
         shadow[0] =

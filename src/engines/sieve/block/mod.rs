@@ -33,7 +33,7 @@ use self::found::Found;
 use self::heighten::Heightening;
 use self::layout::Place;
 use self::widen::LeafWidening;
-use crate::runtime::kernel::{Cpu, Line, words_mut};
+use crate::runtime::kernel::{CacheLine, Cpu, words_mut};
 
 /// The layout of a sweep's blocks and the tables that go with it.
 #[derive(Debug)]
@@ -110,8 +110,8 @@ impl<C: Cpu> Sieve<'_, C> {
         &mut self,
         rows: usize,
         width: u32,
-        open: &mut [Line],
-        shadows: &mut [Line],
+        open: &mut [CacheLine],
+        shadows: &mut [CacheLine],
         at: Place,
     ) {
         let (cpu, blocks) = (self.cpu, self.blocks);
@@ -121,7 +121,7 @@ impl<C: Cpu> Sieve<'_, C> {
                 if open[0].0[0] & 1 == 1 {
                     // The empty tail is P, so every other tail here is N.
                     if blocks.is_dense {
-                        open.fill(Line::default());
+                        open.fill(CacheLine::default());
                         open[0].0[0] = 1;
                     }
                     return self.found.push(at);
@@ -158,7 +158,7 @@ impl<C: Cpu> Sieve<'_, C> {
                 }
                 for first in leaves.end..width + 1 {
                     let start = tier.starts[first as usize];
-                    let (line, at) = ((start.bit / Line::BITS) as usize, at + start);
+                    let (line, at) = ((start.bit / CacheLine::BITS) as usize, at + start);
                     let (sub, before) = (&mut open[line..][..below.lines(first)], self.found.len());
                     if strike(cpu, sub, shadow) {
                         self.past_leaf(rows - 1, first, sub, deeper, at);
@@ -183,7 +183,7 @@ impl<C: Cpu> Sieve<'_, C> {
 
 /// Clears the shadowed bits, and tells whether any bit is still open.
 #[inline(always)]
-fn strike<C: Cpu>(cpu: C, open: &mut [Line], shadow: &[Line]) -> bool {
+fn strike<C: Cpu>(cpu: C, open: &mut [CacheLine], shadow: &[CacheLine]) -> bool {
     let mut any = cpu.zero();
     for (line, struck) in open.iter_mut().zip(shadow) {
         let left = cpu.without(cpu.load(line), cpu.load(struck));

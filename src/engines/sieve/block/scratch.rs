@@ -5,7 +5,7 @@ use memmap2::MmapMut;
 use super::found::Found;
 use super::layout::Layout;
 use crate::Error;
-use crate::runtime::kernel::Line;
+use crate::runtime::kernel::CacheLine;
 
 /// Room for the largest block of a sweep, which the plan keeps small.
 #[derive(Debug)]
@@ -45,14 +45,14 @@ pub struct Buffer(MmapMut);
 
 impl Buffer {
     fn new(lines: usize) -> Result<Self, Error> {
-        let map = MmapMut::map_anon(lines * size_of::<Line>())?;
+        let map = MmapMut::map_anon(lines * size_of::<CacheLine>())?;
         // Huge pages gain about 4%. A kernel without them refuses the hint, which does no harm.
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
         Ok(Self(map))
     }
 
-    pub fn lines(&mut self, count: usize) -> &mut [Line] {
+    pub fn lines(&mut self, count: usize) -> &mut [CacheLine] {
         &mut bytemuck::cast_slice_mut(&mut self.0)[..count]
     }
 }

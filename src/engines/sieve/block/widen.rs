@@ -7,13 +7,13 @@
 use super::layout::Layout;
 use super::{Blocks, bits};
 use crate::game::Ranking;
-use crate::runtime::kernel::{Cpu, Line, words_mut};
+use crate::runtime::kernel::{CacheLine, Cpu, words_mut};
 
 /// Moves, into each word of a line, one run of the leaf's bits.
 #[derive(Clone, Copy, Debug, Default)]
 struct Round {
-    from: Line,
-    mask: Line,
+    from: CacheLine,
+    mask: CacheLine,
 }
 
 /// How to widen one leaf: for each line of the wider block, the rounds that fill in its new bits.
@@ -28,8 +28,9 @@ impl LeafWidening {
         loop {
             let to = layout.bit(rows, lengths.iter().copied());
             let source = layout.bit(rows, lengths.iter().map(|&length| length.min(width)));
-            let from = u64::from((source + Line::BITS - to % 64) % Line::BITS);
-            let (rounds, word) = (&mut lines[(to / Line::BITS) as usize], to as usize / 64 % 8);
+            let from = u64::from((source + CacheLine::BITS - to % 64) % CacheLine::BITS);
+            let (rounds, word) =
+                (&mut lines[(to / CacheLine::BITS) as usize], to as usize / 64 % 8);
             let takes = |round: &Round| round.mask.0[word] == 0 || round.from.0[word] == from;
             let round = rounds.iter().position(takes).unwrap_or_else(|| {
                 rounds.push(Round::default());
@@ -45,7 +46,7 @@ impl LeafWidening {
 
     /// Writes the widened `leaf` over the start of `block`.
     #[inline(always)]
-    pub fn apply<C: Cpu>(&self, cpu: C, leaf: C::Vector, block: &mut [Line]) {
+    pub fn apply<C: Cpu>(&self, cpu: C, leaf: C::Vector, block: &mut [CacheLine]) {
         let (mut filled, leaf) = (leaf, cpu.store(leaf));
         for (line, rounds) in block[..self.0.len()].iter_mut().zip(&self.0) {
             for round in rounds {
@@ -61,7 +62,7 @@ impl LeafWidening {
 impl Blocks {
     /// Widens `block(rows, width)`, at the start of `block`, by one column in place.
     #[inline(always)]
-    pub fn widen<C: Cpu>(&self, cpu: C, mut rows: usize, width: u32, mut block: &mut [Line]) {
+    pub fn widen<C: Cpu>(&self, cpu: C, mut rows: usize, width: u32, mut block: &mut [CacheLine]) {
         if rows == 1 {
             return widen_row(width, block);
         }
@@ -75,8 +76,8 @@ impl Blocks {
             if rows == 2 {
                 return append_row(last as usize / 64, next as usize / 64, width, block);
             }
-            let (old, new) = block.split_at_mut((next / Line::BITS) as usize);
-            for (to, from) in new.iter_mut().zip(&old[(last / Line::BITS) as usize..]) {
+            let (old, new) = block.split_at_mut((next / CacheLine::BITS) as usize);
+            for (to, from) in new.iter_mut().zip(&old[(last / CacheLine::BITS) as usize..]) {
                 *to = cpu.store(cpu.load(from));
             }
             (rows, block) = (rows - 1, new);
@@ -85,9 +86,9 @@ impl Blocks {
 }
 
 #[inline(always)]
-fn widen_row(width: u32, row: &mut [Line]) {
-    if (width + 1).is_multiple_of(Line::BITS) {
-        row[((width + 1) / Line::BITS) as usize] = Line::default();
+fn widen_row(width: u32, row: &mut [CacheLine]) {
+    if (width + 1).is_multiple_of(CacheLine::BITS) {
+        row[((width + 1) / CacheLine::BITS) as usize] = CacheLine::default();
     }
     if bits::get(row, width) {
         bits::set(row, width + 1);
@@ -96,11 +97,11 @@ fn widen_row(width: u32, row: &mut [Line]) {
 
 /// Appends to a two-row block a widened copy of its last row, the words `last..next`.
 #[inline(always)]
-fn append_row(last: usize, next: usize, width: u32, block: &mut [Line]) {
+fn append_row(last: usize, next: usize, width: u32, block: &mut [CacheLine]) {
     let (top, new_top) = (width as usize, width as usize + 1);
     let end = next + new_top / 64 + 1;
     if end > next.next_multiple_of(8) {
-        block[(end - 1) / 8] = Line::default();
+        block[(end - 1) / 8] = CacheLine::default();
     }
     let words = words_mut(block);
     for word in 0..next - last {

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::engines::sieve::block::bits;
-use crate::runtime::kernel::{Cpu, Line, byte_at};
+use crate::runtime::kernel::{CacheLine, Cpu, byte_at};
 
 const GROUP: usize = 64;
 const SKIP: u32 = 31;
@@ -146,7 +146,13 @@ impl ListView<'_> {
     /// Clears in `open` the listed bits of `range`, counting `range.start` as bit 0. It goes only
     /// through the groups that begin below bit `until` of `open`, and takes those off its front.
     #[inline(always)]
-    pub fn strike<C: Cpu>(&mut self, cpu: C, range: &Range<u32>, until: u32, open: &mut [Line]) {
+    pub fn strike<C: Cpu>(
+        &mut self,
+        cpu: C,
+        range: &Range<u32>,
+        until: u32,
+        open: &mut [CacheLine],
+    ) {
         let (first, last) = (range.start / 8, range.start.saturating_add(until) / 8);
         while let [before, after, ..] = *self.places
             && before < last
@@ -189,10 +195,10 @@ mod tests {
     struct Strike<'a>(ListView<'a>, &'a Range<u32>);
 
     impl OnCpu for Strike<'_> {
-        type Output = Result<Vec<Line>, crate::Error>;
+        type Output = Result<Vec<CacheLine>, crate::Error>;
 
         fn run<C: Cpu>(mut self, cpu: C) -> Self::Output {
-            let mut open = vec![Line([u64::MAX; 8]); self.1.len() / 512 + 2];
+            let mut open = vec![CacheLine([u64::MAX; 8]); self.1.len() / 512 + 2];
             [1000, u32::MAX].iter().for_each(|&until| self.0.strike(cpu, self.1, until, &mut open));
             Ok(open)
         }

@@ -19,7 +19,7 @@ use super::list::{HoldsList, List};
 use crate::Error;
 use crate::engines::sieve::block::{Blocks, Layout, Scratch};
 use crate::engines::{Head, HeadBite, HeadId, Heads};
-use crate::runtime::kernel::{Cpu, Line};
+use crate::runtime::kernel::{CacheLine, Cpu};
 
 /// How many lists strike together. It bounds what a thread holds of lists read back from disk.
 const BATCH: usize = 32;
@@ -28,7 +28,7 @@ const STRETCH: u32 = 1 << 17;
 const DECISIONS: usize = 1 << 12;
 
 /// The part of a list that one head bite strikes with.
-pub struct Source {
+pub struct Strike {
     pub head: HeadId,
     pub bits: Range<u32>,
     /// The shape to which the bite cuts the tail.
@@ -36,7 +36,7 @@ pub struct Source {
     width: u32,
 }
 
-impl Source {
+impl Strike {
     #[inline]
     pub(in crate::engines::sieve) fn new(layout: &Layout, bite: HeadBite) -> Self {
         let HeadBite { leaves, fallen, rows, width } = bite;
@@ -48,8 +48,8 @@ impl Source {
 
 /// Where lists wait between the head that makes them and the heads that read them.
 pub trait ListKeeper: Sync {
-    /// A list that has at least the source's bits, or `None` if its block has no P-position.
-    fn fetch(&self, source: &Source) -> Result<Option<impl HoldsList>, Error>;
+    /// A list that has at least the strike's bits, or `None` if its block has no P-position.
+    fn fetch(&self, strike: &Strike) -> Result<Option<impl HoldsList>, Error>;
     /// Whether a head that is yet to be solved may read this one.
     fn is_wanted(&self, head: Head) -> bool;
     /// Every head comes here once.
@@ -68,7 +68,7 @@ pub struct Lists<'a, K> {
 
 #[derive(Default)]
 pub struct Workspace {
-    sources: Vec<Source>,
+    strikes: Vec<Strike>,
     codes: Vec<u8>,
     /// Recent look-ups, each a head, a bit, and whether that is P. Neighbouring heads share most of
     /// theirs, and so would all threads.
@@ -83,33 +83,38 @@ impl<K: ListKeeper> Lists<'_, K> {
         Workspace { decisions, .. }: &mut Workspace,
     ) -> Result<bool, Error> {
         decisions.resize(DECISIONS, None);
-        let mut is_p = |source: Source| {
-            let (id, bit) = (source.head, source.bits.start);
+        let mut is_p = |strike: Strike| {
+            let (id, bit) = (strike.head, strike.bits.start);
             let hash =
                 (id ^ bit.rotate_left(11)).wrapping_mul(0x9e37_79b9) >> (32 - DECISIONS.ilog2());
             let known = &mut decisions[hash as usize];
             match *known {
                 Some((head, at, is_p)) if (head, at) == (id, bit) => Ok(is_p),
                 _ => {
-                    let is_p = self.keeper.fetch(&source)?.is_some_and(|x| x.view().contains(bit));
+                    let is_p = self.keeper.fetch(&strike)?.is_some_and(|x| x.view().contains(bit));
                     Ok(known.insert((id, bit, is_p)).2)
                 }
             }
         };
         let mut wins = Ok(false);
         self.heads.all_deciding_bites(head, |bite| {
-            wins = is_p(Source::new(&self.blocks.layout, bite));
+            wins = is_p(Strike::new(&self.blocks.layout, bite));
             matches!(wins, Ok(false))
         });
         wins
     }
 
-    /// Clears in `open` the bits that are listed for `sources`, which all have one shape.
-    fn strike<C: Cpu>(&self, cpu: C, sources: &[Source], open: &mut [Line]) -> Result<(), Error> {
+    /// Clears in `open` the bits that are listed for `strikes`, which all have one shape.
+    fn strike<C: Cpu>(
+        &self,
+        cpu: C,
+        strikes: &[Strike],
+        open: &mut [CacheLine],
+    ) -> Result<(), Error> {
         let mut lists = SmallVec::<[_; BATCH]>::new();
-        for (at, source) in sources.iter().enumerate() {
-            lists.extend(self.keeper.fetch(source)?.map(|list| (list, &source.bits)));
-            if lists.len() == BATCH || at + 1 == sources.len() {
+        for (at, strike) in strikes.iter().enumerate() {
+            lists.extend(self.keeper.fetch(strike)?.map(|list| (list, &strike.bits)));
+            if lists.len() == BATCH || at + 1 == strikes.len() {
                 let mut excerpts: SmallVec<[_; BATCH]> = SmallVec::new();
                 for (list, bits) in &lists {
                     let excerpt = list.view().excerpt(bits);
@@ -119,7 +124,7 @@ impl<K: ListKeeper> Lists<'_, K> {
                 cpu.enter(
                     #[inline(always)]
                     || {
-                        for stretch in 1..=(source.bits.len() as u32).div_ceil(STRETCH) + 1 {
+                        for stretch in 1..=(strike.bits.len() as u32).div_ceil(STRETCH) + 1 {
                             for (excerpt, bits) in &mut excerpts {
                                 excerpt.strike(cpu, bits, stretch * STRETCH, open);
                             }
@@ -138,15 +143,15 @@ impl<K: ListKeeper> Lists<'_, K> {
         &self,
         cpu: C,
         (rows, width): (usize, u32),
-        mut sources: &[Source],
+        mut strikes: &[Strike],
         scratch: &mut Scratch,
     ) -> Result<(), Error> {
         let lines = |rows| self.blocks.layout.tier(rows).lines(width);
         let room = scratch.shadows.lines((1..rows).map(|rows| lines(rows) + 1).sum());
         let (mut lower, mut rest) = room.split_at_mut(lines(1) + 1);
-        lower.fill(Line([u64::MAX; 8]));
+        lower.fill(CacheLine([u64::MAX; 8]));
         for kept in 1..rows {
-            self.strike(cpu, take_while(&mut sources, |source| source.rows == kept), lower)?;
+            self.strike(cpu, take_while(&mut strikes, |strike| strike.rows == kept), lower)?;
             if kept + 1 < rows {
                 let (higher, more) = rest.split_at_mut(lines(kept + 1) + 1);
                 self.blocks.heightening.apply::<C, false>(
@@ -163,10 +168,10 @@ impl<K: ListKeeper> Lists<'_, K> {
     }
 }
 
-/// Splits off the first sources for which `is_next` holds.
-fn take_while<'a>(sources: &mut &'a [Source], is_next: impl Fn(&Source) -> bool) -> &'a [Source] {
-    let (taken, rest) = sources.split_at(sources.iter().take_while(|&x| is_next(x)).count());
-    *sources = rest;
+/// Splits off the first strikes for which `is_next` holds.
+fn take_while<'a>(strikes: &mut &'a [Strike], is_next: impl Fn(&Strike) -> bool) -> &'a [Strike] {
+    let (taken, rest) = strikes.split_at(strikes.iter().take_while(|&x| is_next(x)).count());
+    *strikes = rest;
     taken
 }
 
@@ -184,19 +189,19 @@ impl<K: ListKeeper> HeadBites for Lists<'_, K> {
             return Ok(false);
         }
         let ((rows, width), layout) = (self.heads.cut.block(head), &self.blocks.layout);
-        let sources = &mut workspace.sources;
-        sources.clear();
-        self.heads.for_each_marking_bite(head, |bite| sources.push(Source::new(layout, bite)));
+        let strikes = &mut workspace.strikes;
+        strikes.clear();
+        self.heads.for_each_marking_bite(head, |bite| strikes.push(Strike::new(layout, bite)));
         // Those of kind 4 lie between the others of the rows and the others of the columns.
-        let first = sources.iter().position(|source| source.rows < rows).unwrap_or(sources.len());
-        let of_kind_4 = sources[first..].iter().take_while(|source| source.rows < rows).count();
-        sources[first..].rotate_left(of_kind_4);
-        let (mut by_width, by_rows) = sources.split_at(sources.len() - of_kind_4);
+        let first = strikes.iter().position(|strike| strike.rows < rows).unwrap_or(strikes.len());
+        let of_kind_4 = strikes[first..].iter().take_while(|strike| strike.rows < rows).count();
+        strikes[first..].rotate_left(of_kind_4);
+        let (mut by_width, by_rows) = strikes.split_at(strikes.len() - of_kind_4);
 
         let open = scratch.open.lines(layout.tier(rows).lines(width));
-        open[0] = Line([1, 0, 0, 0, 0, 0, 0, 0]);
+        open[0] = CacheLine([1, 0, 0, 0, 0, 0, 0, 0]);
         for clip in 0..=width {
-            self.strike(cpu, take_while(&mut by_width, |source| source.width == clip), open)?;
+            self.strike(cpu, take_while(&mut by_width, |strike| strike.width == clip), open)?;
             if clip < width {
                 cpu.enter(
                     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::list::{HoldsList, List, ListView};
-use super::lists::{ListKeeper, Source};
+use super::lists::{ListKeeper, Strike};
 use super::spill::{Room, Spill, SpilledList};
 use crate::Error;
 use crate::engines::{Head, Levels, Results};
@@ -48,12 +48,12 @@ impl<'a> LocalLists<'a> {
 
 impl ListKeeper for LocalLists<'_> {
     #[inline]
-    fn fetch(&self, source: &Source) -> Result<Option<impl HoldsList>, Error> {
-        Ok(match self.results.fetch(source.head, self.levels.control)? {
+    fn fetch(&self, strike: &Strike) -> Result<Option<impl HoldsList>, Error> {
+        Ok(match self.results.fetch(strike.head, self.levels.control)? {
             None => None,
             Some(Kept::InMemory(held)) => Some(held),
             Some(Kept::OnDisk(list)) => {
-                Some(Arc::new(Held { list: list.read(&source.bits)?, _room: None }))
+                Some(Arc::new(Held { list: list.read(&strike.bits)?, _room: None }))
             }
         })
     }

@@ -11,7 +11,7 @@ pub(crate) use list::List;
 pub(crate) use list::{HoldsList, ListView};
 pub(super) use lists::Lists;
 #[cfg(feature = "mpi")]
-pub(crate) use lists::{ListKeeper, Source};
+pub(crate) use lists::{ListKeeper, Strike};
 pub(super) use local_lists::LocalLists;
 pub(super) use shadows::Shadows;
 pub(super) use spill::Spill;

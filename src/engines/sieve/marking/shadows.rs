@@ -12,12 +12,12 @@ use crate::Error;
 use crate::engines::sieve::block::{Blocks, Scratch, bits};
 use crate::engines::{Cut, Head};
 use crate::game::Ranking;
-use crate::runtime::kernel::{Cpu, Line};
+use crate::runtime::kernel::{CacheLine, Cpu};
 use crate::runtime::{Control, lock};
 
 /// The complement of a head row's shadow: the tails from which no bite in that row wins. It has no
 /// lines when emptying that row wins, which it then does from every tail.
-type Spared = Arc<Vec<Line>>;
+type Spared = Arc<Vec<CacheLine>>;
 
 /// What a row has spared, and the length of that row in the head that takes it.
 type Slot = Mutex<Option<(u32, Spared)>>;
@@ -69,7 +69,7 @@ impl<'a> Shadows<'a> {
             *spared = Arc::new(roomier);
         }
         let lines = Arc::make_mut(spared);
-        lines.resize(len, Line::default());
+        lines.resize(len, CacheLine::default());
         self.blocks.widen(cpu, rows, width, lines);
     }
 }
@@ -115,7 +115,7 @@ impl HeadBites for Shadows<'_> {
     ) -> Result<bool, Error> {
         for (row, &length) in head.iter().enumerate() {
             by_row.push(if length == 0 {
-                Arc::new(vec![Line([1, 0, 0, 0, 0, 0, 0, 0])])
+                Arc::new(vec![CacheLine([1, 0, 0, 0, 0, 0, 0, 0])])
             } else {
                 let slot = self.slot(head, row, 0);
                 self.control.wait_for(|| lock(slot).take_if(|(due, _)| *due == length))?.1

@@ -5,10 +5,10 @@
 //! the same runs, raised by a tenth.
 
 use super::{Marking, Plan};
-use crate::engines::estimate::IDLE_BYTES;
 use crate::engines::sieve::block::{Layout, Leaf, Scratch};
 use crate::engines::{Cut, Estimate, Heads, Profile, Sample};
 use crate::game::{Board, Ranking};
+use crate::runtime::machine::IDLE_BYTES;
 use crate::runtime::{InstructionSet, Magnitude};
 
 /// Ranks, layouts and head numbers, which count on boards of very few rows.

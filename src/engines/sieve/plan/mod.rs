@@ -2,7 +2,6 @@
 
 mod cost;
 
-use std::fmt;
 use std::num::NonZeroUsize;
 
 use itertools::Itertools;
@@ -11,27 +10,12 @@ use self::cost::{BYTES_PER_HEAD, Cost, SPILL_SLOWDOWN, box_of};
 use crate::engines::{Cut, Estimate, HeadId, Sample};
 use crate::game::Board;
 use crate::runtime::{InstructionSet, Magnitude};
+use crate::solver::{Forced, Marking};
 
 /// Up to here one thread solves a board as one block, in less time than planning takes.
 const TRIVIAL_POSITIONS: u64 = 1 << 21;
 /// Past this many columns, or rows if forced, only cuts of one depth are weighed.
 const LONG_SIDE: u32 = 5000;
-
-/// How head bites are applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Marking {
-    Lists,
-    Shadows,
-}
-
-impl fmt::Display for Marking {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Lists => "lists",
-            Self::Shadows => "shadows",
-        })
-    }
-}
 
 impl Marking {
     /// What a head costs besides its block, in positions. The first levels have many heads with
@@ -42,18 +26,6 @@ impl Marking {
             Self::Shadows => 5000,
         }
     }
-}
-
-/// Choices that are taken from the planner. None changes a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Forced {
-    pub marking: Option<Marking>,
-    /// The rows in every head.
-    pub depth: Option<u32>,
-    /// The most positions in a block.
-    pub block: Option<u64>,
-    /// The columns in every head.
-    pub columns: Option<u32>,
 }
 
 /// How one board is swept.
@@ -98,8 +70,8 @@ pub(crate) struct Planner {
     pub memory: u64,
     pub instruction_set: InstructionSet,
     pub forced: Forced,
-    /// The bytes that those who watch the sweep will hold.
-    pub watchers: Magnitude,
+    /// The bytes that the sinks will hold.
+    pub held: Magnitude,
     /// Whether the blocks are written to a store.
     pub has_store: bool,
     /// Whether lists may wait on disk.
@@ -110,12 +82,12 @@ impl Planner {
     /// The fastest plan for `swept` that fits, or else what the leanest would take. A `cut` is
     /// used as it is.
     pub fn plan(&self, swept: Board, cut: Option<&Cut>) -> Result<(Plan, Estimate), Estimate> {
-        let watchers = self.watchers;
+        let held = self.held;
         let estimate = |seconds, bytes| Estimate {
             seconds: Magnitude::of(seconds),
-            memory_bytes: Magnitude::of(bytes) + watchers,
+            memory_bytes: Magnitude::of(bytes) + held,
         };
-        let memory = self.memory as f64 - watchers.value();
+        let memory = self.memory as f64 - held.value();
         let mut options = Vec::new();
         for (mut plan, mut cost) in self.candidates(swept, cut) {
             if self.has_store {
@@ -148,7 +120,7 @@ impl Planner {
             let sweep = Estimate::rough(swept, self.threads.get() * self.processes.get());
             // There is no plan only if the heads are too many to number.
             let heads = Magnitude::of(BYTES_PER_HEAD * f64::from(HeadId::MAX));
-            Estimate { memory_bytes: sweep.memory_bytes + heads + watchers, ..sweep }
+            Estimate { memory_bytes: sweep.memory_bytes + heads + held, ..sweep }
         }))
     }
 
@@ -248,7 +220,7 @@ mod tests {
             memory,
             instruction_set: InstructionSet::Avx512,
             forced: Forced::default(),
-            watchers: Magnitude::ZERO,
+            held: Magnitude::ZERO,
             has_store: false,
             has_disk,
         }

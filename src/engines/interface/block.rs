@@ -1,0 +1,89 @@
+//! P-positions as the sieve finds them and a store keeps them.
+
+use crate::engines::{Cut, Head};
+use crate::game::Ranking;
+
+/// P-positions that have one head.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SolvedBlock<'a> {
+    pub head: Head<'a>,
+    pub tails: Tails<'a>,
+}
+
+impl SolvedBlock<'_> {
+    /// Calls `visit` with each position's rows, in lexicographic order. Some at the end may be
+    /// empty.
+    pub fn for_each(&self, mut visit: impl FnMut(&[u32])) {
+        let Tails { ranking, rows, ranks, base } = self.tails;
+        let (above, columns) = (self.head.rows.len(), self.head.columns.len() as u32);
+        let mut lengths = Vec::new();
+        self.head.whole_rows(rows, &mut lengths);
+        if rows == 0 {
+            return ranks.iter().for_each(|_| visit(&lengths));
+        }
+        // The sub-block that each tail row is in. Neighbouring P-positions share most of them.
+        let mut starts = [0; Cut::MOST_TAIL_ROWS as usize];
+        let mut ends = starts;
+        for &rank in ranks {
+            let (rank, last) = (u64::from(rank - base), rows - 1);
+            let changed = ends[..last].iter().position(|&end| end <= rank).unwrap_or(last);
+            for row in changed..last {
+                let length = ranking.first_row(rows - row, rank - starts[row]);
+                lengths[above + row] = columns + length;
+                starts[row + 1] = starts[row] + ranking.first_with(rows - row, length);
+                ends[row] = starts[row] + ranking.count(rows - row, length);
+            }
+            lengths[above + last] = columns + (rank - starts[last]) as u32;
+            visit(&lengths);
+        }
+    }
+
+    /// The rows of the first position and of the last. There must be one.
+    pub fn ends(&self) -> [Vec<u32>; 2] {
+        [0, self.tails.ranks.len() - 1].map(|at| {
+            let (tails, mut rows) =
+                (Tails { ranks: &self.tails.ranks[at..=at], ..self.tails }, vec![]);
+            Self { tails, ..*self }.for_each(|lengths| rows.extend(lengths));
+            rows
+        })
+    }
+
+    /// Whether a position that has this head is one of the block's.
+    pub fn has_tail_of(&self, rows: &[u32]) -> bool {
+        let tail = rows.iter().skip(self.head.rows.len()).take(self.tails.rows);
+        self.tails.contains(tail.map(|length| length - self.head.columns.len() as u32))
+    }
+}
+
+/// The last rows of some P-positions that agree in all else. Their lengths do not count the head's
+/// columns.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tails<'a> {
+    pub ranking: &'a Ranking,
+    /// The rows of a tail, empty ones included.
+    pub rows: usize,
+    /// Rising. Each is `base` plus a tail's rank.
+    pub ranks: &'a [u32],
+    pub base: u32,
+}
+
+impl<'a> Tails<'a> {
+    /// Whether `lengths`, then empty rows, is one of the tails.
+    pub fn contains(&self, lengths: impl IntoIterator<Item = u32>) -> bool {
+        let rank = u64::from(self.base) + self.ranking.rank(self.rows, lengths);
+        u32::try_from(rank).is_ok_and(|rank| self.ranks.binary_search(&rank).is_ok())
+    }
+
+    /// Each first row that occurs, with what follows it.
+    pub fn split(self) -> impl Iterator<Item = (u32, Tails<'a>)> {
+        let Self { ranking, rows, mut ranks, base } = self;
+        std::iter::from_fn(move || {
+            let first = ranking.first_row(rows, u64::from(ranks.first()? - base));
+            let (end, these) = (ranking.count(rows, first), ranks);
+            let count = ranks.partition_point(|&rank| u64::from(rank - base) < end);
+            ranks = &ranks[count..];
+            let base = base + ranking.first_with(rows, first) as u32;
+            Some((first, Self { ranking, rows: rows - 1, ranks: &these[..count], base }))
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! What receives the positions that an engine shows.
+
+use super::{Frame, SolvedBlock};
+use crate::Error;
+use crate::game::Facts;
+use crate::runtime::PerThread;
+
+/// Some positions: a function that calls another with each of them.
+pub(crate) type Batch<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Facts));
+
+/// What a sink looks at. An engine may always show it all the positions instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interest {
+    Positions,
+    /// Those with at most two different row lengths, which is what a bite in a bar leaves.
+    TwoSteps,
+    /// How many there are with each number of cells, from 0.
+    CountsByCells,
+}
+
+/// Something that sees each position once, on any thread and in no fixed order. An error from it
+/// ends the run.
+pub(crate) trait Sink: Sync {
+    fn take(&self, positions: Batch) -> Result<(), Error>;
+
+    /// The fast path for the sieve, which shows each head's block even if it is empty, and for a
+    /// store.
+    fn take_block(&self, block: &SolvedBlock) -> Result<(), Error>;
+
+    fn interest(&self) -> Interest {
+        Interest::Positions
+    }
+
+    /// The fast path for a sink whose interest is in counts: those of some positions.
+    fn take_counts(&self, _counts: &[u64]) {}
+
+    /// Itself, if its work is of a kind that several processes could divide among them.
+    #[cfg(feature = "mpi")]
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        None
+    }
+}
+
+/// Something that is summed over positions, in any order and any grouping.
+///
+/// To add one, implement this in a file of `collect/`, and run a [`Collector`] of it.
+pub(crate) trait Statistic: Sync + 'static {
+    type Total: Send;
+    const INTEREST: Interest = Interest::Positions;
+
+    fn empty(&self) -> Self::Total;
+    fn add(&self, total: &mut Self::Total, facts: Facts);
+    fn merge(&self, total: &mut Self::Total, other: Self::Total);
+
+    /// The block is not empty.
+    #[inline]
+    fn add_block(&self, total: &mut Self::Total, frame: &Frame, block: &SolvedBlock) {
+        frame.for_each(block, |facts| self.add(total, facts));
+    }
+
+    /// See [`Sink::take_counts`].
+    fn add_counts(&self, _total: &mut Self::Total, _counts: &[u64]) {}
+}
+
+/// The sink that works out a statistic.
+pub(crate) struct Collector<S: Statistic> {
+    pub statistic: S,
+    pub frame: Frame,
+    totals: PerThread<S::Total>,
+}
+
+impl<S: Statistic> Collector<S> {
+    pub fn new(statistic: S, frame: &Frame, threads: usize) -> Self {
+        Self { statistic, frame: frame.clone(), totals: PerThread::new(threads) }
+    }
+
+    #[inline]
+    pub fn with_total(&self, work: impl FnOnce(&S, &mut S::Total)) {
+        self.totals.with(|| self.statistic.empty(), |total| work(&self.statistic, total));
+    }
+
+    /// The sum over all positions so far, after which it starts anew.
+    pub fn take_total(&self) -> S::Total {
+        let mut totals = self.totals.take_all();
+        let mut total = totals.next().unwrap_or_else(|| self.statistic.empty());
+        totals.for_each(|other| self.statistic.merge(&mut total, other));
+        total
+    }
+}
+
+impl<S: Statistic> Sink for Collector<S> {
+    fn take(&self, positions: Batch) -> Result<(), Error> {
+        self.with_total(|statistic, total| positions(&mut |facts| statistic.add(total, facts)));
+        Ok(())
+    }
+
+    fn take_block(&self, block: &SolvedBlock) -> Result<(), Error> {
+        if !block.tails.ranks.is_empty() {
+            self.with_total(|statistic, total| statistic.add_block(total, &self.frame, block));
+        }
+        Ok(())
+    }
+
+    fn interest(&self) -> Interest {
+        S::INTEREST
+    }
+
+    fn take_counts(&self, counts: &[u64]) {
+        self.with_total(|statistic, total| statistic.add_counts(total, counts));
+    }
+
+    #[cfg(feature = "mpi")]
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        Some(self)
+    }
+}
+
+/// A sink that calls a function with each batch of the positions in a frame.
+pub(crate) struct EachBatch<F>(Frame, F);
+
+impl<F: Fn(Batch) -> Result<(), Error> + Sync> EachBatch<F> {
+    pub fn new(frame: &Frame, take: F) -> Self {
+        Self(frame.clone(), take)
+    }
+}
+
+impl<F: Fn(Batch) -> Result<(), Error> + Sync> Sink for EachBatch<F> {
+    fn take(&self, positions: Batch) -> Result<(), Error> {
+        self.1(positions)
+    }
+
+    fn take_block(&self, block: &SolvedBlock) -> Result<(), Error> {
+        self.1(&mut |visit| self.0.for_each(block, visit))
+    }
+}
+
+/// A sink for the sieve's own use, such as writing a store, which has no use for loose positions.
+pub(crate) struct EachBlock<F: Fn(&SolvedBlock) -> Result<(), Error> + Sync>(pub F);
+
+impl<F: Fn(&SolvedBlock) -> Result<(), Error> + Sync> Sink for EachBlock<F> {
+    fn take(&self, _: Batch) -> Result<(), Error> {
+        Err(Error::system("this needs the blocks of the sieve"))
+    }
+
+    fn take_block(&self, block: &SolvedBlock) -> Result<(), Error> {
+        self.0(block)
+    }
+}

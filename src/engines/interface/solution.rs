@@ -1,0 +1,84 @@
+//! A solved region, in which positions are looked up.
+
+use std::fmt::Debug;
+
+use super::{Frame, Sink};
+use crate::Error;
+use crate::game::{Bite, Outcome, Rows};
+use crate::solver::Job;
+
+pub(crate) trait Solution: Debug + Send + Sync {
+    /// One thread's access to it.
+    fn look_up(&self) -> Box<dyn LookUp + '_>;
+}
+
+/// It is asked only about positions that it holds as they stand.
+pub(crate) trait LookUp: Send {
+    fn holds(&self, rows: Rows) -> bool;
+    fn outcome(&mut self, rows: Rows) -> Result<Outcome, Error>;
+    /// In no order.
+    fn winning_moves(&mut self, rows: Rows) -> Result<Vec<Bite>, Error>;
+
+    fn values(&self, _rows: Rows) -> Values {
+        Values::default()
+    }
+}
+
+/// A solution that can also go through the positions that were asked for.
+pub(crate) trait Walkable: Solution {
+    fn frame(&self) -> Frame;
+    fn show(&self, job: &Job, sink: &dyn Sink) -> Result<(), Error>;
+}
+
+/// Each is `None` unless it was wanted, and for the empty board.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Values {
+    pub grundy: Option<u16>,
+    pub remoteness: Option<u16>,
+}
+
+/// All there is to know about playing one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// Every bite that leaves a P-position, in order of row and then column.
+    pub winning_moves: Vec<Bite>,
+}
+
+/// One thread's access to a [`Solved`](crate::Solved).
+pub struct Reader<'a> {
+    look_up: Box<dyn LookUp + 'a>,
+    columns: Vec<u32>,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(solution: &'a dyn Solution) -> Self {
+        Self { look_up: solution.look_up(), columns: Vec::new() }
+    }
+
+    /// Who wins, or `None` if the position was not solved.
+    pub fn outcome(&mut self, rows: Rows) -> Result<Option<Outcome>, Error> {
+        let turned = rows.turned_to(&mut self.columns, |rows| self.look_up.holds(rows));
+        turned.map(|(rows, _)| self.look_up.outcome(rows)).transpose()
+    }
+
+    /// Who wins and how. It tries every bite, even of a P-position, so that a wrong store can be found out.
+    pub fn answer(&mut self, rows: Rows) -> Result<Option<Answer>, Error> {
+        let turned = rows.turned_to(&mut self.columns, |rows| self.look_up.holds(rows));
+        let Some((rows, is_transposed)) = turned else { return Ok(None) };
+        let outcome = self.look_up.outcome(rows)?;
+        let mut winning_moves = self.look_up.winning_moves(rows)?;
+        if is_transposed {
+            winning_moves.iter_mut().for_each(|bite| *bite = bite.transposed());
+        }
+        winning_moves.sort_unstable();
+        Ok(Some(Answer { outcome, winning_moves }))
+    }
+
+    pub(crate) fn values(&mut self, rows: Rows) -> Values {
+        let turned = rows.turned_to(&mut self.columns, |rows| self.look_up.holds(rows));
+        turned.map(|(rows, _)| self.look_up.values(rows)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,21 @@
+//! The least that has to be solved for some positions.
+
+use crate::game::{Region, Rows, Staircase};
+
+/// The smallest staircase that has all of `positions` below it, each turned to have no more rows than
+/// columns, up to as many cells as they have. `None` if all are empty.
+pub(super) fn hull<'a>(positions: impl IntoIterator<Item = &'a Staircase>) -> Option<Region> {
+    let (mut hull, mut columns, mut cells) = (Vec::new(), Vec::new(), 0);
+    for position in positions {
+        let rows = position.rows();
+        let mut rows = Rows::new(&rows);
+        if rows.len() > rows.cols() as usize {
+            rows = rows.transposed(&mut columns);
+        }
+        hull.resize(hull.len().max(rows.len()), 0);
+        hull.iter_mut().zip(&*rows).for_each(|(most, &length)| *most = length.max(*most));
+        cells = rows.cells().max(cells);
+    }
+    let name = format!("a position of {} rows and {} columns", hull.len(), hull.first()?);
+    Some(Region::under(&hull, cells, name))
+}

@@ -1,0 +1,100 @@
+//! The tables of verdicts, and of counterexamples.
+
+use itertools::Itertools;
+
+use super::parts::length;
+use super::{Conclusion, Heading, Limits, Output, Request, Weight};
+use crate::game::{Board, Region};
+use crate::tables::{self, Kind, Over, OwnClaim, Verdict};
+use crate::{Error, Solver};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Check {
+    /// ROWSxCOLS; several give their union
+    #[arg(value_name = "BOARD")]
+    pub boards: Vec<Board>,
+    #[command(flatten)]
+    pub limits: Limits,
+    /// Only these entries of the catalogue
+    #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "claim")]
+    pub only: Vec<String>,
+    /// A statement to test, such as "row_1 = row_2 + 1"
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub claim: Option<String>,
+    /// What the claim is about: rectangles, openings, p-positions, positions, three-row or families
+    #[arg(long, requires = "claim")]
+    pub over: Option<Over>,
+    /// Only the cases for which this holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, requires = "claim")]
+    pub filter: Option<String>,
+    /// Give up on a family when its second row is this long [default: 100000]
+    #[arg(long, value_name = "Q", value_parser = length(), requires = "claim")]
+    pub up_to: Option<u32>,
+    /// Print every counterexample to the claim instead
+    #[arg(long, requires = "claim")]
+    pub list: bool,
+}
+
+impl Request for Check {
+    fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
+        let Some(claim) = &self.claim else { return self.test_catalogue(solver, output) };
+        let Some(over) = self.over else {
+            let choices = output.option(
+                "over",
+                "rectangles, openings, p-positions, positions, three-row or families",
+            );
+            return Err(Error::request(format!("say what the claim is about with {choices}")));
+        };
+        let claim =
+            OwnClaim::new(&self.regions(solver, output)?, over, claim, self.filter.as_deref())?;
+        let claim = claim.up_to(self.up_to)?;
+        let verdict = if self.list {
+            output.begin(Heading::new(claim.counterexample_schema(solver)?).with_verdict())?;
+            claim.list_counterexamples(solver, |row| output.write(&row))?
+        } else {
+            output.begin(Heading::new(Verdict::schema()).with_verdict())?;
+            let verdict = claim.test(solver)?;
+            output.write(&verdict)?;
+            verdict
+        };
+        Ok(Conclusion::default().with(Weight::Objection, verdict.objection()))
+    }
+}
+
+impl Check {
+    /// None, for all that saved tables hold.
+    fn regions(&self, solver: &Solver, output: &dyn Output) -> Result<Vec<Region>, Error> {
+        if solver.saved.is_some() && self.boards.is_empty() && !self.limits.are_given() {
+            return Ok(Vec::new());
+        }
+        self.limits.regions(&self.boards, output)
+    }
+
+    fn test_catalogue(
+        &self,
+        solver: &Solver,
+        output: &mut dyn Output,
+    ) -> Result<Conclusion, Error> {
+        let regions = self.regions(solver, output)?;
+        output.begin(Heading::new(Verdict::schema()).with_verdict())?;
+        let mut conclusion = Conclusion::default();
+        for verdict in
+            tables::check(solver, &regions, &self.only.iter().map(String::as_str).collect_vec())?
+        {
+            output.write(&verdict)?;
+            let is_refuted = verdict.counterexamples > 0;
+            let weight = if !self.only.is_empty() || is_refuted && verdict.kind == Kind::Theorem {
+                Weight::Objection
+            } else if is_refuted {
+                Weight::Aside
+            } else if verdict.first_undecided.is_some() {
+                Weight::Note
+            } else {
+                continue;
+            };
+            conclusion = conclusion.with(weight, verdict.objection());
+        }
+        Ok(conclusion)
+    }
+}

@@ -1,0 +1,50 @@
+//! The tables of what becomes of P-positions as their first two rows grow.
+
+use super::parts::length;
+use super::{Conclusion, Heading, Output, Request, Where};
+use crate::game::{Board, Region, Staircase};
+use crate::tables::{self, Family, ThirdRow};
+use crate::{Error, Solver};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct ThreeRow {
+    /// The longest third row
+    #[arg(long, value_name = "R", value_parser = length(), required_unless_present = "from")]
+    pub up_to: Option<u32>,
+    #[command(flatten)]
+    pub filter: Where,
+}
+
+impl Request for ThreeRow {
+    fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
+        let schema =
+            ThirdRow::schema(self.filter.text().is_some()).of_third_rows(solver, self.up_to);
+        output.begin(Heading::new(schema).filtered(&self.filter).not_resumable())?;
+        output.write_all(tables::three_row(solver, self.up_to)?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Families {
+    /// The rows from the third on fit in this: 2x8 gives the four-row families up to 8, 8
+    #[arg(required_unless_present = "below")]
+    pub board: Option<Board>,
+    /// The rows from the third on fit under this staircase
+    #[arg(long, value_name = "POSITION")]
+    pub below: Option<Staircase>,
+    /// Give up on a family when its second row is this long [default: 100000]
+    #[arg(long, value_name = "Q", value_parser = length())]
+    pub up_to: Option<u32>,
+    #[command(flatten)]
+    pub filter: Where,
+}
+
+impl Request for Families {
+    fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
+        let lower = Region::new(self.board, self.below.as_ref(), None).map_err(Error::request)?;
+        output
+            .begin(Heading::new(Family::schema(&lower)?).filtered(&self.filter).not_resumable())?;
+        output.write_all(tables::families(solver, lower, self.up_to)?)
+    }
+}

@@ -1,0 +1,53 @@
+//! Holding work to the memory that a solver may use.
+
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+
+use super::Solver;
+use crate::Error;
+use crate::runtime::machine::IDLE_BYTES;
+use crate::runtime::{Magnitude, disk};
+
+impl Solver {
+    /// What is left once work holds `bytes`, or the refusal of that work.
+    pub(crate) fn reserve(&self, work: impl ToString, bytes: f64) -> Result<f64, Error> {
+        match self.memory as f64 - IDLE_BYTES - bytes {
+            left @ 0.0.. => Ok(left),
+            _ => Err(self.too_large(work, Magnitude::of(IDLE_BYTES + bytes))),
+        }
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        [&self.scratch, &self.store].into_iter().flatten().map(PathBuf::as_path)
+    }
+
+    /// Where what does not fit in memory can wait. A folder that is itself in memory is no help.
+    pub(crate) fn folder_on_disk(&self) -> Option<&Path> {
+        self.folders().find(|folder| !disk::is_in_memory(folder))
+    }
+
+    /// The refusal of work for which the whole process needs so many bytes.
+    pub(crate) fn too_large(&self, work: impl ToString, needed: Magnitude) -> Error {
+        let needed = match needed.value() {
+            bytes @ ..1e15 => ByteSize(bytes as u64).display().si().to_string(),
+            _ => format!("{needed} bytes"),
+        };
+        let mut job = work.to_string();
+        if self.processes.get() > 1 {
+            job += &format!(", on each of {} ranks,", self.processes);
+        }
+        if let Some(folder) = self.folders().find(|folder| disk::is_in_memory(folder)) {
+            job += &format!(", with {} in memory and on no disk,", folder.display());
+        }
+        Error::TooLarge {
+            job,
+            needed,
+            available: self.memory,
+            largest: None,
+            most_cells: None,
+            fits_with_store: false,
+            fits_with_scratch: false,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The store as an engine: it reads a board that it holds, and has the sieve solve any other into it.
+
+use super::completing::Completion;
+use super::{Cursor, Store, StoredBoard};
+use crate::Error;
+use crate::engines::sieve::Planned;
+use crate::engines::{
+    Coverage, Engine, Form, Frame, LookUp, Need, Offer, Price, Question, RankSet, Ranked, Reply,
+    Solution, Standing, Stream, View, Way, Work, on_threads,
+};
+use crate::solver::{Job, Solver};
+
+/// Finding, checking and decoding the chunk of a store that holds one rank.
+pub(crate) const SECONDS_PER_LOOKUP: f64 = 1.5e-5;
+/// For play, a store is worth filling if that takes no more than this much longer.
+const SECONDS_FOR_A_STORE: f64 = 0.1;
+/// For the numbering of a board's positions.
+const BYTES_PER_CELL: f64 = 16.0;
+
+pub(crate) struct Stored;
+
+impl Engine for Stored {
+    /// Only the disk can tell, so it is always asked for an offer.
+    fn rough_seconds(&self, solver: &Solver, question: &Question) -> Option<f64> {
+        solver.store.as_ref().and(question.board_to_stream()).map(|_| 0.0)
+    }
+
+    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
+        Ok(match StoredBoard::find(solver, question.region.bounding_box())? {
+            Some((stored, view)) => offer_reading(solver, question, stored, view),
+            None => offer_filling(solver, question),
+        })
+    }
+}
+
+fn offer_reading<'a>(
+    solver: &Solver,
+    question: &Question,
+    stored: StoredBoard,
+    view: View,
+) -> Offer<'a> {
+    let estimate = stored.estimate_replay(view.inner, solver.threads.get());
+    let price = Price::new(
+        solver,
+        estimate.with_sinks(solver, question),
+        question.held_for_board(Form::Stream),
+    );
+    if let Need::LookUps(count, _) = question.need {
+        let looking_up = count * SECONDS_PER_LOOKUP / solver.threads.get() as f64;
+        if !price.fits || looking_up < price.estimate.seconds.value() {
+            return Offer::at_once(move |job| {
+                job.ignores_tuning("reading a store");
+                Ok(Reply::Solution(Box::new(OnDisk::new(stored, view))))
+            });
+        }
+    }
+    let work = Work {
+        task: format!("reading {}", view.inner.wide()),
+        method: on_threads("from the store", solver.threads.get()),
+        estimate: price.estimate,
+        probe: None,
+    };
+    let (stage, head_columns) = (work.clone(), stored.head_columns());
+    let stream =
+        Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {
+            job.ignores_tuning("reading a store");
+            work.begin(job)?;
+            job.in_pool(|| stored.replay(view.inner, &job.progress, sinks))?;
+            Ok(Way { head_columns, ..Way::named("store") })
+        });
+    let standing = if question.is_for_play() { Standing::Preferred } else { Standing::Usual };
+    Offer::new(view.asked(), price, stage, |_| Ok(stream))
+        .streaming(question)
+        .with_standing(standing)
+}
+
+fn offer_filling<'a>(solver: &Solver, question: &Question<'a>) -> Offer<'a> {
+    let (asked, is_for_look_ups) =
+        (question.region.bounding_box(), matches!(question.need, Need::LookUps(..)));
+    // Look-ups need nothing to be kept, since they can be made on the disk.
+    let held = match is_for_look_ups {
+        true => question.held_for_board(Form::Kept) + BYTES_PER_CELL * asked.about_cells(),
+        false => question.held_for_board(Form::Stream),
+    };
+    let planned =
+        Planned::new(solver, solver.tuning.orient(asked), None, question.head_columns, held);
+    let price =
+        Price { estimate: planned.price.estimate.with_sinks(solver, question), ..planned.price };
+    let (work, head_columns, own) = (planned.work(asked), planned.head_columns(), question.clone());
+    let start = move |job: &Job| {
+        // An earlier question of the same job may have had it stored meanwhile.
+        if StoredBoard::find(job.solver, asked)?.is_none() {
+            let filling = filling(job, &own, head_columns, held)?;
+            if !is_for_look_ups {
+                return Ok(filling);
+            }
+            filling.into_stream().run(job, &[])?;
+        }
+        Stored.offer(job.solver, &own)?.start(job)
+    };
+    let mut offer = Offer::new(asked, price, work, start).streaming(question);
+    if question.is_for_play() && offer.seconds() < SECONDS_FOR_A_STORE {
+        offer.standing = Standing::Preferred;
+    }
+    offer
+}
+
+fn filling<'a>(
+    job: &Job,
+    question: &Question,
+    head_columns: usize,
+    held: f64,
+) -> Result<Reply<'a>, Error> {
+    let (asked, needed_columns) = (question.region.bounding_box(), question.head_columns);
+    let store = Store::open_to_write(Store::folder_of(job.solver)?, false, &job.progress)?;
+    let view = View::whole(store.orientation_for(job.solver, asked)?, asked);
+    Ok(Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {
+        let completion =
+            Completion { job, store: &store, repairs: false, held, sinks, needed_columns };
+        completion.complete(view.swept, None)
+    }))
+}
+
+/// A stored board that is read as it is looked up in.
+#[derive(Debug)]
+pub(crate) struct OnDisk(Coverage, StoredBoard);
+
+impl OnDisk {
+    pub fn new(stored: StoredBoard, view: View) -> Self {
+        Self(Coverage::of(view.into(), stored.head_columns()), stored)
+    }
+}
+
+impl Solution for OnDisk {
+    fn look_up(&self) -> Box<dyn LookUp + '_> {
+        Box::new(Ranked(&self.0, self.1.cursor()))
+    }
+}
+
+impl RankSet for Cursor<'_> {
+    #[inline]
+    fn contains(&mut self, rank: u64) -> Result<bool, Error> {
+        let mut found = false;
+        self.for_each_in(rank..rank + 1, |_| found = true)?;
+        Ok(found)
+    }
+}

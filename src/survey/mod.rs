@@ -1,0 +1,181 @@
+//! The openings and counts of every rectangle in several boards, from one sweep a board.
+
+mod offer;
+
+pub(crate) use offer::{BoardByBoard, ValuesOfBars};
+
+use itertools::Itertools;
+
+use crate::Error;
+use crate::collect::digest::{Digest, Digester};
+use crate::collect::openings::{Opening, Openings};
+use crate::collect::shapes::{ByShape, Shapes};
+use crate::engines::saved::KnownBar;
+use crate::engines::{Collector, Need, Offer, Question, Run, Sink, Statistic, Stream};
+use crate::game::{Board, Union};
+use crate::solver::{Job, Solver};
+
+/// A rectangle's counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rectangle {
+    /// The rectangle.
+    pub bar: Board,
+    /// The positions that fit in it, the empty board included.
+    pub positions: u64,
+    /// How many of those are P.
+    pub p_positions: u64,
+    /// The number of its winning first moves.
+    pub winning_moves: u32,
+}
+
+impl Rectangle {
+    pub(crate) const COLUMNS: [&str; 5] =
+        ["rows", "cols", "positions", "p_positions", "winning_moves"];
+
+    /// In the order of the columns.
+    pub(crate) fn values(&self) -> [u64; 5] {
+        let Self { bar, positions, p_positions, winning_moves } = *self;
+        [bar.rows().into(), bar.cols().into(), positions, p_positions, winning_moves.into()]
+    }
+}
+
+pub(crate) struct BoardSurvey {
+    pub board: Board,
+    pub run: Run,
+    pub digest: Option<Digest>,
+    /// Sorted.
+    openings: Vec<Opening>,
+    p_positions: Option<ByShape>,
+}
+
+impl BoardSurvey {
+    pub fn openings_of(&self, bar: Board) -> &[Opening] {
+        let from = &self.openings[self.openings.partition_point(|opening| opening.bar < bar)..];
+        &from[..from.iter().take_while(|opening| opening.bar == bar).count()]
+    }
+
+    /// `None` unless the survey counted.
+    pub fn rectangle(&self, bar: Board) -> Option<Rectangle> {
+        let (positions, p_positions) = (bar.positions()?, self.p_positions.as_ref()?.get(bar));
+        Some(Rectangle {
+            bar,
+            positions,
+            p_positions,
+            winning_moves: self.openings_of(bar).len() as u32,
+        })
+    }
+}
+
+pub(crate) struct Survey {
+    pub union: Union,
+    pub boards: Vec<BoardSurvey>,
+}
+
+impl Survey {
+    /// A bar of the board with this number.
+    fn known(&self, at: usize, bar: Board) -> KnownBar {
+        let openings = self.boards[at].openings_of(bar);
+        KnownBar {
+            moves: Some(openings.iter().map(|opening| opening.bite).collect()),
+            winning_moves: Some(openings.len() as u64),
+            p_positions: self.boards[at].p_positions.as_ref().map(|counts| counts.get(bar)),
+            ..KnownBar::new(bar)
+        }
+    }
+
+    /// In order.
+    pub fn bars(&self) -> impl Iterator<Item = KnownBar> {
+        self.union.rectangles().map(|(at, bar)| self.known(at, bar))
+    }
+
+    pub fn openings(&self) -> impl Iterator<Item = Opening> {
+        self.union.rectangles().flat_map(|(at, bar)| self.boards[at].openings_of(bar)).copied()
+    }
+
+    /// Nothing, unless the survey counted.
+    pub fn rectangles(&self) -> impl Iterator<Item = Rectangle> {
+        self.union.rectangles().filter_map(|(at, bar)| self.boards[at].rectangle(bar))
+    }
+}
+
+/// What a survey gathers besides the openings.
+#[derive(Clone, Copy)]
+pub(crate) struct Surveyor<'a> {
+    pub counts: bool,
+    pub digest: bool,
+    /// What the caller holds or makes for each board, besides a row for each rectangle.
+    pub held: &'a dyn Fn(Board) -> f64,
+}
+
+impl<'a> Surveyor<'a> {
+    pub const OPENINGS: Surveyor<'static> =
+        Surveyor { counts: false, digest: false, held: &|_| 0.0 };
+
+    /// The question for one board, while the results of the `others` are held.
+    pub fn question(self, solver: &Solver, board: Board, others: &[Board]) -> Question<'a> {
+        let counts = if self.counts { 8.0 * solver.threads.get() as f64 + 32.0 } else { 0.0 };
+        let bytes = move |board: Board| board.about_cells() * (48.0 + counts) + (self.held)(board);
+        let others: f64 = others.iter().copied().filter(|&other| other != board).map(bytes).sum();
+        Question::new(board, Need::PPositions).holding(move |load| bytes(load.board) + others)
+    }
+
+    /// Refuses any board before time is spent on another. `adjust` adds the caller's own terms to the
+    /// question for each.
+    pub fn accept(
+        self,
+        solver: &Solver,
+        boards: &[Board],
+        adjust: impl Fn(Question<'a>) -> Question<'a>,
+    ) -> Result<Sweeps<'a>, Error> {
+        let union = Union::new(boards);
+        let accept = |&board| solver.accept(&adjust(self.question(solver, board, union.boards())));
+        let offers = union.boards().iter().map(accept).try_collect()?;
+        Ok(Sweeps { surveyor: self, union, offers })
+    }
+}
+
+/// The sweeps of a survey, which have been accepted.
+pub(crate) struct Sweeps<'a> {
+    surveyor: Surveyor<'a>,
+    union: Union,
+    /// One for each board of the union.
+    pub offers: Vec<Offer<'a>>,
+}
+
+impl Sweeps<'_> {
+    pub fn announce(&self, job: &Job) {
+        self.offers.iter().for_each(|offer| offer.announce(job));
+    }
+
+    /// Also works out, in each board's sweep, any statistic that `further` gives for it.
+    pub fn run<S: Statistic>(
+        self,
+        job: &Job,
+        further: impl Fn(&Stream) -> Result<Option<S>, Error>,
+    ) -> Result<(Survey, Vec<Collector<S>>), Error> {
+        let Self { surveyor, union, offers } = self;
+        let (mut boards, mut collectors) = (Vec::new(), Vec::new());
+        for (&board, offer) in union.boards().iter().zip(offers) {
+            let stream = offer.start(job)?.into_stream();
+            let (frame, view, threads) = (&stream.frame, stream.frame.view, job.threads());
+            let openings = Collector::new(Openings(view), frame, threads);
+            let shapes = surveyor.counts.then(|| Collector::new(Shapes::new(view), frame, threads));
+            let digester = surveyor.digest.then(|| Collector::new(Digester, frame, threads));
+            let further =
+                further(&stream)?.map(|statistic| Collector::new(statistic, frame, threads));
+            let mut sinks: Vec<&dyn Sink> = vec![&openings];
+            sinks.extend(shapes.iter().map(|x| x as &dyn Sink));
+            sinks.extend(digester.iter().map(|x| x as &dyn Sink));
+            sinks.extend(further.iter().map(|x| x as &dyn Sink));
+            let run = stream.run(job, &sinks)?;
+            collectors.extend(further);
+            let mut openings = openings.take_total();
+            openings.sort_unstable();
+            let p_positions = shapes.map(|x| x.statistic.by_shape(&x.take_total()).cumulative());
+            let digest = digester.map(|digester| digester.take_total());
+            boards.push(BoardSurvey { board, run, digest, openings, p_positions });
+        }
+        Ok((Survey { union, boards }, collectors))
+    }
+}

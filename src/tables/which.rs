@@ -1,0 +1,36 @@
+//! The choice between P-positions and the others.
+
+use crate::Error;
+use crate::collect::variables::{Variable, spelt};
+use crate::collect::walk::Ask;
+
+/// Which positions are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Which {
+    /// The P-positions.
+    P,
+    /// The N-positions, the empty board among them.
+    N,
+    /// Both.
+    All,
+}
+
+impl Which {
+    /// For the variables that `uses` accepts.
+    pub(super) fn ask(self, uses: impl Fn(Variable) -> bool) -> Ask {
+        if self == Self::P { Ask::p_positions(uses) } else { Ask::all_positions(uses) }
+    }
+}
+
+impl std::str::FromStr for Which {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match &spelt(text)[..] {
+            "p" => Ok(Self::P),
+            "n" => Ok(Self::N),
+            "all" => Ok(Self::All),
+            _ => Err(Error::request("the outcome must be P, N or all")),
+        }
+    }
+}
