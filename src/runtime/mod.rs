@@ -1,5 +1,6 @@
 //! What every engine runs on: cores and memory, threads, progress, and the processor's vectors.
 
+mod buffer;
 pub(crate) mod disk;
 pub(crate) mod kernel;
 #[cfg(feature = "cli")]
@@ -9,6 +10,7 @@ mod magnitude;
 mod progress;
 mod threads;
 
+pub(crate) use buffer::Buffer;
 pub(crate) use kernel::InstructionSet;
 #[cfg(feature = "cli")]
 pub(crate) use launch::Launch;

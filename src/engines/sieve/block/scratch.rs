@@ -1,11 +1,9 @@
 //! One thread's working space.
 
-use memmap2::MmapMut;
-
 use super::found::Found;
 use super::layout::Layout;
 use crate::Error;
-use crate::runtime::kernel::CacheLine;
+use crate::runtime::Buffer;
 
 /// Room for the largest block of a sweep, which the plan keeps small.
 #[derive(Debug)]
@@ -36,23 +34,5 @@ impl Scratch {
             shadows: Buffer::new(shadows)?,
             found: Found::default(),
         })
-    }
-}
-
-/// Lines with unspecified contents.
-#[derive(Debug)]
-pub struct Buffer(MmapMut);
-
-impl Buffer {
-    fn new(lines: usize) -> Result<Self, Error> {
-        let map = MmapMut::map_anon(lines * size_of::<CacheLine>())?;
-        // Huge pages gain about 4%. A kernel without them refuses the hint, which does no harm.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self(map))
-    }
-
-    pub fn lines(&mut self, count: usize) -> &mut [CacheLine] {
-        &mut bytemuck::cast_slice_mut(&mut self.0)[..count]
     }
 }
