@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{CacheLine, Cpu, FirstBytes};
+use super::{CacheLine, Cpu, FirstBytes, even_pieces};
 
 type Halves = [__m256i; 2];
 
@@ -40,6 +40,48 @@ impl Avx2 {
         }
     }
 
+    /// Looks up each half of a byte in a table.
+    #[inline(always)]
+    fn half_count_ones(self, half: __m256i) -> __m256i {
+        let table = cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let low_bits = _mm256_set1_epi8(15);
+            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(half, low_bits));
+            let high = _mm256_shuffle_epi8(
+                table,
+                _mm256_and_si256(_mm256_srli_epi64::<4>(half), low_bits),
+            );
+            _mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256())
+        }
+    }
+
+    #[inline(always)]
+    fn half_exchange<const BITS: u32>(self, a: __m256i, b: __m256i) -> Halves {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let by = _mm256_set1_epi64x(BITS.into());
+            let (a_down, b_up) = (_mm256_srlv_epi64(a, by), _mm256_sllv_epi64(b, by));
+            match BITS {
+                128 => [
+                    _mm256_permute2x128_si256::<0x20>(a, b),
+                    _mm256_permute2x128_si256::<0x31>(a, b),
+                ],
+                64 => [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)],
+                32 => [_mm256_blend_epi32::<0xAA>(a, b_up), _mm256_blend_epi32::<0xAA>(a_down, b)],
+                16 => [_mm256_blend_epi16::<0xAA>(a, b_up), _mm256_blend_epi16::<0xAA>(a_down, b)],
+                _ => {
+                    let even = _mm256_set1_epi64x(even_pieces(BITS) as i64);
+                    let differ = _mm256_and_si256(_mm256_xor_si256(a_down, b), even);
+                    [
+                        _mm256_xor_si256(a, _mm256_sllv_epi64(differ, by)),
+                        _mm256_xor_si256(b, differ),
+                    ]
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn half_windows(self, source: Halves, offset: u32, from: __m256i) -> __m256i {
         // SAFETY: `self` proves the features.
@@ -57,6 +99,7 @@ impl Avx2 {
 
 impl Cpu for Avx2 {
     type Vector = Halves;
+    type Half = __m256i;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -135,6 +178,45 @@ impl Cpu for Avx2 {
     fn prefetch<T>(self, data: *const T) {
         // SAFETY: every x86-64 processor can prefetch, and doing so reads nothing.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(data.cast()) }
+    }
+
+    #[inline(always)]
+    fn prefetch_far<T>(self, data: *const T) {
+        // SAFETY: every x86-64 processor can prefetch, and doing so reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(data.cast()) }
+    }
+
+    #[inline(always)]
+    fn half_or(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_or_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn half_without(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_andnot_si256(b, a) }
+    }
+
+    #[inline(always)]
+    fn count_ones(self, [low, high]: Halves) -> Halves {
+        [self.half_count_ones(low), self.half_count_ones(high)]
+    }
+
+    #[inline(always)]
+    fn add(self, a: Halves, b: Halves) -> Halves {
+        // SAFETY: `self` proves the features.
+        unsafe { [_mm256_add_epi64(a[0], b[0]), _mm256_add_epi64(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn exchange<const BITS: u32>(self, a: Halves, b: Halves) -> [Halves; 2] {
+        if BITS == 256 {
+            return [[a[0], b[0]], [a[1], b[1]]];
+        }
+        let (low, high) =
+            (self.half_exchange::<BITS>(a[0], b[0]), self.half_exchange::<BITS>(a[1], b[1]));
+        [[low[0], high[0]], [low[1], high[1]]]
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{CacheLine, Cpu, FirstBytes};
+use super::{CacheLine, Cpu, FirstBytes, even_pieces};
 
 const PLACES: [u8; 64] = {
     let (mut places, mut place) = ([0; 64], 0);
@@ -19,6 +19,21 @@ const PLACES: [u8; 64] = {
     places
 };
 
+/// Where each byte of the two results of an exchange comes from. Those of `b` count from 64.
+const fn exchanged_bytes(bits: u32) -> [[u8; 64]; 2] {
+    let (mut from, mut place, bytes) = ([PLACES; 2], 0, (bits / 8) as usize);
+    while place < 64 {
+        if place & bytes == 0 {
+            from[1][place] = (place + bytes) as u8;
+        } else {
+            from[0][place] = (64 + place - bytes) as u8;
+            from[1][place] = (64 + place) as u8;
+        }
+        place += 1;
+    }
+    from
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
 
@@ -26,7 +41,10 @@ impl Avx512 {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("avx512vpopcntdq")
             && super::avx2::Avx2::detect().is_some();
         present.then_some(Self(()))
     }
@@ -34,10 +52,13 @@ impl Avx512 {
 
 impl Cpu for Avx512 {
     type Vector = __m512i;
+    type Half = __m256i;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx2,bmi1,bmi2,popcnt"
+        )]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -109,6 +130,58 @@ impl Cpu for Avx512 {
     fn prefetch<T>(self, data: *const T) {
         // SAFETY: every x86-64 processor can prefetch, and doing so reads nothing.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(data.cast()) }
+    }
+
+    #[inline(always)]
+    fn prefetch_far<T>(self, data: *const T) {
+        // SAFETY: every x86-64 processor can prefetch, and doing so reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(data.cast()) }
+    }
+
+    #[inline(always)]
+    fn half_or(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_or_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn half_without(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_andnot_si256(b, a) }
+    }
+
+    #[inline(always)]
+    fn count_ones(self, vector: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_popcnt_epi64(vector) }
+    }
+
+    #[inline(always)]
+    fn add(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_add_epi64(a, b) }
+    }
+
+    #[inline(always)]
+    fn exchange<const BITS: u32>(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        /// The truth table of "the second where the first is set, else the third".
+        const SELECT: i32 = 0xCA;
+        // SAFETY: `self` proves the features.
+        unsafe {
+            if BITS >= 8 {
+                let [first, second]: [__m512i; 2] = cast(const { exchanged_bytes(BITS) });
+                return [
+                    _mm512_permutex2var_epi8(a, first, b),
+                    _mm512_permutex2var_epi8(a, second, b),
+                ];
+            }
+            let even = _mm512_set1_epi64(even_pieces(BITS) as i64);
+            let by = _mm512_set1_epi64(BITS.into());
+            [
+                _mm512_ternarylogic_epi64::<SELECT>(even, a, _mm512_sllv_epi64(b, by)),
+                _mm512_ternarylogic_epi64::<SELECT>(even, _mm512_srlv_epi64(a, by), b),
+            ]
+        }
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ mod avx512;
 mod portable;
 
 use std::fmt;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -23,7 +24,33 @@ pub(crate) struct CacheLine(pub [u64; 8]);
 
 impl CacheLine {
     pub const BITS: u32 = 512;
+
+    #[inline(always)]
+    pub fn for_each_bit(self, mut visit: impl FnMut(usize)) {
+        let mut words = (0..8).fold(0u32, |live, word| live | u32::from(self.0[word] != 0) << word);
+        let mut line = self;
+        // One loop has one end to mispredict, where a loop for each word would have eight.
+        while words != 0 {
+            let at = words.trailing_zeros() as usize % 8;
+            let word = &mut line.0[at];
+            visit(64 * at + word.trailing_zeros() as usize);
+            *word &= *word - 1;
+            words ^= u32::from(*word == 0) << at;
+        }
+    }
+
+    /// The line in which just these bits are set.
+    #[inline]
+    pub fn with_bits(bits: Range<usize>) -> Self {
+        let below =
+            |end: usize, word: usize| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word) as u32);
+        Self(std::array::from_fn(|word| below(bits.end, word) & !below(bits.start, word)))
+    }
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct HalfLine(pub [u64; 4]);
 
 /// For each bit, the line that has only it.
 pub(crate) static SINGLE_BITS: [CacheLine; CacheLine::BITS as usize] = {
@@ -45,6 +72,11 @@ pub(crate) fn words_mut(lines: &mut [CacheLine]) -> &mut [u64] {
 #[inline(always)]
 pub(crate) fn byte_at(place: usize) -> usize {
     place ^ if cfg!(target_endian = "big") { 7 } else { 0 }
+}
+
+/// The bits of a word's even pieces of so many `bits`, which are fewer than 64.
+const fn even_pieces(bits: u32) -> u64 {
+    u64::MAX / ((1 << (bits % 64)) + 1)
 }
 
 /// The first eight bytes of a line that are not zero, packed from the low end of two words.
@@ -79,6 +111,8 @@ impl FirstBytes {
 /// Proof that the processor has an instruction set, and its operations on a line in registers.
 pub(crate) trait Cpu: Copy + Sync {
     type Vector: Copy;
+    /// A [`HalfLine`] in registers.
+    type Half: Pod;
 
     /// Calls `work` with the instruction set enabled. Only code inlined into `work` gains from
     /// it, so the closure and all that it calls are marked `#[inline(always)]`.
@@ -102,6 +136,29 @@ pub(crate) trait Cpu: Copy + Sync {
     fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> Self::Vector;
     /// Each word moved up by `bits`, which are fewer than 64.
     fn shift_words(self, vector: Self::Vector, bits: u32) -> Self::Vector;
+
+    fn half_or(self, a: Self::Half, b: Self::Half) -> Self::Half;
+    /// `a & !b`.
+    fn half_without(self, a: Self::Half, b: Self::Half) -> Self::Half;
+    /// The number of bits that are set in each word.
+    fn count_ones(self, vector: Self::Vector) -> Self::Vector;
+    /// Word by word.
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Cuts both into pieces of `BITS` bits, a power of two, and exchanges each odd piece of `a` with
+    /// the even piece of `b` below it. That is one step of transposing a matrix of bits.
+    fn exchange<const BITS: u32>(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    /// Hints that `data` will be read in a while, so that it belongs in the second cache.
+    #[inline(always)]
+    fn prefetch_far<T>(self, data: *const T) {
+        self.prefetch(data);
+    }
+
+    /// `line`, turned round so that bit `offset` comes first.
+    #[inline(always)]
+    fn rotated(self, line: &CacheLine, offset: u32) -> Self::Vector {
+        self.windows(&line.0, offset, &CacheLine([0, 64, 128, 192, 256, 320, 384, 448]))
+    }
 
     /// The lowest bit of a vector that is not zero.
     #[inline(always)]
@@ -213,6 +270,14 @@ mod tests {
                 let got = first.places.to_le_bytes().into_iter().zip(first.values.to_le_bytes());
                 let got: Vec<_> = got.filter(|&(_, value)| value != 0).collect();
                 assert_eq!((&got[..], first.more), (&live[..live.len().min(8)], live.len() > 8));
+                assert_eq!(
+                    cpu.store(cpu.count_ones(x)).0,
+                    a.0.map(|word| u64::from(word.count_ones()))
+                );
+                assert_eq!(
+                    cpu.store(cpu.add(x, y)),
+                    CacheLine(from_fn(|k| a.0[k].wrapping_add(b.0[k])))
+                );
                 for i in 0..512 {
                     let got = |vector| bit(cpu.store(vector), i);
                     assert_eq!(got(cpu.spread(x, at)), bit(a, at.into()));

@@ -4,7 +4,7 @@
 use bytemuck::cast;
 use wide::{CmpEq, i8x16, u64x2};
 
-use super::{CacheLine, Cpu, FirstBytes};
+use super::{CacheLine, Cpu, FirstBytes, even_pieces};
 
 type Quarters = [u64x2; 4];
 
@@ -18,6 +18,7 @@ fn quarters(quarter: impl Fn(usize) -> u64x2) -> Quarters {
 
 impl Cpu for Portable {
     type Vector = Quarters;
+    type Half = [u64x2; 2];
 
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -73,6 +74,42 @@ impl Cpu for Portable {
 
     #[inline(always)]
     fn prefetch<T>(self, _: *const T) {}
+
+    #[inline(always)]
+    fn half_or(self, a: Self::Half, b: Self::Half) -> Self::Half {
+        [a[0] | b[0], a[1] | b[1]]
+    }
+
+    #[inline(always)]
+    fn half_without(self, a: Self::Half, b: Self::Half) -> Self::Half {
+        [a[0] ^ (a[0] & b[0]), a[1] ^ (a[1] & b[1])]
+    }
+
+    #[inline(always)]
+    fn count_ones(self, vector: Quarters) -> Quarters {
+        cast(self.store(vector).0.map(|word| u64::from(word.count_ones())))
+    }
+
+    #[inline(always)]
+    fn add(self, a: Quarters, b: Quarters) -> Quarters {
+        quarters(|k| a[k] + b[k])
+    }
+
+    #[inline(always)]
+    fn exchange<const BITS: u32>(self, a: Quarters, b: Quarters) -> [Quarters; 2] {
+        let pair =
+            |x: u64x2, y: u64x2, word: usize| u64x2::from([x.to_array()[word], y.to_array()[word]]);
+        match BITS {
+            256 => [[a[0], a[1], b[0], b[1]], [a[2], a[3], b[2], b[3]]],
+            128 => [[a[0], b[0], a[2], b[2]], [a[1], b[1], a[3], b[3]]],
+            64 => [quarters(|k| pair(a[k], b[k], 0)), quarters(|k| pair(a[k], b[k], 1))],
+            _ => {
+                let differ =
+                    quarters(|k| ((a[k] >> BITS) ^ b[k]) & u64x2::from([even_pieces(BITS); 2]));
+                [quarters(|k| a[k] ^ (differ[k] << BITS)), quarters(|k| b[k] ^ differ[k])]
+            }
+        }
+    }
 
     #[inline(always)]
     fn shift_words(self, vector: Quarters, bits: u32) -> Quarters {
