@@ -43,7 +43,7 @@ use crate::runtime::Launch;
 /// A BOARD is ROWSxCOLS, and stands for every rectangle and position that fits in it. The poison
 /// is at row 1, column 1, and a position is its row lengths, poison row first.
 #[derive(Debug, Parser)]
-#[command(name = "chomp", version, after_help = "Example:\n  chomp tables 12x12")]
+#[command(name = "chomp", version = env!("CHOMP_VERSION"), after_help = "Example:\n  chomp tables 12x12")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
