@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 BOARDS = ["18x18", "20x20", "17x21", "13x27", "10x42", "8x64", "6x150", "4x1000"]
+TILED = ["6x220", "7x130", "8x88", "9x68", "10x54", "11x44", "10x42", "8x64"]
 # None of these was used to fit the planner's constants.
 UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
 
@@ -74,6 +75,10 @@ class Benchmark:
         for board in (board for board in BOARDS if board != "20x20"):
             tables = {f"tables {board}": self.chomp(f"tables {board} --out {self.out}")}
             self.compare(self.of(f"openings {board}") | tables)
+
+    def tiles(self):
+        for board in TILED:
+            self.compare(self.of(f"openings {board}") | self.against_baseline(board))
 
     def threads(self):
         self.compare(self.of("openings 19x19", "openings 19x19 --threads 1"))

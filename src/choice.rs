@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::Error;
 use crate::engines::{
     Engine, Offer, Question, Reply, Standing, families, grundy, hooks, region, saved, sieve,
-    three_row,
+    three_row, tiles,
 };
 use crate::game::Board;
 use crate::runtime::disk;
@@ -20,6 +20,7 @@ const ENGINES: &[&dyn Engine] = &[
     &hooks::Nim,
     &three_row::ThreeRows,
     &sieve::Sieve,
+    &tiles::Tiles,
     &region::LineByLine,
     &families::Following,
     &grundy::GrundyBlocks,
@@ -124,11 +125,9 @@ impl Solver {
 }
 
 fn best_first(a: &Offer, b: &Offer) -> std::cmp::Ordering {
-    let bytes = |offer: &Offer| offer.price.estimate.memory_bytes;
-    match (a.price.fits, b.price.fits) {
-        (true, true) => b.standing.cmp(&a.standing).then(a.seconds().total_cmp(&b.seconds())),
-        (false, false) => bytes(a).partial_cmp(&bytes(b)).unwrap_or(std::cmp::Ordering::Equal),
-        (a_fits, b_fits) => b_fits.cmp(&a_fits),
+    match a.price.fits && b.price.fits {
+        true => b.standing.cmp(&a.standing).then(a.seconds().total_cmp(&b.seconds())),
+        false => a.price.rank(&b.price),
     }
 }
 

@@ -17,7 +17,7 @@ use crate::store::Store;
 use crate::{Error, Solver, TuningError};
 
 const TUNE_HELP: &str = "Force a choice of the planner, which never changes a result: \
-    instruction-set=avx512|avx2|portable, way=lists|shadows, depth=N, block=POSITIONS, \
+    instruction-set=avx512|avx2|portable, way=lists|shadows|tiles, top=N, depth=N, block=POSITIONS, \
     columns=N, symmetry=yes|no, orientation=wide|tall, tile=N, critical-path=yes, cost-terms=yes";
 
 #[derive(Debug, clap::Args)]

@@ -9,7 +9,10 @@ pub(crate) struct Areas(pub u64);
 
 impl Statistic for Areas {
     type Total = Vec<u64>;
-    const INTEREST: Interest = Interest::CountsByCells;
+
+    fn interest(&self) -> Interest {
+        Interest::CountsByCells
+    }
 
     fn empty(&self) -> Vec<u64> {
         vec![0; self.0 as usize + 1]

@@ -116,7 +116,10 @@ impl Openings {
 
 impl Statistic for Openings {
     type Total = Vec<Opening>;
-    const INTEREST: Interest = Interest::TwoSteps;
+
+    fn interest(&self) -> Interest {
+        Interest::FewSteps(2)
+    }
 
     fn empty(&self) -> Vec<Opening> {
         Vec::new()

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::engines::{Cut, Frame, Head, SolvedBlock, Statistic, Tails, View};
+use crate::engines::{Cut, Frame, Head, Interest, SolvedBlock, Statistic, Tails, View};
 use crate::game::{Board, Facts, Rows};
 
 /// Tails up to this rank have their empty rows looked up; about what the first cache holds.
@@ -171,7 +171,15 @@ impl Statistic for Shapes {
         }
     }
 
+    fn interest(&self) -> Interest {
+        Interest::CountsByShape
+    }
+
     fn merge(&self, counts: &mut Vec<u64>, other: Vec<u64>) {
+        self.add_counts(counts, &other);
+    }
+
+    fn add_counts(&self, counts: &mut Vec<u64>, other: &[u64]) {
         counts.iter_mut().zip(other).for_each(|(count, more)| *count += more);
     }
 }

@@ -17,6 +17,10 @@ impl Estimate {
         Self { seconds, memory_bytes: bytes + Magnitude::of(IDLE_BYTES) }
     }
 
+    pub fn with_more_seconds(self, seconds: f64) -> Self {
+        Self { seconds: self.seconds + Magnitude::of(seconds), ..self }
+    }
+
     /// What it holds besides what every process does.
     pub fn own_bytes(self) -> f64 {
         self.memory_bytes.value() - IDLE_BYTES

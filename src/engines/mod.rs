@@ -18,6 +18,7 @@ mod sample;
 pub(crate) mod saved;
 pub(crate) mod sieve;
 pub(crate) mod three_row;
+pub(crate) mod tiles;
 
 pub(crate) use cut::{Cut, Head};
 pub(crate) use estimate::Estimate;

@@ -3,8 +3,8 @@
 use crate::Error;
 use crate::engines::sieve::List;
 use crate::engines::{
-    Collector, Coverage, EachAsked, Frame, LookUp, RankSet, Ranked, Solution, SolvedBlock,
-    Statistic, SweepRanking,
+    Collector, Coverage, EachAsked, Frame, Interest, LookUp, RankSet, Ranked, Solution,
+    SolvedBlock, Statistic, SweepRanking,
 };
 use crate::game::{Board, Facts};
 use crate::solver::Solver;
@@ -95,6 +95,7 @@ pub(super) struct Keep {
     ranking: SweepRanking,
     /// If not all: those among these, which rise.
     among: Option<Vec<u64>>,
+    interest: Interest,
 }
 
 impl Keep {
@@ -108,7 +109,13 @@ impl Keep {
         let coverage = Coverage::of(frame.clone(), head_columns);
         let among = positions.map(|positions| coverage.wanted(positions));
         let ranking = SweepRanking::new(frame.view.swept, head_columns);
-        Collector::new(Self { coverage, ranking, among }, frame, threads)
+        let interest = positions.map_or(Interest::Positions, |positions| {
+            let mut steps = 0;
+            positions(&mut |rows| steps = steps.max(rows.corners() as usize));
+            // A bite adds at most one.
+            Interest::FewSteps(steps + 1)
+        });
+        Collector::new(Self { coverage, ranking, among, interest }, frame, threads)
     }
 }
 
@@ -117,6 +124,10 @@ impl Statistic for Keep {
 
     fn empty(&self) -> Kept {
         Kept::default()
+    }
+
+    fn interest(&self) -> Interest {
+        self.interest
     }
 
     fn add(&self, kept: &mut Kept, facts: Facts) {

@@ -142,7 +142,7 @@ impl<'a> Query<'a> {
 
     fn demand(&self, members: &[usize]) -> Demand {
         let lookups: u64 = members.iter().map(|&at| self.positions[at].cells() + 1).sum();
-        Demand { lookups: lookups as f64, reach: Reach::Play, is_known: true }
+        Demand { lookups: lookups as f64, reach: Reach::Known }
     }
 
     fn question(&self, members: &'a [usize], hull: Region, wanted: Wanted) -> Question<'a> {

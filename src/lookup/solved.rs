@@ -19,19 +19,16 @@ pub(super) const SECONDS_PER_LOOKUP: f64 = 4e-8;
 pub(crate) struct Demand {
     pub(super) lookups: f64,
     pub(super) reach: Reach,
-    /// Whether the only positions that will be answered are known beforehand.
-    pub(super) is_known: bool,
 }
 
 impl Demand {
-    pub const ENDLESS: Self =
-        Self { lookups: f64::INFINITY, reach: Reach::Region, is_known: false };
+    pub const ENDLESS: Self = Self { lookups: f64::INFINITY, reach: Reach::Region };
     pub(super) const ENDLESS_PLAY: Self = Self { reach: Reach::Play, ..Self::ENDLESS };
 
     /// The bytes for the ranks that will be looked up, if that is less than for all P-positions.
     fn bytes_for_known(self, solver: &Solver, board: Board) -> Option<f64> {
         Some(9.0 * self.lookups)
-            .filter(|&bytes| self.is_known && bytes < Kept::bytes(solver, board))
+            .filter(|&bytes| self.reach == Reach::Known && bytes < Kept::bytes(solver, board))
     }
 
     pub fn question(self, solver: &Solver, region: impl Into<Region>) -> Question<'_> {

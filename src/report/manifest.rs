@@ -32,6 +32,7 @@ pub fn manifest(
     json!({
         "program": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
+        "commit": option_env!("CHOMP_COMMIT"),
         "arguments": arguments,
         "conventions": {
             "poison": "row 1, column 1",
@@ -60,6 +61,9 @@ fn board(survey: &BoardSurvey, samples: &[Verification]) -> Value {
         "seconds": seconds(run.time),
         "head_columns": run.way.head_columns,
     });
+    if !run.way.top_rows.is_empty() {
+        record["top_rows"] = run.way.top_rows.clone().into();
+    }
     if let Some(digest) = survey.digest {
         record["digest"] = digest.to_string().into();
     }

@@ -26,6 +26,18 @@ pub fn write_at(file: &SharedFile, offset: u64, bytes: &[u8]) -> io::Result<()> 
     return positioned_io::WriteAt::write_all_at(&mut { file }, offset, bytes);
 }
 
+/// Asks for some bytes to be read ahead, where the system takes such hints.
+pub fn will_read(_file: &SharedFile, _offset: u64, _len: usize) {
+    #[cfg(target_os = "linux")]
+    rustix::fs::fadvise(
+        _file,
+        _offset,
+        std::num::NonZero::new(_len as u64),
+        rustix::fs::Advice::WillNeed,
+    )
+    .ok();
+}
+
 /// Whether `error` says only that the file system does not offer the operation, as Lustre does of
 /// locks unless it is mounted with `flock`, and some SMB and FUSE mounts do of `fsync`.
 pub fn is_unsupported(error: &io::Error) -> bool {

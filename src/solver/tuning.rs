@@ -44,6 +44,9 @@ pub(crate) enum Orientation {
 pub(crate) struct Tuning {
     pub instruction_set: Option<InstructionSet>,
     pub forced: Forced,
+    /// Whether tiles are asked for, and the rows in their tops.
+    pub tiles: bool,
+    pub top: Option<usize>,
     /// The side of a tile of the three-row table.
     pub tile: Option<u32>,
     pub orientation: Option<Orientation>,
@@ -81,7 +84,7 @@ impl Tuning {
             _ if value == first || value == second => Ok(value == first),
             _ => Err(takes(&format!("{first} or {second}"))),
         };
-        let rows = || value.parse().map_err(|_| takes("a number of rows"));
+        let rows = || value.parse::<u32>().map_err(|_| takes("a number of rows"));
         match key {
             "instruction-set" => {
                 let available: Vec<_> = InstructionSet::available().collect();
@@ -89,10 +92,15 @@ impl Tuning {
                 let names = format!("{} on this processor", itertools::join(&available, " or "));
                 tuning.instruction_set = Some(*named.ok_or_else(|| takes(&names))?);
             }
-            "way" if is_first_of("lists", "shadows")? => {
-                tuning.forced.marking = Some(Marking::Lists)
+            "way" => {
+                (tuning.forced.marking, tuning.tiles) = match value {
+                    "lists" => (Some(Marking::Lists), false),
+                    "shadows" => (Some(Marking::Shadows), false),
+                    "tiles" => (None, true),
+                    _ => return Err(takes("lists, shadows or tiles")),
+                }
             }
-            "way" => tuning.forced.marking = Some(Marking::Shadows),
+            "top" => tuning.top = Some(rows()? as usize),
             "depth" => tuning.forced.depth = Some(rows()?),
             "block" => {
                 tuning.forced.block =
@@ -124,6 +132,10 @@ impl Tuning {
         self.forced != Forced::default() || self.orientation.is_some() || self.critical_path
     }
 
+    pub fn forces_tiles(&self) -> bool {
+        self.tiles || self.top.is_some() && self.forced.marking.is_none()
+    }
+
     /// `board`, turned as it is to be swept.
     pub fn orient(&self, board: Board) -> Board {
         match self.orientation {
@@ -137,6 +149,8 @@ impl Tuning {
         let Self {
             instruction_set,
             forced,
+            tiles,
+            top,
             tile,
             orientation,
             symmetry,
@@ -146,6 +160,8 @@ impl Tuning {
         let settings = [
             instruction_set.map(|set| format!("instruction-set={set}")),
             forced.marking.map(|marking| format!("way={marking}")),
+            tiles.then(|| "way=tiles".into()),
+            top.map(|rows| format!("top={rows}")),
             forced.depth.map(|depth| format!("depth={depth}")),
             forced.block.map(|block| format!("block={block}")),
             forced.columns.map(|columns| format!("columns={columns}")),

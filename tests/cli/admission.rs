@@ -11,6 +11,8 @@ const COMMANDS: &[&str] = &[
     "rectangles B --tune orientation=tall",
     "rectangles B --store s",
     "rectangles B --scratch s",
+    "rectangles B --tune way=tiles",
+    "rectangles B --tune way=tiles --scratch s",
     "verify B",
     "tables B --digest --verify",
     "census B",
@@ -36,9 +38,8 @@ const COMMANDS: &[&str] = &[
 
 /// The program watches its own memory, and ends with status 3 and no advice if it passes the limit.
 fn is_refusal(ran: &Ran) -> bool {
-    ["needs about", "needs more memory", "limited to", "at most"]
-        .iter()
-        .any(|words| ran.err.contains(words))
+    let words = ["needs about", "needs more memory", "limited to", "at most", "more than 2^64"];
+    ran.status != 0 && words.iter().any(|words| ran.err.contains(words))
 }
 
 fn hold_to_their_word(seed: u64, rounds: usize, megabytes: std::ops::Range<u32>) {

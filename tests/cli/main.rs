@@ -27,4 +27,5 @@ mod store_format;
 mod tables;
 mod thin_data;
 mod three_row_data;
+mod tiles;
 mod unknown;

@@ -21,8 +21,9 @@ pub fn position(rows: &[u32]) -> Staircase {
     Staircase::from_rows(rows).unwrap()
 }
 
-pub const TUNINGS: [&str; 6] = [
+pub const TUNINGS: [&str; 7] = [
     "",
+    "--tune way=tiles --threads 3",
     "--threads 3 --tune way=shadows,depth=1",
     "--tune way=shadows,depth=3,instruction-set=portable",
     "--tune way=lists,depth=2 --threads 1",

@@ -34,6 +34,15 @@ impl Price {
         estimate.memory_bytes = estimate.memory_bytes + Magnitude::of(bytes);
         Self { estimate, fits: estimate.memory_bytes.value() <= solver.memory as f64 }
     }
+
+    /// The quickest that fits comes first, or else the leanest.
+    pub fn rank(&self, other: &Self) -> std::cmp::Ordering {
+        let cost = |Self { estimate, fits }: &Self| {
+            if *fits { estimate.seconds } else { estimate.memory_bytes }
+        };
+        let by_cost = cost(self).partial_cmp(&cost(other)).unwrap_or(std::cmp::Ordering::Equal);
+        other.fits.cmp(&self.fits).then(by_cost)
+    }
 }
 
 impl Estimate {

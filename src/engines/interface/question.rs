@@ -62,6 +62,8 @@ pub(crate) enum Reach {
     Region,
     /// What play leads to from some positions. An engine may know of others too.
     Play,
+    /// The same, for a single move from positions that are known beforehand.
+    Known,
 }
 
 /// The values that are found for each position, besides its outcome.
@@ -172,7 +174,8 @@ impl<'a> Question<'a> {
     }
 
     pub fn is_for_play(&self) -> bool {
-        matches!(self.need, Need::LookUps(_, Reach::Play)) && self.wanted == Wanted::OUTCOMES
+        matches!(self.need, Need::LookUps(_, Reach::Play | Reach::Known))
+            && self.wanted == Wanted::OUTCOMES
     }
 }
 

@@ -69,6 +69,8 @@ pub(crate) struct Way {
     /// The columns in the heads of its blocks, and the least length of each row in a head.
     pub head_columns: usize,
     pub least_head_lengths: Option<Vec<u32>>,
+    /// The rows in the tops of its tiles, in turn.
+    pub top_rows: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +82,7 @@ pub(crate) struct Run {
 
 impl Way {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), head_columns: 0, least_head_lengths: None }
+        Self { name: name.into(), head_columns: 0, least_head_lengths: None, top_rows: Vec::new() }
     }
 }
 

@@ -12,10 +12,19 @@ pub(crate) type Batch<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Facts));
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interest {
     Positions,
-    /// Those with at most two different row lengths, which is what a bite in a bar leaves.
-    TwoSteps,
+    /// Those with at most so many different row lengths. A bite in a bar leaves two.
+    FewSteps(usize),
     /// How many there are with each number of cells, from 0.
     CountsByCells,
+    /// How many there are with each number of rows and of columns, from 1, row by row.
+    CountsByShape,
+}
+
+impl Interest {
+    /// The most different row lengths in a position that has to be shown, if no counts are.
+    pub fn most_steps(self) -> usize {
+        if let Self::FewSteps(steps) = self { steps } else { usize::MAX }
+    }
 }
 
 /// Something that sees each position once, on any thread and in no fixed order. An error from it
@@ -46,11 +55,14 @@ pub(crate) trait Sink: Sync {
 /// To add one, implement this in a file of `collect/`, and run a [`Collector`] of it.
 pub(crate) trait Statistic: Sync + 'static {
     type Total: Send;
-    const INTEREST: Interest = Interest::Positions;
 
     fn empty(&self) -> Self::Total;
     fn add(&self, total: &mut Self::Total, facts: Facts);
     fn merge(&self, total: &mut Self::Total, other: Self::Total);
+
+    fn interest(&self) -> Interest {
+        Interest::Positions
+    }
 
     /// The block is not empty.
     #[inline]
@@ -102,7 +114,7 @@ impl<S: Statistic> Sink for Collector<S> {
     }
 
     fn interest(&self) -> Interest {
-        S::INTEREST
+        self.statistic.interest()
     }
 
     fn take_counts(&self, counts: &[u64]) {

@@ -52,8 +52,11 @@ impl Engine for Sieve {
                 run(job, &plan, view, None, sinks)
             }))
         };
-        let standing =
-            if solver.tuning.forces_sieve() { Standing::Preferred } else { Standing::Usual };
+        let standing = if solver.tuning.forces_sieve() && !solver.tuning.forces_tiles() {
+            Standing::Preferred
+        } else {
+            Standing::Usual
+        };
         Ok(Offer::new(asked, price, stage, start).streaming(question).with_standing(standing))
     }
 }
@@ -147,6 +150,7 @@ pub(crate) fn run(
         name: plan.marking.to_string(),
         head_columns: plan.cut.columns(),
         least_head_lengths,
+        top_rows: Vec::new(),
     };
     #[cfg(feature = "mpi")]
     if let Some(cluster) = job.solver.cluster.as_ref().filter(|_| plan.is_shared()) {
@@ -191,7 +195,15 @@ fn followed(tuning: &Tuning, plan: &Plan, view: View) -> Tuning {
         columns: Some(cut.columns() as u32),
     };
     let orientation = tuning.orientation.filter(|_| tuning.orient(swept) == swept);
-    Tuning { forced, orientation, symmetry: Some(view.is_mirrored()), tile: None, ..*tuning }
+    Tuning {
+        forced,
+        orientation,
+        symmetry: Some(view.is_mirrored()),
+        tile: None,
+        tiles: false,
+        top: None,
+        ..*tuning
+    }
 }
 
 fn probe(board: &str, marking: Marking, instruction_set: InstructionSet) -> Result<f64, Error> {

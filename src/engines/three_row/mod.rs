@@ -14,7 +14,7 @@ pub(crate) use table::Table;
 use table::estimate;
 
 use crate::Error;
-use crate::engines::{Frame, Interest, Sink};
+use crate::engines::{Frame, Sink};
 use crate::game::{Board, Facts, Rows};
 
 /// The longest third row in a board of two or three rows.
@@ -30,7 +30,7 @@ impl Table<'_> {
         self.for_each_row(last_r(board), board.cols(), &|r, first_rows| {
             sinks.iter().try_for_each(|sink| {
                 // Of two steps are only (p, r, r) and, at the end of the row, (q, q, r).
-                let has_only_ends = sink.interest() == Interest::TwoSteps && r > 0;
+                let has_only_ends = sink.interest().most_steps() <= 2 && r > 0;
                 let step =
                     if has_only_ends { first_rows.len().saturating_sub(1).max(1) } else { 1 };
                 sink.take(&mut |visit: &mut dyn FnMut(Facts)| {

@@ -1,0 +1,92 @@
+//! What the tiles of one split take, for each length of the pivot.
+
+use super::batches::LANES;
+use super::floor::Starts;
+use super::pages::PAGE_BYTES;
+use super::split::Split;
+use super::strip::{STRIP, shadow_starts};
+
+// Times on one thread, from profiles of boards with 6 to 12 rows and 10¹¹ positions.
+const SECONDS_PER_TILE: f64 = 2.4e-6;
+const SECONDS_PER_TILE_AND_BOTTOM_ROW: f64 = 3.3e-7;
+const SECONDS_PER_RUN_AND_BOTTOM_ROW: f64 = 3e-9;
+/// A line is one top in one strip.
+const SECONDS_PER_LINE: f64 = 7e-9;
+const SECONDS_PER_LINE_AND_TOP_ROW: f64 = 2.4e-9;
+/// For a row as long as the one below it, whose shadow is copied or comes from the floor.
+const SECONDS_PER_FLAT_ROW: f64 = 1.1e-8;
+/// Dealing the tops of a split is for one thread alone.
+const SECONDS_TO_DEAL_A_ROW: f64 = 2.2e-8;
+
+/// Besides those that the tops fill, there are at most about so many batches for each level of tops.
+const SPARE_BATCHES_PER_LEVEL: f64 = 0.85;
+/// The shadows of the bottom's rows have room to grow, and what they outgrow is not all used again.
+const BOTTOM_SLACK: f64 = 1.7;
+
+/// The work and the memory for one length of the pivot.
+pub struct Cost {
+    pub tiles: f64,
+    /// On one thread.
+    pub seconds: f64,
+    /// Of the pivot's shadow, once it is widened for the next.
+    pub pages: f64,
+    pub floor_pages: f64,
+    pub bottom_bytes: f64,
+}
+
+impl Cost {
+    pub fn bytes(&self, pages_in_memory: f64) -> f64 {
+        let handles = 32.0 * self.pages;
+        (self.pages.min(pages_in_memory) + self.floor_pages) * PAGE_BYTES as f64
+            + self.bottom_bytes
+            + handles
+    }
+}
+
+fn batches(split: &Split, pivot: u32) -> f64 {
+    let levels =
+        1.0 + split.top.iter().map(|limit| f64::from(limit - pivot.max(split.base))).sum::<f64>();
+    levels.max(split.tops(pivot) as f64 / LANES as f64 + SPARE_BATCHES_PER_LEVEL * levels)
+}
+
+/// For each pivot below the split's end.
+pub fn costs(split: &Split, starts: &Starts) -> impl Iterator<Item = Cost> {
+    let (above, below) = (split.top.len() as f64, split.bottom.len() as f64);
+    let strips = |pivot: u32| (split.bottoms(pivot) as f64 / STRIP as f64).ceil();
+    (0..split.end).map(move |pivot| {
+        let (tops, batches) = (split.tops(pivot) as f64, batches(split, pivot));
+        let (tiles, lines) = (batches * strips(pivot), tops * strips(pivot));
+        let starts = starts.counts[pivot.max(split.base) as usize] as f64;
+        let flat_rows = above * (starts / tops).min(1.0);
+        let seconds = tiles * (SECONDS_PER_TILE + below * SECONDS_PER_TILE_AND_BOTTOM_ROW)
+            + batches * split.runs(pivot) * below * SECONDS_PER_RUN_AND_BOTTOM_ROW
+            + lines
+                * (SECONDS_PER_LINE
+                    + above * SECONDS_PER_LINE_AND_TOP_ROW
+                    + flat_rows * SECONDS_PER_FLAT_ROW);
+        let floor_pages = if pivot < split.base {
+            0.0
+        } else {
+            (starts / LANES as f64).ceil() * strips(pivot + 1)
+        };
+        let places = shadow_starts(split, pivot).last().unwrap_or(0) as f64;
+        let bottom_bytes = batches * places * (LANES / 8) as f64 * BOTTOM_SLACK;
+        Cost { tiles, seconds, pages: batches * strips(pivot + 1), floor_pages, bottom_bytes }
+    })
+}
+
+pub fn seconds_to_deal(split: &Split) -> f64 {
+    split.tops(0) as f64 * split.top.len() as f64 * SECONDS_TO_DEAL_A_ROW
+}
+
+/// About how many slots the top's shadows take.
+pub fn slots(split: &Split) -> f64 {
+    let rows = split.top.len();
+    split.starts(rows - 1, split.base) as f64 + (rows * LANES) as f64
+}
+
+/// Of the tables of its batches.
+pub fn table_bytes(split: &Split) -> f64 {
+    let rows = split.top.len() as f64;
+    batches(split, 0) * LANES as f64 * (8.0 + 6.0 * rows) + 8.0 * rows * slots(split)
+}

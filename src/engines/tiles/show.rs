@@ -1,0 +1,189 @@
+//! Showing sinks the P-positions of a solved tile. Most sinks want so little of them that they need not
+//! be taken apart one by one.
+
+use super::batches::Batch;
+use super::counts::Counts;
+use super::split::{MOST_ROWS, Split, steps};
+use super::strip::{Run, Strip};
+use super::tile::Tops;
+use super::transpose::Tile;
+use crate::Error;
+use crate::engines::{Frame, Interest, Sink};
+use crate::game::{Facts, Rows};
+use crate::runtime::kernel::{CacheLine, Cpu};
+
+fn takes_counts(frame: &Frame, sink: &dyn Sink) -> bool {
+    sink.interest() == Interest::CountsByShape && frame.region.is_none()
+}
+
+/// The most different lengths of row in a position that one of `sinks` has to be shown.
+pub fn most_steps(frame: &Frame, sinks: &[&dyn Sink]) -> usize {
+    let taking = sinks.iter().filter(|&&sink| !takes_counts(frame, sink));
+    taking.map(|sink| sink.interest().most_steps()).max().unwrap_or(0)
+}
+
+/// A top whose positions are wanted if their bottoms add no more than some steps.
+pub struct Wanted {
+    lane: u8,
+    spare_steps: u8,
+}
+
+/// One thread's link to the sinks, for one strip at a time.
+pub struct Presenter<'a> {
+    split: &'a Split,
+    frame: &'a Frame,
+    sinks: &'a [&'a dyn Sink],
+    counts: Option<Counts>,
+    most_steps: usize,
+    /// For each number of steps: the strip's bottoms that add no more than that to the pivot's.
+    wanted: [CacheLine; MOST_ROWS + 1],
+    /// For each of its bottoms, the number of its run.
+    runs: Vec<u16>,
+}
+
+impl<'a> Presenter<'a> {
+    pub fn new(split: &'a Split, frame: &'a Frame, sinks: &'a [&'a dyn Sink]) -> Self {
+        let counts =
+            sinks.iter().any(|&sink| takes_counts(frame, sink)).then(|| Counts::new(split));
+        let most_steps = most_steps(frame, sinks);
+        Self {
+            split,
+            frame,
+            sinks,
+            counts,
+            most_steps,
+            wanted: Default::default(),
+            runs: Vec::new(),
+        }
+    }
+
+    pub fn begin(&mut self, strip: &Strip) {
+        self.counts.iter_mut().for_each(|counts| counts.begin(strip));
+        self.wanted = Default::default();
+        self.runs.clear();
+        let last = self.split.bottom.len() - 1;
+        for (number, Run { start, count, first_bottom, .. }) in (0..).zip(&strip.runs) {
+            self.runs.resize(usize::from(start + count), number);
+            let above_last = itertools::chain(
+                [strip.pivot],
+                first_bottom[..last].iter().map(|&length| length.into()),
+            );
+            let (added, above) = (steps(above_last.clone()).saturating_sub(1), above_last.last());
+            if added < self.most_steps {
+                for (bottom, length) in
+                    (usize::from(*start)..self.runs.len()).zip(u32::from(first_bottom[last])..)
+                {
+                    let added = added + usize::from(length > 0 && Some(length) != above);
+                    self.wanted[added].0[bottom / 64] |= 1 << (bottom % 64);
+                }
+            }
+        }
+        for steps in 1..self.wanted.len() {
+            let fewer = self.wanted[steps - 1];
+            self.wanted[steps].0.iter_mut().zip(fewer.0).for_each(|(word, more)| *word |= more);
+        }
+    }
+
+    /// The lanes that the sinks may want with this pivot.
+    pub fn wanted(&self, tops: &Tops, pivot: u32) -> Vec<Wanted> {
+        let wanted = |&[lane, steps]: &[u8; 2]| {
+            let last_row = u32::from(tops.batch.lengths[(usize::from(lane) + 1) * tops.rows - 1]);
+            let steps = usize::from(steps) + usize::from(pivot > 0 && last_row > pivot);
+            let spare = self.most_steps.checked_sub(steps).filter(|_| last_row >= pivot)?;
+            Some(Wanted { lane, spare_steps: spare.min(MOST_ROWS) as u8 })
+        };
+        tops.batch.wanted.iter().filter_map(wanted).collect()
+    }
+
+    /// `found` has a line for each top of `batch`, which is empty unless its lane is `live`.
+    pub fn show<C: Cpu>(
+        &mut self,
+        cpu: C,
+        strip: &Strip,
+        batch: &Batch,
+        wanted: &[Wanted],
+        live: &[u8],
+        found: &Tile,
+    ) -> Result<(), Error> {
+        if let Some(counts) = &mut self.counts {
+            cpu.enter(
+                #[inline(always)]
+                || counts.add(cpu, strip.pivot, batch, live, found),
+            );
+        }
+        let is_wanted = |lane: &Wanted| !cpu.is_zero(self.wanted_of(cpu, lane, found));
+        let Some(first) = cpu.enter(
+            #[inline(always)]
+            || wanted.iter().position(is_wanted),
+        ) else {
+            return Ok(());
+        };
+        for sink in self.sinks.iter().filter(|&&sink| !takes_counts(self.frame, sink)) {
+            sink.take(&mut |visit| {
+                cpu.enter(
+                    #[inline(always)]
+                    || {
+                        for wanted in &wanted[first..] {
+                            let found = self.wanted_of(cpu, wanted, found);
+                            if !cpu.is_zero(found) {
+                                self.show_top(
+                                    strip,
+                                    batch,
+                                    wanted.lane.into(),
+                                    cpu.store(found),
+                                    visit,
+                                );
+                            }
+                        }
+                    },
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn wanted_of<C: Cpu>(&self, cpu: C, wanted: &Wanted, found: &Tile) -> C::Vector {
+        cpu.and(
+            cpu.load(&found[usize::from(wanted.lane)]),
+            cpu.load(&self.wanted[usize::from(wanted.spare_steps)]),
+        )
+    }
+
+    #[inline(always)]
+    fn show_top(
+        &self,
+        strip: &Strip,
+        batch: &Batch,
+        lane: usize,
+        found: CacheLine,
+        visit: &mut dyn FnMut(Facts),
+    ) {
+        let (above, below) = (self.split.top.len(), self.split.bottom.len());
+        let mut lengths = [0; 2 * MOST_ROWS + 1];
+        lengths
+            .iter_mut()
+            .zip(&batch.lengths[lane * above..][..above])
+            .for_each(|(length, &own)| *length = own.into());
+        lengths[above] = strip.pivot;
+        found.for_each_bit(
+            #[inline(always)]
+            |bottom| {
+                let run = &strip.runs[usize::from(self.runs[bottom])];
+                lengths[above + 1..][..MOST_ROWS].copy_from_slice(&run.first_bottom.map(u32::from));
+                lengths[above + below] += bottom as u32 - u32::from(run.start);
+                self.frame.show(
+                    Rows::new(&lengths[..=above + below]),
+                    &mut Vec::new(),
+                    &mut *visit,
+                );
+            },
+        );
+    }
+
+    pub fn finish(self) {
+        let Some(counts) = self.counts.map(Counts::finish) else { return };
+        let counting = self.sinks.iter().filter(|&&sink| takes_counts(self.frame, sink));
+        counting.for_each(|sink| sink.take_counts(&counts));
+    }
+}

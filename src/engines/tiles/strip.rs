@@ -1,0 +1,165 @@
+//! Some bottoms in a row, and what is the same in all their tiles.
+
+use std::ops::Range;
+
+use super::split::{MOST_ROWS, Split, Transfer};
+
+/// The bottoms in a strip.
+pub const STRIP: usize = 512;
+
+/// Bottoms that differ only in their last row, which grows by one from each to the next.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// Where it begins in the strip.
+    pub start: u16,
+    pub count: u16,
+    /// How many of the strip's transfers come just before it.
+    pub transfers: u16,
+    /// Whether its last row begins at 0, and so with no shadow.
+    pub is_fresh: bool,
+    /// For each row but the last: where the shadow of its first bottom is.
+    pub places: [u32; MOST_ROWS - 1],
+    pub first_bottom: [u16; MOST_ROWS],
+}
+
+/// The places before those of the shadows. One is always empty. The other carries the last row's
+/// shadow from one strip to the next.
+pub const EMPTY: usize = 0;
+pub const LAST_ROW: usize = 1;
+
+#[derive(Default)]
+pub struct Strip {
+    pub pivot: u32,
+    /// Among the strips of its pivot.
+    pub number: usize,
+    pub len: usize,
+    pub runs: Vec<Run>,
+    /// These widen or empty the shadows of the bottom's rows.
+    pub transfers: Vec<Transfer>,
+    /// The lines that hold the places which it uses, rising.
+    pub lines: Vec<u32>,
+    /// These widen the pivot's shadow for the next pivot. They start in this strip, and each ends in one
+    /// strip, counting from the first bottom of all.
+    pub bequests: Vec<Transfer>,
+}
+
+pub fn strips(split: &Split, pivot: u32) -> usize {
+    (split.bottoms(pivot) as usize).div_ceil(STRIP)
+}
+
+/// Where each row's shadow begins, and last the number of places. A shadow has a place for each choice of
+/// the rows below its own.
+pub fn shadow_starts(split: &Split, pivot: u32) -> impl Iterator<Item = usize> {
+    let sizes = (1..split.bottom.len()).map(move |row| split.ends(row, pivot + 1) as usize);
+    itertools::chain([LAST_ROW + 1], sizes).scan(0usize, |end, size| {
+        *end = size.saturating_add(*end);
+        Some(*end)
+    })
+}
+
+impl Strip {
+    pub fn plan(&mut self, split: &Split, pivot: u32, number: usize) {
+        let first = number * STRIP;
+        (self.pivot, self.number) = (pivot, number);
+        self.len = STRIP.min(split.bottoms(pivot) as usize - first);
+        self.plan_runs(split, first);
+        self.list_lines(split.bottom.len() - 1);
+        self.bequests.clear();
+        if pivot < split.pivot {
+            split.widening(0, pivot + 1).for_each(|transfer| self.add_bequests(transfer, first));
+        }
+    }
+
+    fn plan_runs(&mut self, split: &Split, first: usize) {
+        self.runs.clear();
+        self.transfers.clear();
+        let last = split.bottom.len() - 1;
+        let starts = Vec::from_iter(shadow_starts(split, self.pivot));
+        let mut bottom = bottom_with_number(split, first as u64);
+        let mut start = 0;
+        while start < self.len {
+            let longest = |row: usize| {
+                split.bottom[row].min(if row == 0 { self.pivot } else { bottom[row - 1] })
+            };
+            let (before, is_fresh) = (self.transfers.len(), bottom[last] == 0);
+            if is_fresh {
+                // The last row that is not empty has just grown, and those below it begin anew.
+                for row in (0..last).rev() {
+                    let moved = |x: Transfer| Transfer {
+                        from: starts[row] + x.from,
+                        to: starts[row] + x.to,
+                        ..x
+                    };
+                    if bottom[row] > 0 {
+                        self.transfers.extend(split.widening(row + 1, bottom[row]).map(moved));
+                        break;
+                    }
+                    self.transfers.push(Transfer { from: EMPTY, to: starts[row], count: 1 });
+                }
+            }
+            let (mut places, mut below) = ([0; _], 0);
+            for row in (0..last).rev() {
+                below += split.ends(row + 1, bottom[row + 1]) as usize;
+                places[row] = (starts[row] + below) as u32;
+            }
+            let count = (self.len - start).min((longest(last) + 1 - bottom[last]) as usize);
+            self.runs.push(Run {
+                start: start as u16,
+                count: count as u16,
+                transfers: (self.transfers.len() - before) as u16,
+                is_fresh,
+                places,
+                first_bottom: bottom.map(|length| length as u16),
+            });
+            start += count;
+            let Some(row) = (0..last).rev().find(|&row| bottom[row] < longest(row)) else { break };
+            bottom[row] += 1;
+            bottom[row + 1..].fill(0);
+        }
+    }
+
+    fn list_lines(&mut self, rows: usize) {
+        let mut stretches: Vec<Range<u32>> = Vec::new();
+        for row in 0..rows {
+            for run in &self.runs {
+                let own = run.places[row] / 2..(run.places[row] + u32::from(run.count)).div_ceil(2);
+                match stretches.last_mut() {
+                    Some(last) if (last.start..=last.end).contains(&own.start) => {
+                        last.end = last.end.max(own.end)
+                    }
+                    _ => stretches.push(own),
+                }
+            }
+        }
+        stretches.sort_unstable_by_key(|stretch| stretch.start);
+        self.lines.clear();
+        self.lines.push(LAST_ROW as u32 / 2);
+        for stretch in stretches {
+            let next = self.lines[self.lines.len() - 1] + 1;
+            self.lines.extend(stretch.start.max(next)..stretch.end);
+        }
+    }
+
+    /// Adds the part of `transfer` that starts in this strip, whose first bottom has this number.
+    fn add_bequests(&mut self, transfer: Transfer, first: usize) {
+        let end = (transfer.from + transfer.count).min(first + self.len);
+        let mut from = transfer.from.max(first);
+        while from < end {
+            let to = transfer.to + from - transfer.from;
+            let count = (end - from).min(STRIP - to % STRIP);
+            self.bequests.push(Transfer { from: from - first, to, count });
+            from += count;
+        }
+    }
+}
+
+/// Bottoms are numbered in lexicographic order.
+fn bottom_with_number(split: &Split, mut number: u64) -> [u32; MOST_ROWS] {
+    let mut bottom = [0; _];
+    for (row, &limit) in split.bottom.iter().enumerate() {
+        bottom[row] =
+            (1..=limit).take_while(|&length| split.ends(row, length) <= number).count() as u32;
+        number -= split.ends(row, bottom[row]);
+    }
+    bottom
+}
