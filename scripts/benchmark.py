@@ -153,7 +153,7 @@ class Benchmark:
 
 
 def main():
-    groups = ["speed", "tables", "threads", "store_costs", "claims", "estimates", "engines", "regions", "large", "others"]
+    groups = ["speed", "tables", "tiles", "threads", "store_costs", "claims", "estimates", "engines", "regions", "large", "others"]
     with_mpi = ["cluster", "cluster_memory", "cluster_traffic"]
     parser = argparse.ArgumentParser(description=__doc__)
     choices = f"{', '.join(groups)} (the default) and, built with MPI, {', '.join(with_mpi)}"

@@ -22,8 +22,8 @@ const LEAST_SECONDS: f64 = 4e-3;
 const SECONDS_TO_SHOW: f64 = 1e-8;
 /// Below this many P-positions for each look-up, the sieve's blocks are the leaner way to keep them.
 const P_POSITIONS_PER_LOOKUP: f64 = 10.0;
-/// Lists can take a tenth of the memory, so they are better if they are nearly as fast.
-const HANDICAP_PER_BYTE: f64 = 1e-9;
+/// A plan that is much leaner is better if it is nearly as fast. Lists can take a tenth of the memory.
+const HANDICAP_PER_BYTE: f64 = 2.6e-9;
 /// A plan that spills leaves this share of the memory spare.
 const SPARE_SHARE: f64 = 0.03;
 
@@ -78,7 +78,9 @@ impl Engine for Tiles {
         let plans = candidates(&limits, solver.tuning.top)
             .into_iter()
             .map(|splits| priced(solver, splits, held));
-        let Some((plan, mut price)) = plans.min_by(|(_, a), (_, b)| a.rank(b)) else {
+        let Some((plan, mut price)) =
+            plans.min_by(|(_, a), (_, b)| handicapped(solver, *a).rank(&handicapped(solver, *b)))
+        else {
             return Err(Error::PastLimit(format!("{asked} has too many tops for tiles")));
         };
         if question.seconds_each > 0.0 {
@@ -115,7 +117,7 @@ impl Engine for Tiles {
             // No position outside the region's limits is passed over.
             offer.handicap = 0.0;
         }
-        offer.handicap += (offer.bytes() - held) * HANDICAP_PER_BYTE;
+        offer.handicap += handicap(solver, offer.bytes() - held);
         Ok(offer.with_standing(if solver.tuning.forces_tiles() {
             Standing::Preferred
         } else {
@@ -134,6 +136,16 @@ fn candidates(limits: &[u32], forced: Option<usize>) -> Vec<Vec<Split>> {
         Some(only) => vec![only],
         None => alone().chain(quickest_chain(&splits)).collect(),
     }
+}
+
+/// What counts against holding so many bytes.
+fn handicap(solver: &Solver, bytes: f64) -> f64 {
+    bytes * HANDICAP_PER_BYTE / solver.threads.get().min(2) as f64
+}
+
+fn handicapped(solver: &Solver, price: Price) -> Price {
+    let seconds = handicap(solver, price.estimate.own_bytes());
+    Price { estimate: price.estimate.with_more_seconds(seconds), ..price }
 }
 
 fn priced(solver: &Solver, splits: Vec<Split>, held: f64) -> (Plan, Price) {

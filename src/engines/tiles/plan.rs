@@ -89,12 +89,11 @@ impl Plan {
     pub fn new(splits: Vec<Split>, threads: usize, instruction_set: InstructionSet) -> Self {
         // Each thread needs a leg of its own, and a pivot can have as few as a hundred batches.
         let batches_in_leg = (64 / threads).clamp(4, 32);
-        let strips_in_pass = if splits[0].bottom.len() > 3 { 4 } else { 2 };
         Self {
             splits,
             threads,
             instruction_set,
-            strips_in_pass,
+            strips_in_pass: 4,
             batches_in_leg,
             pages_in_memory: None,
         }

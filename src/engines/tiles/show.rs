@@ -84,15 +84,19 @@ impl<'a> Presenter<'a> {
         }
     }
 
-    /// The lanes that the sinks may want with this pivot.
-    pub fn wanted(&self, tops: &Tops, pivot: u32) -> Vec<Wanted> {
-        let wanted = |&[lane, steps]: &[u8; 2]| {
-            let last_row = u32::from(tops.batch.lengths[(usize::from(lane) + 1) * tops.rows - 1]);
-            let steps = usize::from(steps) + usize::from(pivot > 0 && last_row > pivot);
-            let spare = self.most_steps.checked_sub(steps).filter(|_| last_row >= pivot)?;
-            Some(Wanted { lane, spare_steps: spare.min(MOST_ROWS) as u8 })
-        };
-        tops.batch.wanted.iter().filter_map(wanted).collect()
+    /// The lanes that the sinks may want. From the lane `first_above` on, the pivot is a step of its own.
+    pub fn wanted(&self, tops: &Tops, first_above: usize) -> Vec<Wanted> {
+        let mut wanted = Vec::new();
+        for &[lane, steps] in &tops.batch.wanted {
+            let steps = usize::from(steps) + usize::from(usize::from(lane) >= first_above);
+            if steps <= self.most_steps && usize::from(lane) >= tops.lanes.start {
+                wanted.push(Wanted {
+                    lane,
+                    spare_steps: (self.most_steps - steps).min(MOST_ROWS) as u8,
+                });
+            }
+        }
+        wanted
     }
 
     /// `found` has a line for each top of `batch`, which is empty unless its lane is `live`.

@@ -241,10 +241,12 @@ impl<'a> Stage<'_, 'a> {
     ) -> Visit<'b, 'a> {
         let (split, rows, pivot) = (self.split, self.batches.rows, pass.pivot);
         if pass.strips.start == 0 {
-            let lines = shadow_starts(split, pivot).last().unwrap_or(0).div_ceil(2);
-            if shadows.of_bottom.len() < lines {
+            let lines = |pivot| shadow_starts(split, pivot).last().unwrap_or(0).div_ceil(2);
+            let needed = lines(pivot);
+            if shadows.of_bottom.len() < needed {
                 // What it holds is no longer needed. Some spare room saves making it anew for each pivot.
-                shadows.of_bottom = vec![CacheLine::default(); lines + lines / 4];
+                let most = lines(batch.last_pivot().min(split.end - 1));
+                shadows.of_bottom = vec![CacheLine::default(); most.min(needed + needed / 4)];
             }
         }
         self.sweep.pages.will_read(shadows.of_pivot.get(pass.strips.clone()).unwrap_or_default());
@@ -260,7 +262,8 @@ impl<'a> Stage<'_, 'a> {
             ),
             None => (on_floor(), None),
         };
-        Visit { wanted: presenter.wanted(&tops, pivot), tops, resting, for_floor, shadows }
+        let first_above = if pivot == 0 { LANES } else { batch.first_lane(rows, pivot + 1) };
+        Visit { wanted: presenter.wanted(&tops, first_above), tops, resting, for_floor, shadows }
     }
 
     fn end_visit(&self, pass: &Pass, visit: Visit<'_, 'a>) {
