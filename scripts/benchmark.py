@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-BOARDS = ["18x18", "20x20", "17x21", "13x27", "10x42", "8x64", "6x150", "4x1000"]
+BOARDS = ["18x18", "20x20", "17x21", "13x27", "4x1000"]
 TILED = ["6x220", "7x130", "8x88", "9x68", "10x54", "11x44", "10x42", "8x64"]
 # None of these was used to fit the planner's constants.
 UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
@@ -86,7 +86,7 @@ class Benchmark:
     def store_costs(self):
         for board in ["10x42", "20x20"]:
             stored = {"with a store": self.chomp(f"openings {board} --store {self.store}")}
-            self.compare(self.of(f"openings {board}") | stored)
+            self.compare(self.of(f"openings {board} --tune way=lists") | stored)
             size = sum(file.stat().st_size for file in Path(self.store).glob("*/*"))
             counts = subprocess.check_output(self.chomp(f"rectangles {board} --store {self.store}"))
             count = int(counts.split()[-1].split(b",")[3])
@@ -134,7 +134,7 @@ class Benchmark:
     def cluster(self):
         for board in ["20x20", "10x42"]:
             shared = {"on two ranks of one thread": self.on_ranks(2, f"openings {board} --quiet")}
-            self.compare(self.of(f"openings {board} --threads 2") | shared)
+            self.compare(self.of(f"openings {board} --threads 2 --tune way=lists") | shared)
 
     def cluster_memory(self):
         self.compare(self.of("openings 21x21"), 1)
