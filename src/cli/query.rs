@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::monitor::say;
 use super::{Context, Done, Failure, dialogue};
+use crate::Solver;
 use crate::game::{Board, Staircase};
 use crate::report::{Fault, PositionFile, PositionFileError};
 use crate::requests::{Query, QuerySticks};
@@ -72,7 +73,8 @@ pub fn single(arguments: &[String]) -> Result<Staircase, Failure> {
     }
 }
 
-fn from_file(path: &Path, fields: &[String], memory: u64) -> Result<Vec<Staircase>, Failure> {
+fn from_file(path: &Path, fields: &[String], solver: &Solver) -> Result<Vec<Staircase>, Failure> {
+    let memory = solver.reserve("reading positions", 0.0)? as u64;
     let (name, read) = if path == Path::new("-") {
         ("standard input".into(), PositionFile::read(io::stdin(), fields, memory))
     } else {
@@ -111,10 +113,8 @@ pub fn run(args: Args, context: &Context) -> Done {
         && args.file.as_deref() == Some(Path::new("-"));
     if let Some(path) = args.file.as_ref().filter(|_| !is_dialogue) {
         // The file's list can be long, and is not copied.
-        let typed = std::mem::replace(
-            &mut positions,
-            from_file(path, &args.fields, context.solver.memory)?,
-        );
+        let typed =
+            std::mem::replace(&mut positions, from_file(path, &args.fields, &context.solver)?);
         positions.splice(..0, typed);
     }
     let query = Query { positions, with, within: None };
