@@ -21,7 +21,7 @@ const SECONDS_TO_DEAL_A_ROW: f64 = 2.2e-8;
 /// Besides those that the tops fill, there are at most about so many batches for each level of tops.
 const SPARE_BATCHES_PER_LEVEL: f64 = 0.85;
 /// The shadows of the bottom's rows have room to grow, and what they outgrow is not all used again.
-const BOTTOM_SLACK: f64 = 1.7;
+const BOTTOM_SLACK: f64 = 2.0;
 
 /// The work and the memory for one length of the pivot.
 pub struct Cost {
@@ -56,7 +56,8 @@ pub fn costs(split: &Split, starts: &Starts) -> impl Iterator<Item = Cost> {
     (0..split.end).map(move |pivot| {
         let (tops, batches) = (split.tops(pivot) as f64, batches(split, pivot));
         let (tiles, lines) = (batches * strips(pivot), tops * strips(pivot));
-        let starts = starts.counts[pivot.max(split.base) as usize] as f64;
+        // The floor gives up a start only once the next pivot has been through.
+        let starts = starts.counts[pivot.saturating_sub(1).max(split.base) as usize] as f64;
         let flat_rows = above * (starts / tops).min(1.0);
         let seconds = tiles * (SECONDS_PER_TILE + below * SECONDS_PER_TILE_AND_BOTTOM_ROW)
             + batches * split.runs(pivot) * below * SECONDS_PER_RUN_AND_BOTTOM_ROW

@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use super::batches::LANES;
 use super::floor::Resting;
 use super::pages::{Page, Pages};
+use super::room::Room;
 use super::show::{Presenter, Wanted};
 use super::strip::{STRIP, Strip};
 use super::tile::{self, Ahead, Tops, by_bottom};
@@ -18,7 +19,7 @@ pub struct Shadows<'a> {
     /// By strip.
     pub of_pivot: Vec<Page<'a>>,
     /// Two places to a line.
-    pub of_bottom: Vec<CacheLine>,
+    pub of_bottom: Room,
 }
 
 /// A batch that a pass has come to.
@@ -39,7 +40,7 @@ pub struct Track<'a> {
 }
 
 impl<'b> Visit<'b, '_> {
-    pub fn ahead<'c>(&self, strip: &'c Strip, slots: &[CacheLine], far_rows: usize) -> Ahead<'c>
+    pub fn ahead<'c>(&mut self, strip: &'c Strip, slots: &[CacheLine], far_rows: usize) -> Ahead<'c>
     where
         'b: 'c,
     {
@@ -47,7 +48,7 @@ impl<'b> Visit<'b, '_> {
             Some(Page::InMemory(tile)) => tile.as_ptr(),
             _ => slots.as_ptr(),
         };
-        let of_bottom = self.shadows.of_bottom.as_ptr();
+        let of_bottom = self.shadows.of_bottom.lines().as_ptr();
         Ahead {
             batch: self.tops.batch,
             slots: slots.as_ptr(),
@@ -114,7 +115,14 @@ impl<'s, 'a> Desk<'s, 'a> {
             if is_first {
                 page[0] = CacheLine::default();
             }
-            tile::sieve(cpu, self.bottom_rows, strip, &mut self.tile, page, by_bottom(of_bottom));
+            tile::sieve(
+                cpu,
+                self.bottom_rows,
+                strip,
+                &mut self.tile,
+                page,
+                by_bottom(of_bottom.lines()),
+            );
             if bequeaths {
                 self.legacy.copy_from_slice(page);
             }

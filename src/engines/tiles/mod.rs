@@ -29,6 +29,7 @@ mod passes;
 #[cfg(test)]
 mod plain;
 mod plan;
+mod room;
 mod show;
 mod split;
 mod strip;

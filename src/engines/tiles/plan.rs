@@ -32,6 +32,8 @@ pub struct Plan {
     pub batches_in_leg: usize,
     /// If not all fit: how many pages of the pivot's shadow stay in memory. There is then one split.
     pub pages_in_memory: Option<usize>,
+    /// Whether it comes near the memory that is allowed.
+    pub is_tight: bool,
 }
 
 /// Every split of rows with these limits, by the rows in its top.
@@ -96,6 +98,7 @@ impl Plan {
             strips_in_pass: 4,
             batches_in_leg,
             pages_in_memory: None,
+            is_tight: false,
         }
     }
 
@@ -117,6 +120,8 @@ impl Plan {
         let (mut paged, mut unpaged, mut cellar) = (0.0f64, 0.0f64, None::<(&Split, f64)>);
         for (split, costs) in self.splits.iter().zip(costs) {
             let track = 64.0 * (cost::slots(split) + 2.0 * f64::from(split.top[0])) + 1e5;
+            // A track also touches the rest of its last huge page.
+            let track = track + HUGE_PAGE_BYTES.min(2.0 * track);
             let tracks =
                 self.threads as f64 * (self.strips_in_pass as f64 * track + HUGE_PAGE_BYTES);
             let mut pages = 0.0;

@@ -17,13 +17,14 @@ use super::floor::{self, Floor, Starts};
 use super::pages::Pages;
 use super::passes::{self, Pass};
 use super::plan::Plan;
+use super::room::Room;
 use super::show::{Presenter, most_steps};
 use super::split::Split;
 use super::strip::{Strip, shadow_starts, strips};
 use super::tile::{self, Tops};
 use crate::Error;
 use crate::engines::{Frame, Sink};
-use crate::runtime::kernel::{CacheLine, Cpu, OnCpu};
+use crate::runtime::kernel::{Cpu, OnCpu};
 use crate::runtime::{Buffer, Control, Progress, lock, thread_pool};
 
 /// So many lines of the top's shadows stay in the second cache, beside all else that passes through it.
@@ -172,7 +173,7 @@ impl<'a> Stage<'_, 'a> {
             let live = batches.iter().zip(&mut leg.shadows).filter(|(batch, _)| is_live(batch));
             let begin =
                 |(batch, shadows)| self.begin_visit(pass, batch, shadows, &tracks[0].presenter);
-            let mut visits = live.map(begin).collect_vec();
+            let mut visits: Vec<_> = live.map(begin).try_collect()?;
             self.leg(cpu, strips, &mut visits, tracks, desk)?;
             progress.advance((strips.len() * visits.len()) as u64)?;
             visits.into_iter().for_each(|visit| self.end_visit(pass, visit));
@@ -238,15 +239,17 @@ impl<'a> Stage<'_, 'a> {
         batch: &'b Batch,
         shadows: &'b mut Shadows<'a>,
         presenter: &Presenter,
-    ) -> Visit<'b, 'a> {
+    ) -> Result<Visit<'b, 'a>, Error> {
         let (split, rows, pivot) = (self.split, self.batches.rows, pass.pivot);
         if pass.strips.start == 0 {
             let lines = |pivot| shadow_starts(split, pivot).last().unwrap_or(0).div_ceil(2);
             let needed = lines(pivot);
-            if shadows.of_bottom.len() < needed {
+            if shadows.of_bottom.lines().len() < needed {
                 // What it holds is no longer needed. Some spare room saves making it anew for each pivot.
                 let most = lines(batch.last_pivot().min(split.end - 1));
-                shadows.of_bottom = vec![CacheLine::default(); most.min(needed + needed / 4)];
+                drop(std::mem::take(&mut shadows.of_bottom));
+                shadows.of_bottom =
+                    Room::new(most.min(needed + needed / 4), self.sweep.plan.is_tight)?;
             }
         }
         self.sweep.pages.will_read(shadows.of_pivot.get(pass.strips.clone()).unwrap_or_default());
@@ -263,7 +266,13 @@ impl<'a> Stage<'_, 'a> {
             None => (on_floor(), None),
         };
         let first_above = if pivot == 0 { LANES } else { batch.first_lane(rows, pivot + 1) };
-        Visit { wanted: presenter.wanted(&tops, first_above), tops, resting, for_floor, shadows }
+        Ok(Visit {
+            wanted: presenter.wanted(&tops, first_above),
+            tops,
+            resting,
+            for_floor,
+            shadows,
+        })
     }
 
     fn end_visit(&self, pass: &Pass, visit: Visit<'_, 'a>) {
