@@ -91,9 +91,11 @@ impl ValuesOfBars<'_> {
 
     /// In the order of the bars.
     pub fn find(self, job: &Job) -> Result<Vec<u32>, Error> {
+        if !self.0.is_empty() {
+            job.ignores_store();
+        }
         let mut values = Vec::new();
         for offer in self.0 {
-            job.ignores_store();
             values.extend(offer.start(job)?.into_numbers());
         }
         Ok(values)
