@@ -87,10 +87,7 @@ impl<'a> Cellar<'a> {
         let in_high = cpu.load(&CacheLine::with_bits(0..first % STRIP));
         for &Resting { start, slot } in resting {
             let (page, lane) = (start / LANES, start % LANES);
-            let both = cpu.or(
-                cpu.without(cpu.load(&low[page][lane]), in_high),
-                cpu.and(cpu.load(&high[page][lane]), in_high),
-            );
+            let both = cpu.select(in_high, cpu.load(&high[page][lane]), cpu.load(&low[page][lane]));
             slots[slot] = cpu.store(cpu.rotated(&cpu.store(both), (first % STRIP) as u32));
         }
         for &Resting { start, .. } in next {

@@ -139,7 +139,7 @@ impl<'a> Floor<'a> {
             for &Resting { start, slot } in resting {
                 let moved = cpu.rotated(&slots[slot], offset);
                 let line = &mut heir[start / LANES][start % LANES];
-                *line = cpu.store(cpu.or(cpu.without(cpu.load(line), mask), cpu.and(moved, mask)));
+                *line = cpu.store(cpu.select(mask, moved, cpu.load(line)));
             }
         }
     }

@@ -154,6 +154,17 @@ pub(crate) trait Cpu: Copy + Sync {
         self.prefetch(data);
     }
 
+    /// `inside` where `mask` is set, and `outside` elsewhere.
+    #[inline(always)]
+    fn select(
+        self,
+        mask: Self::Vector,
+        inside: Self::Vector,
+        outside: Self::Vector,
+    ) -> Self::Vector {
+        self.or(self.and(inside, mask), self.without(outside, mask))
+    }
+
     /// `line`, turned round so that bit `offset` comes first.
     #[inline(always)]
     fn rotated(self, line: &CacheLine, offset: u32) -> Self::Vector {
