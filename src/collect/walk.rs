@@ -171,7 +171,7 @@ impl<'a> Walk<'a> {
         let Self { region, ask, offer, work } = self;
         let stream = match offer.start(job)? {
             Reply::Walkable(solved) => {
-                return Solved { region, ask, solved }.list(job, &work, keep, visit);
+                return KeptRegion { region, ask, solved }.list(job, &work, keep, visit);
             }
             reply => reply.into_stream(),
         };
@@ -212,13 +212,13 @@ fn show_all(
 }
 
 /// A region that an engine has kept.
-struct Solved<'a> {
+struct KeptRegion<'a> {
     region: &'a Region,
     ask: Ask,
     solved: Box<dyn Walkable>,
 }
 
-impl Solved<'_> {
+impl KeptRegion<'_> {
     fn list(&self, job: &Job, work: &Work, keep: Keep, visit: VisitWithMoves) -> Result<(), Error> {
         let Self { region, ask, solved } = self;
         let ranking = RegionRanking::new(region);
