@@ -24,6 +24,7 @@ const SECONDS_TO_SHOW: f64 = 1e-8;
 const P_POSITIONS_PER_LOOKUP: f64 = 10.0;
 /// A plan that is much leaner is better if it is nearly as fast. Lists can take a tenth of the memory.
 const HANDICAP_PER_BYTE: f64 = 2.6e-9;
+/// A plan that takes more of the memory than this cannot afford what the heap wastes.
 const TIGHT_SHARE: f64 = 0.6;
 /// A plan that spills leaves this share of the memory spare.
 const SPARE_SHARE: f64 = 0.03;
