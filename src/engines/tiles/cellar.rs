@@ -100,7 +100,7 @@ impl<'a> Cellar<'a> {
     pub fn release(&self, strip: &Strip, pages: &Pages<'a>) {
         let first = self.first_with(strip.pivot) + strip.number * STRIP;
         for own in &self.strips[first / STRIP..(first + strip.len) / STRIP] {
-            pages.give_back_floor(own.write().unwrap_or_else(PoisonError::into_inner).drain(..));
+            pages.give_back_resident(own.write().unwrap_or_else(PoisonError::into_inner).drain(..));
         }
     }
 }

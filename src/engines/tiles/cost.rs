@@ -4,7 +4,7 @@ use super::batches::LANES;
 use super::floor::Starts;
 use super::pages::PAGE_BYTES;
 use super::split::Split;
-use super::strip::{STRIP, shadow_starts};
+use super::strip::{STRIP, bottom_pages};
 
 // Times on one thread, from profiles of boards with 6 to 12 rows and 10¹¹ positions.
 const SECONDS_PER_TILE: f64 = 2.4e-6;
@@ -20,8 +20,6 @@ const SECONDS_TO_DEAL_A_ROW: f64 = 2.2e-8;
 
 /// Besides those that the tops fill, there are at most about so many batches for each level of tops.
 const SPARE_BATCHES_PER_LEVEL: f64 = 0.85;
-/// The shadows of the bottom's rows have room to grow, and what they outgrow is not all used again.
-const BOTTOM_SLACK: f64 = 2.0;
 
 /// The work and the memory for one length of the pivot.
 pub struct Cost {
@@ -30,16 +28,14 @@ pub struct Cost {
     pub seconds: f64,
     /// Of the pivot's shadow, once it is widened for the next.
     pub pages: f64,
-    pub floor_pages: f64,
-    pub bottom_bytes: f64,
+    /// Of the floor and of the bottom's shadows, which stay in memory.
+    pub resident_pages: f64,
 }
 
 impl Cost {
     pub fn bytes(&self, pages_in_memory: f64) -> f64 {
-        let handles = 32.0 * self.pages;
-        (self.pages.min(pages_in_memory) + self.floor_pages) * PAGE_BYTES as f64
-            + self.bottom_bytes
-            + handles
+        let handles = 32.0 * (self.pages + self.resident_pages);
+        (self.pages.min(pages_in_memory) + self.resident_pages) * PAGE_BYTES as f64 + handles
     }
 }
 
@@ -70,9 +66,8 @@ pub fn costs(split: &Split, starts: &Starts) -> impl Iterator<Item = Cost> {
         } else {
             (starts / LANES as f64).ceil() * strips(pivot + 1)
         };
-        let places = shadow_starts(split, pivot).last().unwrap_or(0) as f64;
-        let bottom_bytes = batches * places * (LANES / 8) as f64 * BOTTOM_SLACK;
-        Cost { tiles, seconds, pages: batches * strips(pivot + 1), floor_pages, bottom_bytes }
+        let resident_pages = floor_pages + batches * bottom_pages(split, pivot) as f64;
+        Cost { tiles, seconds, pages: batches * strips(pivot + 1), resident_pages }
     })
 }
 

@@ -5,7 +5,6 @@ use bytemuck::Zeroable;
 use super::batches::LANES;
 use super::floor::Resting;
 use super::pages::{Page, Pages};
-use super::room::Room;
 use super::show::{Presenter, Wanted};
 use super::strip::{STRIP, Strip};
 use super::tile::{self, Ahead, Tops, by_bottom};
@@ -18,8 +17,8 @@ use crate::runtime::kernel::{CacheLine, Cpu};
 pub struct Shadows<'a> {
     /// By strip.
     pub of_pivot: Vec<Page<'a>>,
-    /// Two places to a line.
-    pub of_bottom: Room,
+    /// Each page has as many places as a strip has bottoms.
+    pub of_bottom: Vec<&'a mut Tile>,
 }
 
 /// A batch that a pass has come to.
@@ -40,7 +39,13 @@ pub struct Track<'a> {
 }
 
 impl<'b> Visit<'b, '_> {
-    pub fn ahead<'c>(&mut self, strip: &'c Strip, slots: &[CacheLine], far_rows: usize) -> Ahead<'c>
+    pub fn ahead<'c>(
+        &self,
+        strip: &Strip,
+        slots: &[CacheLine],
+        far_rows: usize,
+        of_bottom: &'c mut Vec<*const CacheLine>,
+    ) -> Ahead<'c>
     where
         'b: 'c,
     {
@@ -48,15 +53,13 @@ impl<'b> Visit<'b, '_> {
             Some(Page::InMemory(tile)) => tile.as_ptr(),
             _ => slots.as_ptr(),
         };
-        let of_bottom = self.shadows.of_bottom.lines().as_ptr();
-        Ahead {
-            batch: self.tops.batch,
-            slots: slots.as_ptr(),
-            far_rows,
-            of_pivot,
-            of_bottom,
-            bottom_lines: &strip.lines,
-        }
+        of_bottom.clear();
+        let line = |&first: &u32| {
+            let first = first as usize;
+            std::ptr::from_ref(&self.shadows.of_bottom[first / LANES][first % LANES])
+        };
+        of_bottom.extend(strip.stretches.iter().map(line));
+        Ahead { batch: self.tops.batch, slots: slots.as_ptr(), far_rows, of_pivot, of_bottom }
     }
 }
 
@@ -115,14 +118,7 @@ impl<'s, 'a> Desk<'s, 'a> {
             if is_first {
                 page[0] = CacheLine::default();
             }
-            tile::sieve(
-                cpu,
-                self.bottom_rows,
-                strip,
-                &mut self.tile,
-                page,
-                by_bottom(of_bottom.lines()),
-            );
+            tile::sieve(cpu, self.bottom_rows, strip, &mut self.tile, page, of_bottom);
             if bequeaths {
                 self.legacy.copy_from_slice(page);
             }

@@ -83,7 +83,7 @@ impl<'a> Floor<'a> {
         {
             let own = &mut *lock(&self.0[number]);
             if own.is_empty() {
-                own.resize_with(starts.div_ceil(LANES), || pages.take_for_floor());
+                own.resize_with(starts.div_ceil(LANES), || pages.take_resident());
             }
         }
     }
@@ -91,14 +91,14 @@ impl<'a> Floor<'a> {
     /// Keeps only so many of a strip's starts.
     pub fn trim(&self, strip: &Strip, starts: usize, pages: &Pages<'a>) {
         let own = &mut *lock(&self.0[strip.number]);
-        pages.give_back_floor(own.drain(starts.div_ceil(LANES).min(own.len())..));
+        pages.give_back_resident(own.drain(starts.div_ceil(LANES).min(own.len())..));
     }
 
     /// Each strip's pages, with only so many starts.
     pub fn into_pages(self, starts: usize, pages: &Pages<'a>) -> Vec<Vec<&'a mut Tile>> {
         let trimmed = |own: Mutex<Vec<_>>| {
             let mut own = std::mem::take(&mut *lock(&own));
-            pages.give_back_floor(own.drain(starts.div_ceil(LANES)..));
+            pages.give_back_resident(own.drain(starts.div_ceil(LANES)..));
             own
         };
         self.0.into_iter().map(trimmed).collect()

@@ -29,7 +29,6 @@ mod passes;
 #[cfg(test)]
 mod plain;
 mod plan;
-mod room;
 mod show;
 mod split;
 mod strip;

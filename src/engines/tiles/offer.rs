@@ -24,8 +24,6 @@ const SECONDS_TO_SHOW: f64 = 1e-8;
 const P_POSITIONS_PER_LOOKUP: f64 = 10.0;
 /// A plan that is much leaner is better if it is nearly as fast. Lists can take a tenth of the memory.
 const HANDICAP_PER_BYTE: f64 = 2.6e-9;
-/// A plan that takes more of the memory than this cannot afford what the heap wastes.
-const TIGHT_SHARE: f64 = 0.6;
 /// A plan that spills leaves this share of the memory spare.
 const SPARE_SHARE: f64 = 0.03;
 
@@ -153,7 +151,6 @@ fn handicapped(solver: &Solver, price: Price) -> Price {
 fn priced(solver: &Solver, splits: Vec<Split>, held: f64) -> (Plan, Price) {
     let mut plan = Plan::new(splits, solver.threads.get(), solver.tuning.instruction_set());
     let price = Price::new(solver, plan.estimate(), held);
-    plan.is_tight = price.estimate.memory_bytes.value() > TIGHT_SHARE * solver.memory as f64;
     if !price.fits && plan.splits.len() == 1 && solver.folder_on_disk().is_some() {
         plan = plan.spilling(
             price.estimate.memory_bytes.value() - solver.memory as f64 * (1.0 - SPARE_SHARE),

@@ -58,11 +58,12 @@ impl<'a> Pages<'a> {
         Ok(Self { stock: Mutex::new(stock), file: file.transpose().map_err(failure)? })
     }
 
-    pub fn take_for_floor(&self) -> &'a mut Tile {
+    /// A page that stays in memory, whatever the plan.
+    pub fn take_resident(&self) -> &'a mut Tile {
         lock(&self.stock).take_in_memory()
     }
 
-    pub fn give_back_floor(&self, pages: impl Iterator<Item = &'a mut Tile>) {
+    pub fn give_back_resident(&self, pages: impl Iterator<Item = &'a mut Tile>) {
         lock(&self.stock).in_memory.extend(pages);
     }
 

@@ -6,13 +6,15 @@ use super::batches::{Batches, LANES};
 use super::floor::Starts;
 use super::plan::Plan;
 use super::split::Split;
-use super::strip::strips;
+use super::strip::{bottom_pages, strips};
 
 /// Some neighbouring strips of one pivot, which go through all batches together.
 pub struct Pass {
     pub number: usize,
     pub pivot: u32,
     pub strips: Range<usize>,
+    /// In each batch.
+    pub bottom_pages: usize,
 }
 
 pub fn passes(plan: &Plan, split: &Split) -> Vec<Pass> {
@@ -20,10 +22,11 @@ pub fn passes(plan: &Plan, split: &Split) -> Vec<Pass> {
     for pivot in 0..split.end {
         // A short pass would only wait for the one before it, so they are all about as long.
         let count = strips(split, pivot);
+        let bottom_pages = bottom_pages(split, pivot);
         let shares = count.div_ceil(plan.strips_in_pass);
         for share in 0..shares {
             let strips = count * share / shares..count * (share + 1) / shares;
-            passes.push(Pass { number: passes.len(), pivot, strips });
+            passes.push(Pass { number: passes.len(), pivot, strips, bottom_pages });
         }
     }
     passes
@@ -57,6 +60,7 @@ pub fn most_pages(plan: &Plan, split: &Split, batches: &Batches) -> usize {
         let strips = strips(split, newest + 1);
         let of_pivot = (live * strips).min(plan.pages_in_memory.unwrap_or(usize::MAX));
         of_pivot
+            + live * bottom_pages(split, newest)
             + starts.counts[pivot.saturating_sub(1).max(split.base) as usize].div_ceil(LANES)
                 * strips
     };

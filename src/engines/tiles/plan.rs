@@ -32,8 +32,6 @@ pub struct Plan {
     pub batches_in_leg: usize,
     /// If not all fit: how many pages of the pivot's shadow stay in memory. There is then one split.
     pub pages_in_memory: Option<usize>,
-    /// Whether it comes near the memory that is allowed.
-    pub is_tight: bool,
 }
 
 /// Every split of rows with these limits, by the rows in its top.
@@ -98,7 +96,6 @@ impl Plan {
             strips_in_pass: 4,
             batches_in_leg,
             pages_in_memory: None,
-            is_tight: false,
         }
     }
 
@@ -115,7 +112,7 @@ impl Plan {
         self.splits.iter().map(|split| costs(split, &Starts::new(split)).collect()).collect()
     }
 
-    /// Pages and the bottom's shadows come from different stocks, so each counts at its own peak.
+    /// A page that is given back stays in memory, so pages and tracks each count at their own peak.
     fn bytes(&self, costs: &[Vec<Cost>], in_memory: f64) -> f64 {
         let (mut paged, mut unpaged, mut cellar) = (0.0f64, 0.0f64, None::<(&Split, f64)>);
         for (split, costs) in self.splits.iter().zip(costs) {
@@ -124,6 +121,7 @@ impl Plan {
             let track = track + HUGE_PAGE_BYTES.min(2.0 * track);
             let tracks =
                 self.threads as f64 * (self.strips_in_pass as f64 * track + HUGE_PAGE_BYTES);
+            unpaged = unpaged.max(tracks);
             let mut pages = 0.0;
             for (pivot, cost) in (0..).zip(costs) {
                 let share = |before: &Split| {
@@ -132,9 +130,8 @@ impl Plan {
                 let left = cellar
                     .filter(|_| pivot <= split.base)
                     .map_or(0.0, |(before, bytes)| bytes * share(before));
-                pages = cost.bytes(in_memory) - cost.bottom_bytes;
+                pages = cost.bytes(in_memory);
                 paged = paged.max(pages + left);
-                unpaged = unpaged.max(cost.bottom_bytes + tracks);
             }
             cellar = Some((split, pages));
         }

@@ -1,13 +1,15 @@
 //! Some bottoms in a row, and what is the same in all their tiles.
 
-use std::ops::Range;
-
 use super::split::{MOST_ROWS, Split, Transfer};
 
 /// The bottoms in a strip.
 pub const STRIP: usize = 512;
 
-/// Bottoms that differ only in their last row, which grows by one from each to the next.
+/// Memory is fetched ahead in stretches of so many lines.
+pub const STRETCH: usize = 4;
+
+/// Bottoms that differ only in their last row, which grows by one from each to the next. Their places in
+/// one row's shadow are on one page.
 #[derive(Clone, Copy)]
 pub struct Run {
     /// Where it begins in the strip.
@@ -34,10 +36,10 @@ pub struct Strip {
     pub number: usize,
     pub len: usize,
     pub runs: Vec<Run>,
-    /// These widen or empty the shadows of the bottom's rows.
+    /// These widen or empty the shadows of the bottom's rows. Each is from one page to one page.
     pub transfers: Vec<Transfer>,
-    /// The lines that hold the places which it uses, rising.
-    pub lines: Vec<u32>,
+    /// The first line of each stretch that holds a place which it uses, rising.
+    pub stretches: Vec<u32>,
     /// These widen the pivot's shadow for the next pivot. They start in this strip, and each ends in one
     /// strip, counting from the first bottom of all.
     pub bequests: Vec<Transfer>,
@@ -57,13 +59,18 @@ pub fn shadow_starts(split: &Split, pivot: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The pages that the shadows of a batch's bottom rows take.
+pub fn bottom_pages(split: &Split, pivot: u32) -> usize {
+    shadow_starts(split, pivot).last().unwrap_or(0).div_ceil(STRIP)
+}
+
 impl Strip {
     pub fn plan(&mut self, split: &Split, pivot: u32, number: usize) {
         let first = number * STRIP;
         (self.pivot, self.number) = (pivot, number);
         self.len = STRIP.min(split.bottoms(pivot) as usize - first);
         self.plan_runs(split, first);
-        self.list_lines(split.bottom.len() - 1);
+        self.list_stretches(split.bottom.len() - 1);
         self.bequests.clear();
         if pivot < split.pivot {
             split.widening(0, pivot + 1).for_each(|transfer| self.add_bequests(transfer, first));
@@ -91,7 +98,8 @@ impl Strip {
                         ..x
                     };
                     if bottom[row] > 0 {
-                        self.transfers.extend(split.widening(row + 1, bottom[row]).map(moved));
+                        let widening = split.widening(row + 1, bottom[row]).map(moved);
+                        self.transfers.extend(widening.flat_map(by_pages));
                         break;
                     }
                     self.transfers.push(Transfer { from: EMPTY, to: starts[row], count: 1 });
@@ -102,7 +110,9 @@ impl Strip {
                 below += split.ends(row + 1, bottom[row + 1]) as usize;
                 places[row] = (starts[row] + below) as u32;
             }
-            let count = (self.len - start).min((longest(last) + 1 - bottom[last]) as usize);
+            let rest_of_row = (longest(last) + 1 - bottom[last]) as usize;
+            let on_pages = places[..last].iter().map(|&place| rest_of_page(place as usize));
+            let count = on_pages.fold(rest_of_row.min(self.len - start), usize::min);
             self.runs.push(Run {
                 start: start as u16,
                 count: count as u16,
@@ -112,45 +122,51 @@ impl Strip {
                 first_bottom: bottom.map(|length| length as u16),
             });
             start += count;
+            if count < rest_of_row {
+                bottom[last] += count as u32;
+                continue;
+            }
             let Some(row) = (0..last).rev().find(|&row| bottom[row] < longest(row)) else { break };
             bottom[row] += 1;
             bottom[row + 1..].fill(0);
         }
     }
 
-    fn list_lines(&mut self, rows: usize) {
-        let mut stretches: Vec<Range<u32>> = Vec::new();
-        for row in 0..rows {
-            for run in &self.runs {
-                let own = run.places[row] / 2..(run.places[row] + u32::from(run.count)).div_ceil(2);
-                match stretches.last_mut() {
-                    Some(last) if (last.start..=last.end).contains(&own.start) => {
-                        last.end = last.end.max(own.end)
-                    }
-                    _ => stretches.push(own),
-                }
-            }
+    fn list_stretches(&mut self, rows: usize) {
+        let stretch_of = |place: usize| place / 2 / STRETCH;
+        self.stretches.clear();
+        self.stretches.push(0);
+        for (row, run) in itertools::iproduct!(0..rows, &self.runs) {
+            let first = run.places[row] as usize;
+            let own = stretch_of(first)..=stretch_of(first + usize::from(run.count) - 1);
+            self.stretches.extend(own.map(|stretch| (stretch * STRETCH) as u32));
         }
-        stretches.sort_unstable_by_key(|stretch| stretch.start);
-        self.lines.clear();
-        self.lines.push(LAST_ROW as u32 / 2);
-        for stretch in stretches {
-            let next = self.lines[self.lines.len() - 1] + 1;
-            self.lines.extend(stretch.start.max(next)..stretch.end);
-        }
+        self.stretches.sort_unstable();
+        self.stretches.dedup();
     }
 
     /// Adds the part of `transfer` that starts in this strip, whose first bottom has this number.
     fn add_bequests(&mut self, transfer: Transfer, first: usize) {
         let end = (transfer.from + transfer.count).min(first + self.len);
-        let mut from = transfer.from.max(first);
-        while from < end {
-            let to = transfer.to + from - transfer.from;
-            let count = (end - from).min(STRIP - to % STRIP);
-            self.bequests.push(Transfer { from: from - first, to, count });
-            from += count;
-        }
+        let from = transfer.from.max(first);
+        let to = transfer.to + from - transfer.from;
+        let own = Transfer { from: from - first, to, count: end.saturating_sub(from) };
+        self.bequests.extend(by_pages(own));
     }
+}
+
+fn rest_of_page(place: usize) -> usize {
+    STRIP - place % STRIP
+}
+
+/// The parts of a transfer that neither start nor end on two pages.
+fn by_pages(mut rest: Transfer) -> impl Iterator<Item = Transfer> {
+    std::iter::from_fn(move || {
+        let Transfer { from, to, count: left } = rest;
+        let count = left.min(rest_of_page(from)).min(rest_of_page(to));
+        rest = Transfer { from: from + count, to: to + count, count: left - count };
+        (count > 0).then_some(Transfer { from, to, count })
+    })
 }
 
 /// Bottoms are numbered in lexicographic order.

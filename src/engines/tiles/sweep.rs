@@ -17,11 +17,10 @@ use super::floor::{self, Floor, Starts};
 use super::pages::Pages;
 use super::passes::{self, Pass};
 use super::plan::Plan;
-use super::room::Room;
 use super::show::{Presenter, most_steps};
 use super::split::Split;
-use super::strip::{Strip, shadow_starts, strips};
-use super::tile::{self, Tops};
+use super::strip::{EMPTY, Strip, strips};
+use super::tile::{self, Lanes, Tops, by_bottom};
 use crate::Error;
 use crate::engines::{Frame, Sink};
 use crate::runtime::kernel::{Cpu, OnCpu};
@@ -173,7 +172,7 @@ impl<'a> Stage<'_, 'a> {
             let live = batches.iter().zip(&mut leg.shadows).filter(|(batch, _)| is_live(batch));
             let begin =
                 |(batch, shadows)| self.begin_visit(pass, batch, shadows, &tracks[0].presenter);
-            let mut visits: Vec<_> = live.map(begin).try_collect()?;
+            let mut visits = live.map(begin).collect_vec();
             self.leg(cpu, strips, &mut visits, tracks, desk)?;
             progress.advance((strips.len() * visits.len()) as u64)?;
             visits.into_iter().for_each(|visit| self.end_visit(pass, visit));
@@ -200,11 +199,16 @@ impl<'a> Stage<'_, 'a> {
             self.split.starts(rows, pivot.max(self.split.base)) * strips.len() as u64 > NEAR_LINES
         };
         let far_rows = (0..self.batches.rows).filter(is_far).count();
+        let mut stretches = Vec::new();
         let mut tiles = itertools::iproduct!(0..strips.len(), 0..visits.len()).peekable();
         while let Some((track, at)) = tiles.next() {
             let (next_track, next_at) = tiles.peek().copied().unwrap_or((track, at));
-            let ahead =
-                visits[next_at].ahead(&strips[next_track], tracks[next_track].slots, far_rows);
+            let ahead = visits[next_at].ahead(
+                &strips[next_track],
+                tracks[next_track].slots,
+                far_rows,
+                &mut stretches,
+            );
             let (strip, track) = (&strips[track], &mut tracks[track]);
             let (resting, next) = (&visits[at].resting, &visits[next_at].resting);
             tile::copy_shadows(cpu, visits[at].tops.batch, track.slots);
@@ -239,19 +243,14 @@ impl<'a> Stage<'_, 'a> {
         batch: &'b Batch,
         shadows: &'b mut Shadows<'a>,
         presenter: &Presenter,
-    ) -> Result<Visit<'b, 'a>, Error> {
+    ) -> Visit<'b, 'a> {
         let (split, rows, pivot) = (self.split, self.batches.rows, pass.pivot);
-        if pass.strips.start == 0 {
-            let lines = |pivot| shadow_starts(split, pivot).last().unwrap_or(0).div_ceil(2);
-            let needed = lines(pivot);
-            if shadows.of_bottom.lines().len() < needed {
-                // What it holds is no longer needed. Some spare room saves making it anew for each pivot.
-                let most = lines(batch.last_pivot().min(split.end - 1));
-                drop(std::mem::take(&mut shadows.of_bottom));
-                shadows.of_bottom =
-                    Room::new(most.min(needed + needed / 4), self.sweep.plan.is_tight)?;
-            }
+        if shadows.of_bottom.is_empty() {
+            let page = self.sweep.pages.take_resident();
+            by_bottom(page)[EMPTY] = Lanes::default();
+            shadows.of_bottom.push(page);
         }
+        shadows.of_bottom.resize_with(pass.bottom_pages, || self.sweep.pages.take_resident());
         self.sweep.pages.will_read(shadows.of_pivot.get(pass.strips.clone()).unwrap_or_default());
         let tops =
             Tops { batch, rows, lanes: batch.first_lane(rows, pivot)..batch.first_rows.len() };
@@ -266,19 +265,18 @@ impl<'a> Stage<'_, 'a> {
             None => (on_floor(), None),
         };
         let first_above = if pivot == 0 { LANES } else { batch.first_lane(rows, pivot + 1) };
-        Ok(Visit {
-            wanted: presenter.wanted(&tops, first_above),
-            tops,
-            resting,
-            for_floor,
-            shadows,
-        })
+        Visit { wanted: presenter.wanted(&tops, first_above), tops, resting, for_floor, shadows }
     }
 
     fn end_visit(&self, pass: &Pass, visit: Visit<'_, 'a>) {
-        if visit.tops.batch.last_pivot() == pass.pivot
-            && pass.strips.end == strips(self.split, pass.pivot)
-        {
+        if pass.strips.end < strips(self.split, pass.pivot) {
+            return;
+        }
+        let has_ended = visit.tops.batch.last_pivot() == pass.pivot;
+        if has_ended || pass.pivot + 1 == self.split.end {
+            self.sweep.pages.give_back_resident(visit.shadows.of_bottom.drain(..));
+        }
+        if has_ended {
             self.sweep.pages.give_back(std::mem::take(visit.shadows).of_pivot);
         }
     }

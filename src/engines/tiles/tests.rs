@@ -85,7 +85,7 @@ proptest! {
         for (first, set) in (0..splits.len()).cartesian_product(InstructionSet::available().collect_vec()) {
             let bases = if pages_in_memory.is_some() { &[] } else { &bases[..] };
             let plan = Plan::new(chain(&splits[first..], bases), threads, set);
-            let plan = Plan { strips_in_pass, batches_in_leg, pages_in_memory, is_tight: threads % 2 == 0, ..plan };
+            let plan = Plan { strips_in_pass, batches_in_leg, pages_in_memory, ..plan };
             prop_assert!(p_positions(&plan, &limits) == expected, "split {first}, {set}");
         }
     }

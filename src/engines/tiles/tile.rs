@@ -8,9 +8,10 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use bytemuck::{Zeroable, cast};
+use smallvec::SmallVec;
 
 use super::batches::{Batch, LANES};
-use super::strip::{LAST_ROW, STRIP, Strip};
+use super::strip::{LAST_ROW, STRETCH, STRIP, Strip};
 use super::transpose::{self, GROUP, Tile};
 use crate::runtime::kernel::{CacheLine, Cpu, HalfLine};
 
@@ -20,6 +21,11 @@ pub type Lanes = HalfLine;
 #[inline(always)]
 pub fn by_bottom(lines: &mut [CacheLine]) -> &mut [Lanes] {
     bytemuck::cast_slice_mut(lines)
+}
+
+/// A page of shadows, of which several rows have parts.
+fn shared(page: &mut Tile) -> &[Cell<Lanes>; STRIP] {
+    Cell::from_mut(bytemuck::cast_mut::<_, [Lanes; STRIP]>(page)).as_array_of_cells()
 }
 
 /// Calls a step with a number of rows as its constant, in a function of its own.
@@ -50,9 +56,8 @@ pub struct Ahead<'a> {
     /// How many of the top's last rows had their shadows written too long ago to be in a near cache.
     pub far_rows: usize,
     pub of_pivot: *const CacheLine,
-    pub of_bottom: *const CacheLine,
-    /// Which lines of that.
-    pub bottom_lines: &'a [u32],
+    /// The stretches of the shadows of the bottom's rows.
+    pub of_bottom: &'a [*const CacheLine],
 }
 
 impl Ahead<'_> {
@@ -61,6 +66,15 @@ impl Ahead<'_> {
     fn fetch_pivot<C: Cpu>(self, cpu: C, round: usize, group: usize) {
         let first = self.of_pivot.wrapping_add((round * GROUP + group) * (GROUP / 4));
         (0..GROUP / 4).for_each(|line| cpu.prefetch_far(first.wrapping_add(line)));
+    }
+
+    /// One of two rounds' share of the shadows of the bottom's rows.
+    #[inline(always)]
+    fn fetch_bottom<C: Cpu>(self, cpu: C, round: usize, group: usize) {
+        let share = self.of_bottom.len().div_ceil(2 * GROUP);
+        for first in self.of_bottom.iter().skip((round * GROUP + group) * share).take(share) {
+            (0..STRETCH).for_each(|line| cpu.prefetch_far(first.wrapping_add(line)));
+        }
     }
 
     /// For a group of lanes, the shadows of the row that is so far from the last.
@@ -109,6 +123,7 @@ pub fn to_bottoms<C: Cpu>(cpu: C, tops: &Tops, tile: &mut Tile, ahead: Ahead) {
         #[inline(always)]
         |group| {
             ahead.fetch_pivot(cpu, 0, group);
+            ahead.fetch_bottom(cpu, 0, group);
             let slots = ahead.batch.slots.as_ptr().cast::<CacheLine>().wrapping_add(group * rows);
             (0..rows).for_each(|line| cpu.prefetch_far(slots.wrapping_add(line)));
             cpu.prefetch_far(ahead.batch.copies.as_ptr().cast::<CacheLine>().wrapping_add(group));
@@ -117,16 +132,13 @@ pub fn to_bottoms<C: Cpu>(cpu: C, tops: &Tops, tile: &mut Tile, ahead: Ahead) {
             );
         },
     );
-    let share = ahead.bottom_lines.len().div_ceil(GROUP);
     transpose::far(
         cpu,
         tile,
         #[inline(always)]
         |group| {
             ahead.fetch_pivot(cpu, 1, group);
-            for &line in ahead.bottom_lines.iter().skip(group * share).take(share) {
-                cpu.prefetch_far(ahead.of_bottom.wrapping_add(line as usize));
-            }
+            ahead.fetch_bottom(cpu, 1, group);
         },
     );
 }
@@ -138,7 +150,7 @@ pub fn sieve<C: Cpu>(
     strip: &Strip,
     tile: &mut Tile,
     pivot: &mut Tile,
-    shadows: &mut [Lanes],
+    shadows: &mut [&mut Tile],
 ) {
     /// `ROWS` leaves out the last, whose shadow stays in a register.
     #[inline(always)]
@@ -147,15 +159,17 @@ pub fn sieve<C: Cpu>(
         strip: &Strip,
         tile: &mut [Lanes],
         pivot: &mut [Lanes],
-        shadows: &mut [Lanes],
+        shadows: &[&[Cell<Lanes>; STRIP]],
     ) {
         let all: C::Half = cast([u64::MAX; 4]);
-        let shadows = Cell::from_mut(shadows).as_slice_of_cells();
-        let (mut last_row, mut transfers) = (cast(shadows[LAST_ROW].get()), strip.transfers.iter());
+        let from_place = |place: usize| &shadows[place / STRIP][place % STRIP..];
+        let (mut last_row, mut transfers) =
+            (cast(shadows[0][LAST_ROW].get()), strip.transfers.iter());
         for run in &strip.runs {
             for transfer in transfers.by_ref().take(run.transfers.into()) {
-                for at in 0..transfer.count {
-                    shadows[transfer.to + at].set(shadows[transfer.from + at].get());
+                let heirs = &from_place(transfer.to)[..transfer.count];
+                for (heir, own) in heirs.iter().zip(from_place(transfer.from)) {
+                    heir.set(own.get());
                 }
             }
             if run.is_fresh {
@@ -164,7 +178,7 @@ pub fn sieve<C: Cpu>(
             let (start, count) = (usize::from(run.start), usize::from(run.count));
             let (tile, pivot) = (&mut tile[start..][..count], &mut pivot[start..][..count]);
             let shadows: [_; ROWS] =
-                from_fn(|row| &shadows[run.places[row % run.places.len()] as usize..][..count]);
+                from_fn(|row| &from_place(run.places[row % run.places.len()] as usize)[..count]);
             for at in 0..count {
                 let (of_pivot, of_rows): (_, [C::Half; ROWS]) =
                     (cast(pivot[at]), from_fn(|row| cast(shadows[row][at].get())));
@@ -182,10 +196,11 @@ pub fn sieve<C: Cpu>(
                 }
             }
         }
-        shadows[LAST_ROW].set(cast(last_row));
+        shadows[0][LAST_ROW].set(cast(last_row));
         tile[strip.len..STRIP].fill(Lanes::default());
     }
-    unrolled!(cpu, rows - 1, step(cpu, strip, by_bottom(tile), by_bottom(pivot), shadows))
+    let shadows: SmallVec<[_; 64]> = shadows.iter_mut().map(|page| shared(page)).collect();
+    unrolled!(cpu, rows - 1, step(cpu, strip, by_bottom(tile), by_bottom(pivot), &shadows))
 }
 
 /// Step 4.
