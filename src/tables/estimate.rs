@@ -95,23 +95,14 @@ pub fn estimate_region(
     region: &Region,
     grundy: bool,
 ) -> Result<BoardEstimate, Error> {
-    let board = [region.bounding_box()];
-    let of_board = || {
-        if grundy {
-            estimate_grundy(solver, &board)
-        } else {
-            estimate(solver, &board, NonZeroUsize::MIN)
-        }
-    };
-    if region.board().is_some() {
-        return Ok(of_board().remove(0));
+    match region.board() {
+        Some(board) if grundy => return Ok(estimate_grundy(solver, &[board]).remove(0)),
+        Some(board) => return Ok(estimate(solver, &[board], NonZeroUsize::MIN).remove(0)),
+        None => (),
     }
     let (solver, wanted) = (&afresh(solver), Wanted { grundy, remoteness: false });
     let offer = solver.choose(&Question::new(region.clone(), Need::PPositions).wanting(wanted))?;
-    let estimate = match offer.form {
-        Form::Stream => of_board().remove(0),
-        Form::Kept => estimate_of(solver, board[0], &offer),
-    };
+    let estimate = estimate_of(solver, region.bounding_box(), &offer);
     let plan = region::Plan::new(region, wanted, Symmetry::Assumed, solver.memory);
     let count = plan.size.positions;
     let positions = (plan.size.is_exact && count < 2f64.powi(53)).then_some(count as u64);

@@ -1,6 +1,6 @@
 //! All that the tiles serve, against the other engines.
 
-use crate::run::{Folder, out};
+use crate::run::{Folder, lines, out};
 
 #[test]
 fn every_command_gives_what_it_gives_without_tiles() {
@@ -51,6 +51,15 @@ fn what_does_not_fit_waits_in_the_scratch_folder() {
     assert!(folder.run(command).ends(0, "way=tiles does not apply").out.contains("8,56,"));
     let ran = folder.run(&format!("{command} --scratch {}", env!("CARGO_TARGET_TMPDIR")));
     assert_eq!((&ran.err[..], ran.out), ("", out("rectangles 8x56 --tune way=lists")));
+}
+
+#[test]
+fn the_estimate_of_a_region_is_not_that_of_the_board_around_it() {
+    let bytes = |what: &str| {
+        let table = out(&format!("estimate {what} --tune way=tiles --threads 2"));
+        lines(&table)[0][4].parse::<f64>().unwrap()
+    };
+    assert!(bytes("--below '40^6 8^5'") < bytes("11x40") / 2.0);
 }
 
 #[test]
