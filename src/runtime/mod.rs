@@ -8,6 +8,7 @@ mod launch;
 pub(crate) mod machine;
 mod magnitude;
 mod progress;
+pub(crate) mod relay;
 mod threads;
 
 pub(crate) use buffer::Buffer;

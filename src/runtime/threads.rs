@@ -44,7 +44,7 @@ impl Control {
         self.check().map(|()| jobs.get(self.next_job.fetch_add(1, Relaxed)))
     }
 
-    fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<(), Error> {
         if self.stop.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 

@@ -1,4 +1,4 @@
-//! One thread's work on one tile, from its shadows to its sinks.
+//! The work on one tile, from its shadows to its sinks.
 
 use bytemuck::Zeroable;
 
@@ -29,13 +29,6 @@ pub struct Visit<'b, 'a> {
     /// The same rows with their lines in the floor, if they rest on the cellar for the last time.
     pub for_floor: Option<Vec<Resting>>,
     pub shadows: &'b mut Shadows<'a>,
-}
-
-/// What a thread has for each strip of its pass.
-pub struct Track<'a> {
-    /// The shadows of the top's rows.
-    pub slots: &'a mut [CacheLine],
-    pub presenter: Presenter<'a>,
 }
 
 impl<'b> Visit<'b, '_> {
@@ -84,11 +77,12 @@ impl<'s, 'a> Desk<'s, 'a> {
         cpu: C,
         visit: &mut Visit<'_, 'a>,
         strip: &Strip,
-        track: &mut Track,
+        slots: &mut [CacheLine],
+        presenter: &mut Presenter,
         ahead: Ahead,
     ) -> Result<(), Error> {
         let Visit { tops, wanted, shadows, .. } = visit;
-        tile::gather(cpu, tops, track.slots, &mut self.tile);
+        tile::gather(cpu, tops, slots, &mut self.tile);
         if strip.pivot == 0 && tops.batch.first_rows[0] == 0 {
             // The empty board is N, though no bite wins there.
             self.tile[0].0[0] = 1;
@@ -97,8 +91,8 @@ impl<'s, 'a> Desk<'s, 'a> {
         self.sieve(cpu, strip, shadows, tops.batch.last_pivot() > strip.pivot)?;
         tile::to_tops(cpu, tops, &mut self.tile, ahead);
         let mut live = [0; LANES];
-        let live = tile::scatter(cpu, tops, track.slots, &self.tile, &mut live);
-        track.presenter.show(cpu, strip, tops.batch, wanted, live, &self.tile)
+        let live = tile::scatter(cpu, tops, slots, &self.tile, &mut live);
+        presenter.show(cpu, strip, tops.batch, wanted, live, &self.tile)
     }
 
     /// If the batch `goes_on` with the next pivot, the pivot's shadow is widened for that.

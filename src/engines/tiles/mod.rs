@@ -12,7 +12,7 @@
 //!    So a tile is transposed on the way, and back (`tile.rs`, `transpose.rs`).
 //! 4. A shadow is overwritten as soon as nothing will read it. All that lasts from one pivot to the next is
 //!    the pivot's own shadow (`pages.rs`) and the *floor* (`floor.rs`).
-//! 5. Strips follow each other through the batches, on all threads (`sweep.rs`).
+//! 5. Strips follow each other through the batches, on all threads (`stage.rs`).
 //! 6. When too few tops are left to fill the batches, the pivot joins the top (`cellar.rs`).
 //!
 //! It shares no marking, widening or ranking with the sieve, so that their agreement means something.
@@ -31,6 +31,7 @@ mod plain;
 mod plan;
 mod show;
 mod split;
+mod stage;
 mod strip;
 mod sweep;
 #[cfg(test)]

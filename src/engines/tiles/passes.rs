@@ -10,7 +10,6 @@ use super::strip::{bottom_pages, strips};
 
 /// Some neighbouring strips of one pivot, which go through all batches together.
 pub struct Pass {
-    pub number: usize,
     pub pivot: u32,
     pub strips: Range<usize>,
     /// In each batch.
@@ -26,7 +25,7 @@ pub fn passes(plan: &Plan, split: &Split) -> Vec<Pass> {
         let shares = count.div_ceil(plan.strips_in_pass);
         for share in 0..shares {
             let strips = count * share / shares..count * (share + 1) / shares;
-            passes.push(Pass { number: passes.len(), pivot, strips, bottom_pages });
+            passes.push(Pass { pivot, strips, bottom_pages });
         }
     }
     passes
@@ -51,9 +50,9 @@ pub fn tiles(split: &Split, batches: &Batches) -> u64 {
 pub fn most_pages(plan: &Plan, split: &Split, batches: &Batches) -> usize {
     let starts = Starts::new(split);
     let while_unfinished = |(pivot, live): (u32, usize)| {
-        // The passes that are under way with one of this pivot are at most one for each thread.
+        // The passes that are under way with one of this pivot are at most one for each runner.
         let (mut newest, mut later_passes) = (pivot, 0);
-        while later_passes + 1 < plan.threads && newest + 1 < split.end {
+        while later_passes + 1 < plan.runners() && newest + 1 < split.end {
             newest += 1;
             later_passes += strips(split, newest).div_ceil(plan.strips_in_pass);
         }

@@ -8,7 +8,7 @@ use super::floor::Starts;
 use super::pages::PAGE_BYTES;
 use super::split::{MOST_ROWS, Split};
 use crate::engines::Estimate;
-use crate::runtime::{InstructionSet, Magnitude};
+use crate::runtime::{InstructionSet, Magnitude, relay};
 
 const SECONDS_TO_START: f64 = 5e-3;
 /// This is what a virtual machine can take. It also steers the choice to the leaner of two plans.
@@ -99,6 +99,11 @@ impl Plan {
         }
     }
 
+    /// How many passes are under way at once.
+    pub fn runners(&self) -> usize {
+        relay::runners_for(self.threads)
+    }
+
     /// The same plan of one split, with so many fewer bytes in memory.
     pub fn spilling(self, bytes: f64) -> Self {
         let costs = &self.costs()[0];
@@ -120,7 +125,7 @@ impl Plan {
             // A track also touches the rest of its last huge page.
             let track = track + HUGE_PAGE_BYTES.min(2.0 * track);
             let tracks =
-                self.threads as f64 * (self.strips_in_pass as f64 * track + HUGE_PAGE_BYTES);
+                self.runners() as f64 * (self.strips_in_pass as f64 * track + HUGE_PAGE_BYTES);
             unpaged = unpaged.max(tracks);
             let mut pages = 0.0;
             for (pivot, cost) in (0..).zip(costs) {

@@ -28,7 +28,7 @@ pub struct Wanted {
     spare_steps: u8,
 }
 
-/// One thread's link to the sinks, for one strip at a time.
+/// A link to the sinks, for one strip at a time.
 pub struct Presenter<'a> {
     split: &'a Split,
     frame: &'a Frame,

@@ -1,0 +1,178 @@
+//! Passes that follow each other through the same legs, on all threads.
+//!
+//! A pass may enter a leg once the pass before it has left it. If each thread kept to one pass, all would
+//! go at the pace of the slowest. So more passes are under way than there are threads, and a thread that
+//! catches up turns to another. On two shared cores that is a tenth faster.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use crossbeam_utils::CachePadded;
+
+use super::Control;
+use crate::Error;
+
+/// What the passes do. Each has a *runner*, which it inherits from one that has finished.
+pub(crate) trait Course: Sync {
+    type Runner: Send;
+
+    fn passes(&self) -> usize;
+    /// At least one.
+    fn legs(&self) -> usize;
+    /// Makes ready for a pass, which waits for nothing.
+    fn begin(&self, runner: &mut Self::Runner, pass: usize);
+    fn take_leg(&self, runner: &mut Self::Runner, pass: usize, leg: usize) -> Result<(), Error>;
+}
+
+/// How many runners keep so many threads busy.
+pub(crate) fn runners_for(threads: usize) -> usize {
+    threads + (threads - 1).div_ceil(4)
+}
+
+/// Runs all passes on the threads of the current pool.
+pub(crate) fn run<C: Course>(course: &C, runners: &mut [C::Runner]) -> Result<(), Error> {
+    let legs = course.legs() as u64;
+    let lane = |(pass, runner)| Lane {
+        next: AtomicU64::new(pass * legs).into(),
+        runner: Mutex::new(Runner { state: runner, has_begun: false }),
+    };
+    let relay = Relay { course, legs, lanes: (0..).zip(runners).map(lane).collect() };
+    let control = Control::default();
+    let work = || {
+        while control.wait_for(|| relay.find_work().transpose())?? == Found::Work {
+            control.check()?;
+        }
+        Ok(())
+    };
+    control.on_all_threads(work).map(drop)
+}
+
+struct Relay<'a, C: Course> {
+    course: &'a C,
+    legs: u64,
+    /// Passes take them in rotation.
+    lanes: Vec<Lane<'a, C::Runner>>,
+}
+
+struct Lane<'a, R> {
+    /// The next leg that it will take, counting through the legs of all passes.
+    next: CachePadded<AtomicU64>,
+    runner: Mutex<Runner<'a, R>>,
+}
+
+struct Runner<'a, R> {
+    state: &'a mut R,
+    has_begun: bool,
+}
+
+#[derive(PartialEq)]
+enum Found {
+    Work,
+    AllFinished,
+}
+
+impl<C: Course> Relay<'_, C> {
+    /// Goes on with the oldest pass that can, if there is one.
+    fn find_work(&self) -> Result<Option<Found>, Error> {
+        let next = self.lanes.iter().map(|lane| lane.next.load(Acquire));
+        let oldest = next.min().map_or(usize::MAX, |next| (next / self.legs) as usize);
+        if oldest >= self.course.passes() {
+            return Ok(Some(Found::AllFinished));
+        }
+        for pass in (oldest..self.course.passes()).take(self.lanes.len()) {
+            if self.go_on(pass)? {
+                return Ok(Some(Found::Work));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes a pass as far as it may go. Returns whether it has moved.
+    fn go_on(&self, pass: usize) -> Result<bool, Error> {
+        let (count, first) = (self.lanes.len(), pass as u64 * self.legs);
+        let (lane, leader) = (&self.lanes[pass % count], &self.lanes[(pass + count - 1) % count]);
+        let Ok(mut runner) = lane.runner.try_lock() else { return Ok(false) };
+        let from = lane.next.load(Acquire);
+        if from >= first + self.legs {
+            return Ok(false);
+        }
+        if !std::mem::replace(&mut runner.has_begun, true) {
+            self.course.begin(runner.state, pass);
+        }
+        for next in from..first + self.legs {
+            if pass > 0 && leader.next.load(Acquire) <= next - self.legs {
+                return Ok(next > from);
+            }
+            self.course.take_leg(runner.state, pass, (next - first) as usize)?;
+            let is_last = next + 1 == first + self.legs;
+            let onwards = if is_last { first + count as u64 * self.legs } else { next + 1 };
+            lane.next.store(onwards, Release);
+        }
+        runner.has_begun = false;
+        Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::{lock, thread_pool};
+
+    /// For each leg, the passes that have come through it.
+    struct Log {
+        legs: Vec<Mutex<Vec<usize>>>,
+        failing_pass: Option<usize>,
+    }
+
+    const PASSES: usize = 200;
+
+    impl Course for Log {
+        /// Its pass and its next leg.
+        type Runner = (usize, usize);
+
+        fn passes(&self) -> usize {
+            PASSES
+        }
+
+        fn legs(&self) -> usize {
+            self.legs.len()
+        }
+
+        fn begin(&self, runner: &mut Self::Runner, pass: usize) {
+            *runner = (pass, 0);
+        }
+
+        fn take_leg(
+            &self,
+            runner: &mut Self::Runner,
+            pass: usize,
+            leg: usize,
+        ) -> Result<(), Error> {
+            assert_eq!(*runner, (pass, leg));
+            if self.failing_pass == Some(pass) {
+                return Err(Error::system("it fails"));
+            }
+            runner.1 += 1;
+            lock(&self.legs[leg]).push(pass);
+            std::thread::yield_now();
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn every_leg_sees_the_passes_in_order_and_a_failure_stops_them() {
+        for (threads, legs, failing_pass) in itertools::iproduct!(1..=5, [1, 7], [None, Some(30)]) {
+            let log = Log { legs: (0..legs).map(|_| Mutex::default()).collect(), failing_pass };
+            let runners = &mut vec![(0, 0); runners_for(threads)];
+            let result = thread_pool(threads).unwrap().install(|| run(&log, runners));
+            assert_eq!(
+                result.err().map(|x| x.to_string()),
+                failing_pass.map(|_| "it fails".into())
+            );
+            let expected = Vec::from_iter(0..failing_pass.unwrap_or(PASSES));
+            assert_eq!(*lock(&log.legs[0]), expected);
+            assert!(failing_pass.is_some() || log.legs.iter().all(|leg| *lock(leg) == expected));
+        }
+    }
+}
