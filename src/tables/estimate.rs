@@ -70,7 +70,7 @@ fn estimates(
 }
 
 /// For the openings and counts of each board, on so many processes of a cluster, each with the
-/// solver's threads and memory. It times a small board first, which takes some 40 ms.
+/// solver's threads and memory. It times a small board first, which takes under 0.1 s.
 pub fn estimate(solver: &Solver, boards: &[Board], processes: NonZeroUsize) -> Vec<BoardEstimate> {
     let mut solver = afresh(solver);
     solver.processes = processes;

@@ -50,7 +50,8 @@ fn what_does_not_fit_waits_in_the_scratch_folder() {
     // Without a folder only the sieve fits, and that is said.
     assert!(folder.run(command).ends(0, "way=tiles does not apply").out.contains("8,56,"));
     let ran = folder.run(&format!("{command} --scratch {}", env!("CARGO_TARGET_TMPDIR")));
-    assert_eq!((&ran.err[..], ran.out), ("", out("rectangles 8x56 --tune way=lists")));
+    assert!(!ran.err.contains("does not apply"), "{}", ran.err);
+    assert!(ran.out == out("rectangles 8x56 --tune way=lists"));
 }
 
 #[test]

@@ -37,7 +37,7 @@ impl Probe {
         Ok(start.elapsed().as_secs_f64() / model.value())
     }
 
-    /// What to multiply a modelled time by. The first call takes some 40 ms.
+    /// What to multiply a modelled time by. The first call takes under 0.1 s.
     pub fn pace(&self, solver: &Solver) -> f64 {
         let instruction_set = solver.tuning.instruction_set();
         *self.paces[instruction_set as usize].get_or_init(|| {

@@ -32,7 +32,9 @@ static PROBE: Probe = Probe::new(|instruction_set| {
     let board = Board::new(8, 30).map_err(Error::request)?;
     let plan = Plan::new(vec![Split::new(&[30; 8], 4)], 1, instruction_set);
     let solve = || sweep(&plan, &View::whole(board, board).into(), None, &Progress::default(), &[]);
-    Ok(2.6 * Probe::time(plan.estimate().seconds, solve)?)
+    // The first touch of memory can take longer than the work, so the quicker of two runs counts.
+    let time = || Probe::time(plan.estimate().seconds, solve);
+    Ok(2.6 * time()?.min(time()?))
 });
 
 pub(crate) struct Tiles;
