@@ -21,6 +21,10 @@ impl Estimate {
         Self { seconds: self.seconds + Magnitude::of(seconds), ..self }
     }
 
+    pub fn with_more_bytes(self, bytes: f64) -> Self {
+        Self { memory_bytes: self.memory_bytes + Magnitude::of(bytes), ..self }
+    }
+
     /// What it holds besides what every process does.
     pub fn own_bytes(self) -> f64 {
         self.memory_bytes.value() - IDLE_BYTES

@@ -1,5 +1,7 @@
 //! What becomes of a family of P-positions as its first two rows grow.
 
+use num_integer::Integer;
+
 /// What becomes of the P-positions whose rows from the third on are fixed, as the first two rows, p
 /// and q, grow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,10 +30,28 @@ pub enum Fate {
 }
 
 impl Fate {
+    /// For values of p − q from `first_q` on, which are proved to go on with this period.
+    pub(super) fn repeating(first_q: u32, excesses: &[u32], period: usize) -> Self {
+        let start = period_start(excesses, period);
+        let pattern = excesses[start..][..period].into();
+        Self::Periodic { start_q: first_q + start as u32, pattern, established: true }
+    }
+
     /// Whether it is proved, and not only observed.
     pub fn is_established(&self) -> bool {
         !matches!(self, Self::Periodic { established: false, .. } | Self::Unsettled)
     }
+}
+
+/// It stops at `u64::MAX`, which is longer than any search.
+pub(super) fn lcm(a: u64, b: u64) -> u64 {
+    (a / a.gcd(&b)).saturating_mul(b)
+}
+
+/// The least period of `round`, repeated for ever.
+pub(super) fn shortest_period(round: &[u32]) -> usize {
+    let fits = |&x: &usize| round.len().is_multiple_of(x) && round[x..] == round[..round.len() - x];
+    (1..round.len()).find(fits).unwrap_or(round.len())
 }
 
 /// The first place from which all of `values` repeat with this period.

@@ -96,6 +96,7 @@ pub(super) struct Keep {
     /// If not all: those among these, which rise.
     among: Option<Vec<u64>>,
     interest: Interest,
+    bitten_from: Option<Vec<[u32; 3]>>,
 }
 
 impl Keep {
@@ -115,8 +116,21 @@ impl Keep {
             // A bite adds at most one.
             Interest::FewSteps(steps + 1)
         });
-        Collector::new(Self { coverage, ranking, among, interest }, frame, threads)
+        let swept = frame.view.swept;
+        let is_thin = swept.rows() <= 3 && !frame.view.is_mirrored();
+        let bitten_from = positions.filter(|_| is_thin).map(|x| as_three_rows(x, swept));
+        Collector::new(Self { coverage, ranking, among, interest, bitten_from }, frame, threads)
     }
+}
+
+/// Those of `positions` that fit in a board of at most three rows, turned as they do.
+fn as_three_rows(positions: &EachAsked, board: Board) -> Vec<[u32; 3]> {
+    let (mut all, mut columns) = (Vec::new(), Vec::new());
+    positions(&mut |rows| {
+        let turned = rows.turned_to(&mut columns, |rows| rows.fit_in(board));
+        all.extend(turned.map(|(rows, _)| [0, 1, 2].map(|at| rows.get(at).copied().unwrap_or(0))));
+    });
+    all
 }
 
 impl Statistic for Keep {
@@ -128,6 +142,10 @@ impl Statistic for Keep {
 
     fn interest(&self) -> Interest {
         self.interest
+    }
+
+    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+        self.bitten_from.as_deref()
     }
 
     fn add(&self, kept: &mut Kept, facts: Facts) {

@@ -38,7 +38,7 @@ fn each_refusal_is_one_line_and_leaves_earlier_results_alone() {
         ("breaks 1000000x1000000", 3, "smaller board"),
         ("grundy 30x30", 3, "that fits is"),
         ("grundy 1x70000", 3, "65535 cells"),
-        ("check 3x150000 --memory 3GB", 3, "that fits is 3x10"),
+        ("check 3x3000000 --memory 300MB", 3, "that fits is 3x"),
         ("three-row --up-to 1000000000", 3, "memory"),
         ("query 2,3,5", 2, "row 2 is longer"),
         ("query 5, 3 2", 2, "mixed"),

@@ -29,7 +29,7 @@ fn answers_agree_with_the_reference() {
 #[test]
 fn one_lower_row_agrees_with_the_three_row_table() {
     let (instruction_set, progress) = (InstructionSet::fastest(), &Progress::default());
-    let table = three_row::Table { threads: 2, instruction_set, tile: None, progress };
+    let table = three_row::Table::new(2, instruction_set, progress);
     assert!(follow(&[410], 5000).into_fates().map(|x| x.1).eq(table.fates(410).unwrap()));
 }
 

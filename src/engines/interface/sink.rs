@@ -43,6 +43,12 @@ pub(crate) trait Sink: Sync {
     /// The fast path for a sink whose interest is in counts: those of some positions.
     fn take_counts(&self, _counts: &[u64]) {}
 
+    /// The fast path for a board of at most three rows, if the sink wants only these positions and what
+    /// one bite leaves of them.
+    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+        None
+    }
+
     /// Itself, if its work is of a kind that several processes could divide among them.
     #[cfg(feature = "mpi")]
     fn as_any(&self) -> Option<&dyn std::any::Any> {
@@ -72,6 +78,11 @@ pub(crate) trait Statistic: Sync + 'static {
 
     /// See [`Sink::take_counts`].
     fn add_counts(&self, _total: &mut Self::Total, _counts: &[u64]) {}
+
+    /// See [`Sink::bitten_from`].
+    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+        None
+    }
 }
 
 /// The sink that works out a statistic.
@@ -119,6 +130,10 @@ impl<S: Statistic> Sink for Collector<S> {
 
     fn take_counts(&self, counts: &[u64]) {
         self.with_total(|statistic, total| statistic.add_counts(total, counts));
+    }
+
+    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+        self.statistic.bitten_from()
     }
 
     #[cfg(feature = "mpi")]

@@ -1,6 +1,6 @@
 //! The board that was asked for, inside the one that is swept or stored.
 
-use super::SolvedBlock;
+use super::{Interest, Sink, SolvedBlock};
 use crate::game::{Board, Facts, Region, Rows};
 
 #[derive(Clone, Copy, Debug)]
@@ -89,6 +89,11 @@ impl From<View> for Frame {
 impl Frame {
     pub fn new(view: View, region: &Region) -> Self {
         Self { view, region: region.board().is_none().then(|| region.clone()) }
+    }
+
+    /// Whether this sink may get counts by shape in place of positions.
+    pub fn gives_counts_to(&self, sink: &dyn Sink) -> bool {
+        sink.interest() == Interest::CountsByShape && self.region.is_none()
     }
 
     /// For a position of the view's board, as it was swept.

@@ -1,60 +1,60 @@
-//! Three-row Chomp, as a table and not a cube.
+//! Three-row Chomp, as a table and not a cube, in quadratic time and linear memory.
 //!
-//! For each (q, r) at most one p makes (p, q, r) a P-position. It is the least p ≥ q that is not
-//! used by an earlier q with this r, by a smaller r with this q, or by some (p, a, a) with a < r.
-//! If that p is q, no later q has one: every longer position can be bitten to (q, q, r).
+//! For each (q, r) at most one p makes (p, q, r) a P-position. The table has a *column* for each q and a
+//! *row* for each r, and each of those has a set of *free* lengths. Plainly:
+//!
+//! ```text
+//! for q in 0, 1, 2, …:
+//!     column q has all lengths from q on, but 0
+//!     row q has all lengths that the diagonal has
+//!     for each r ≤ q whose row has not ended:
+//!         p = the least length that column q and row r both have
+//!         take p from both, and also from the diagonal if r = q
+//!         if p = q, the row ends: every longer position can be bitten to (q, q, r)
+//! ```
+//!
+//! The rest does the same faster:
+//!
+//! 1. A row's free lengths are the diagonal's up to some point, and all from some later point. Between them
+//!    it has few, which are kept in *windows* of 64 bits. Two are enough as far as is known, and a row
+//!    takes more if it needs them (`band.rs`).
+//! 2. Sixteen rows are a *band*, and share the places of their windows. Sixteen columns are a *strip*
+//!    (`strip.rs`). A band by a strip is a *tile*, which is solved a window at a time with no branch
+//!    (`tile.rs`).
+//! 3. Strips follow each other through the bands, on all threads (`table.rs`).
+//! 4. A row that is proved periodic leaves the table. A new column starts without the lengths that those
+//!    rows would take (`periods.rs`).
+//! 5. Lengths past the board never matter to shorter ones, so tiles that have only those are left out.
 
+mod band;
+mod diagonal;
+mod extent;
 mod offer;
 mod periods;
+mod show;
+mod strip;
 mod table;
-
-pub(crate) use offer::{ThreeRows, serves};
-pub(crate) use periods::estimate_fates;
-pub(crate) use table::Table;
-use table::estimate;
-
-use crate::Error;
-use crate::engines::{Frame, Sink};
-use crate::game::{Board, Facts, Rows};
-
-/// The longest third row in a board of two or three rows.
-fn last_r(board: Board) -> u32 {
-    if board.rows() == 3 { board.cols() } else { 0 }
-}
-
-impl Table<'_> {
-    /// Shows `sinks` the P-positions of a board of three rows, or of two. Those of two rows are the
-    /// table's first line, r = 0.
-    fn show(&self, frame: &Frame, sinks: &[&dyn Sink]) -> Result<(), Error> {
-        let board = frame.view.swept;
-        self.for_each_row(last_r(board), board.cols(), &|r, first_rows| {
-            sinks.iter().try_for_each(|sink| {
-                // Of two steps are only (p, r, r) and, at the end of the row, (q, q, r).
-                let has_only_ends = sink.interest().most_steps() <= 2 && r > 0;
-                let step =
-                    if has_only_ends { first_rows.len().saturating_sub(1).max(1) } else { 1 };
-                sink.take(&mut |visit: &mut dyn FnMut(Facts)| {
-                    for (at, &p) in first_rows.iter().enumerate().step_by(step) {
-                        frame.show(Rows::new(&[p, r + at as u32, r]), &mut Vec::new(), &mut *visit);
-                    }
-                })
-            })
-        })
-    }
-
-    /// For each q from `r` to `last_q`, the p that makes (p, q, r) P, for as long as there is one.
-    #[cfg(feature = "figures")]
-    fn sheet(&self, r: u32, last_q: u32) -> Result<Vec<u32>, Error> {
-        let sheet = std::sync::OnceLock::new();
-        self.for_each_row(r, last_q, &|third, row| {
-            if third == r {
-                sheet.get_or_init(|| row.to_vec());
-            }
-            Ok(())
-        })?;
-        Ok(sheet.into_inner().unwrap_or_default())
-    }
-}
-
 #[cfg(test)]
 mod tests;
+mod tile;
+
+pub(crate) use offer::{ThreeRows, serves};
+pub(crate) use table::Table;
+
+/// The rows in a band, and the columns in a strip.
+const SIDE: usize = 16;
+
+/// A word for each row of a band, or for each column of a strip.
+type Words = [u64; SIDE];
+
+/// The bits of a word below this one, which may be past its end.
+#[inline(always)]
+fn bits_below(end: u32) -> u64 {
+    !u64::MAX.unbounded_shl(end)
+}
+
+/// The 64 bits from `shift` on, of two words in a row.
+#[inline(always)]
+fn across(low: u64, high: u64, shift: u32) -> u64 {
+    low >> shift | high << 1 << (63 - shift)
+}

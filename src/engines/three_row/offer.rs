@@ -1,22 +1,29 @@
 //! The three-row table as an engine: for boards of two or three rows, third rows, and sheets.
 
-use super::{Table, estimate, estimate_fates, last_r};
+use super::Table;
+use super::extent::Extent;
 use crate::Error;
 use crate::engines::{
-    Engine, Estimate, Form, Frame, Need, Offer, Price, Probe, Question, Reply, Standing, Stream,
-    View, Way, Work, on_threads,
+    Engine, Estimate, Form, Frame, Need, Offer, Price, Probe, Question, Reach, Reply, Standing,
+    Stream, View, Way, Work, on_threads,
 };
-use crate::game::Board;
-use crate::runtime::Progress;
+use crate::game::{Board, Region};
+use crate::runtime::{Progress, relay};
 use crate::solver::{Job, Solver, Tuning};
 
 /// From here on two rows are quicker in the table, whose work grows with the columns, than in the
 /// sieve, whose work grows with their square.
 const LONG_FOR_TWO_ROWS: u32 = 5000;
+/// To take a P-position out of its tile, for a sink that wants them all.
+const SECONDS_TO_SHOW: f64 = 6e-9;
+const PROBED_ROWS: u32 = 5000;
+/// In the engine, in its reply and in a table.
+const BYTES_PER_FATE: f64 = 220.0;
 
 static PROBE: Probe = Probe::new(|instruction_set| {
-    let table = Table { threads: 1, instruction_set, tile: None, progress: &Progress::default() };
-    Probe::time(estimate(2500, 2500, 1).seconds, || table.for_each_row(2500, 2500, &|_, _| Ok(())))
+    let solve =
+        || Table::new(1, instruction_set, &Progress::default()).fates(PROBED_ROWS).map(drop);
+    Probe::time(Extent::of_fates(PROBED_ROWS).estimate(1).seconds, solve)
 });
 
 pub(crate) struct ThreeRows;
@@ -31,7 +38,7 @@ pub(crate) fn serves(solver: &Solver, board: Board) -> bool {
 /// What the table is filled for.
 #[derive(Clone, Copy)]
 enum Task {
-    PPositions(Board),
+    PPositions(Extent),
     Fates {
         last_r: u32,
     },
@@ -55,17 +62,29 @@ impl Task {
             _ => question
                 .board_to_stream()
                 .filter(|&board| serves(solver, board))
-                .map(Self::PPositions),
+                .map(|_| Self::PPositions(extent_of(&question.region))),
         }
     }
 
     fn estimate(self, threads: usize) -> Estimate {
         match self {
-            Self::PPositions(board) => estimate(last_r(board.wide()), board.wide().cols(), threads),
-            Self::Fates { last_r } => estimate_fates(last_r, threads),
+            Self::PPositions(extent) => extent.estimate(threads),
+            Self::Fates { last_r } => Extent::of_fates(last_r)
+                .estimate(threads)
+                .with_more_bytes(BYTES_PER_FATE * f64::from(last_r)),
             #[cfg(feature = "figures")]
-            Self::Sheet { r, last_q } => estimate(r, last_q, threads),
+            Self::Sheet { r, last_q } => Extent::of_sheet(r, last_q).estimate(threads),
         }
+    }
+}
+
+/// For a region that lies in a thin board, either way round.
+fn extent_of(region: &Region) -> Extent {
+    let board = region.bounding_box();
+    if board == board.wide() {
+        Extent::of_region(region)
+    } else {
+        Extent::of_region(&region.transposed())
     }
 }
 
@@ -81,7 +100,7 @@ impl Engine for ThreeRows {
         let task = Task::of(solver, question).expect("it has said that it can answer");
         let estimate = task.estimate(solver.threads.get());
         Ok(match task {
-            Task::PPositions(board) => offer_stream(solver, question, board, estimate),
+            Task::PPositions(extent) => offer_stream(solver, question, extent, estimate),
             Task::Fates { last_r } => {
                 offer_table(solver, question, last_r, estimate, move |table| {
                     let fates = (0..).zip(table.fates(last_r)?);
@@ -99,10 +118,19 @@ impl Engine for ThreeRows {
 fn offer_stream<'a>(
     solver: &Solver,
     question: &Question,
-    asked: Board,
+    extent: Extent,
     estimate: Estimate,
 ) -> Offer<'a> {
-    let held = question.held_for_board(Form::Stream) + 16.0 * asked.about_cells();
+    let asked = question.region.bounding_box();
+    let counts = 4.0 * relay::runners_for(solver.threads.get()) as f64 * f64::from(extent.last_p);
+    let held = question.held_for_board(Form::Stream) + 16.0 * asked.about_cells() + counts;
+    let shows_all = match question.need {
+        Need::LookUps(_, reach) => reach != Reach::Known,
+        _ => question.seconds_each > 0.0,
+    };
+    let shown = if shows_all { extent.cells() + extent.periodic_cells() } else { 0.0 };
+    let estimate =
+        estimate.with_more_seconds(shown * SECONDS_TO_SHOW / solver.threads.get() as f64);
     let price = Price::new(solver, estimate.with_sinks(solver, question), held);
     let work = Work {
         task: format!("solving {}", asked.wide()),
@@ -113,7 +141,7 @@ fn offer_stream<'a>(
     let frame = Frame::new(View::whole(asked.wide(), asked), &question.region);
     let stage = work.clone();
     let stream = Stream::reply(frame.clone(), 0, move |job, sinks| {
-        begin(job, &work)?.show(&frame, sinks)?;
+        begin(job, &work)?.show(extent, &frame, sinks)?;
         Ok(Way::named("three-row"))
     });
     Offer::new(asked, price, stage, |_| Ok(stream)).streaming(question)
@@ -141,11 +169,6 @@ fn begin<'a>(job: &'a Job, work: &Work) -> Result<Table<'a>, Error> {
     job.follows_only(followed, "the three-row table");
     job.leaves_others_idle(&work.task);
     work.begin(job)?;
-    let instruction_set = tuning.instruction_set();
-    Ok(Table {
-        threads: job.threads(),
-        instruction_set,
-        tile: tuning.tile,
-        progress: &job.progress,
-    })
+    let table = Table::new(job.threads(), tuning.instruction_set(), &job.progress);
+    Ok(tuning.tile.map_or(table, |side| table.with_side(side)))
 }

@@ -1,102 +1,172 @@
-//! Whether the P-positions of each third row run out, and if not, the period of p − q.
+//! Proving that a row is periodic, and what such rows take from every later column.
 //!
-//! A period is first observed and then established by a repeated state. Once q has passed every
-//! value that a row used before its period began, the values it has used from q on depend only on
-//! q mod the period. All those below its least p − q are used, so only the lower rows whose p − q
-//! overlap its own can affect it. If these have settled too, the whole state repeats after the
-//! least common multiple of their periods, and one such span that fits the pattern proves it.
+//! A row's *excess* is p − q. Its *state* is its free lengths from q on, each less q. Suppose that every
+//! lower row has ended or is periodic. Only those whose excesses lie among this row's can affect it. So if
+//! its state comes again after a multiple of all their periods, everything between repeats for ever.
 
-use std::sync::Mutex;
+use std::collections::VecDeque;
 
-use num_integer::Integer;
+use itertools::Itertools;
+use smallvec::SmallVec;
 
-use super::{Table, estimate};
-use crate::Error;
-use crate::engines::fate::period_start;
-use crate::engines::{Estimate, Fate};
-use crate::runtime::lock;
+use crate::engines::fate::lcm;
 
-/// How far past the expected start of its period the last row is followed, in turn.
-const MARGINS: [u32; 3] = [1500, 12_000, 100_000];
+/// Nearly all periods divide this.
+const PHASES: usize = 4;
 
-/// Periods begin by about √2 r, and the values used until then reach about 2.13 r.
-fn last_q(last_r: u32, margin: u32) -> u32 {
-    last_r / 4 * 9 + margin
+/// A row whose excess runs through `pattern` from `first_q` on.
+pub struct PeriodicRow {
+    pub r: u32,
+    pub first_q: u32,
+    pub pattern: SmallVec<[u32; PHASES]>,
 }
 
-pub(crate) fn estimate_fates(last_r: u32, threads: usize) -> Estimate {
-    estimate(last_r, last_q(last_r, MARGINS[0]), threads)
+impl PeriodicRow {
+    pub fn excess(&self, q: u32) -> u32 {
+        self.pattern[(q - self.first_q) as usize % self.pattern.len()]
+    }
+
+    pub fn excesses_from(&self, q: u32) -> impl Iterator<Item = u32> {
+        self.pattern.iter().copied().cycle().skip((q - self.first_q) as usize % self.pattern.len())
+    }
+
+    pub fn least_excess(&self) -> u32 {
+        self.pattern.iter().copied().fold(u32::MAX, u32::min)
+    }
+
+    pub fn most_excess(&self) -> u32 {
+        self.pattern.iter().copied().fold(0, u32::max)
+    }
+
+    /// The q from `first_q` on at which it takes `p`.
+    pub fn second_row(&self, p: u32) -> Option<u32> {
+        let candidates = self.pattern.iter().filter_map(|&excess| p.checked_sub(excess));
+        candidates.filter(|&q| q >= self.first_q).find(|&q| q + self.excess(q) == p)
+    }
 }
 
-impl Table<'_> {
-    /// The fate of each r up to `last_r`.
-    pub fn fates(&self, last_r: u32) -> Result<Vec<Fate>, Error> {
-        let mut fates = Vec::new();
-        for margin in MARGINS {
-            fates = self.fates_within(last_r, last_q(last_r, margin), margin as usize)?;
-            if fates.iter().all(Fate::is_established) {
-                break;
+/// All rows that are proved periodic.
+#[derive(Default)]
+pub struct Periodic {
+    pub rows: Vec<PeriodicRow>,
+    /// By q modulo the phases: a bit for each excess of the rows whose periods divide those.
+    short: [Vec<u64>; PHASES],
+    /// The places of the other rows.
+    long: Vec<usize>,
+    /// By excess: the least common multiple of the periods of the rows that reach it.
+    cycles: Vec<u64>,
+}
+
+/// What following a row has shown.
+pub enum Future {
+    /// Its state comes again after these excesses, and so do they.
+    Repeats(Vec<u32>),
+    /// It ends, or leaves a free length behind, which no periodic row does.
+    Changes,
+    Unknown,
+}
+
+impl Periodic {
+    #[inline(always)]
+    pub fn short_excesses(&self, q: u32) -> &[u64] {
+        &self.short[q as usize % PHASES]
+    }
+
+    #[inline(always)]
+    pub fn long_excesses(&self, q: u32) -> impl Iterator<Item = u32> {
+        self.long.iter().map(move |&at| self.rows[at].excess(q))
+    }
+
+    fn takes(&self, q: u32, length: u32) -> bool {
+        let excess = length - q;
+        let word = self.short_excesses(q).get(excess as usize / 64);
+        word.is_some_and(|word| word >> (excess % 64) & 1 == 1)
+            || self.long_excesses(q).contains(&excess)
+    }
+
+    pub fn add(&mut self, row: PeriodicRow) {
+        let (least, most, period) = (row.least_excess(), row.most_excess(), row.pattern.len());
+        self.cycles.resize(self.cycles.len().max(most as usize + 1), 1);
+        for cycle in &mut self.cycles[least as usize..=most as usize] {
+            *cycle = lcm(*cycle, period as u64);
+        }
+        if PHASES.is_multiple_of(period) {
+            for q in (row.first_q..).take(PHASES) {
+                let (words, excess) =
+                    (&mut self.short[q as usize % PHASES], row.excess(q) as usize);
+                words.resize(words.len().max(excess / 64 + 1), 0);
+                words[excess / 64] |= 1 << (excess % 64);
+            }
+        } else {
+            self.long.push(self.rows.len());
+        }
+        self.rows.push(row);
+    }
+
+    /// Follows the lowest row that is left for at most so many `steps`. At `first_q` it has the lengths
+    /// `free`, and all from `top` on.
+    pub fn follow(&self, first_q: u32, free: Vec<u32>, top: u32, steps: u32) -> Future {
+        let mut row = LoneRow { q: first_q, free: free.into(), top: top.max(first_q) };
+        row.lower_top();
+        let (at_first, mut excesses) = (row.clone(), Vec::new());
+        let (mut least, mut most) = (u32::MAX, 0);
+        for step in 1..=steps {
+            least = least.min(row.least_free() - row.q);
+            let excess = row.step(self);
+            if excess == 0 || row.least_free() < row.q {
+                return Future::Changes;
+            }
+            most = most.max(excess);
+            excesses.push(excess);
+            if row.has_state_of(&at_first) {
+                let reached = self.cycles.iter().take(most as usize + 1).skip(least as usize);
+                if u64::from(step).is_multiple_of(reached.copied().fold(1, lcm)) {
+                    return Future::Repeats(excesses);
+                }
             }
         }
-        Ok(fates)
-    }
-
-    /// Periods are looked for in the last `window` values of each row.
-    pub(super) fn fates_within(
-        &self,
-        last_r: u32,
-        last_q: u32,
-        window: usize,
-    ) -> Result<Vec<Fate>, Error> {
-        let rows = Mutex::new(Vec::new());
-        self.for_each_row(last_r, last_q, &|r, row| {
-            let observed = observe(r, row, window);
-            lock(&rows).push((r, observed));
-            Ok(())
-        })?;
-        let mut rows = std::mem::take(&mut *lock(&rows));
-        rows.sort_by_key(|row| row.0);
-        // From this q on, every lower row has ended or is periodic.
-        let mut settled = 0u64;
-        // By p − q: the least common multiple of the periods of the lower rows that reach it.
-        let mut cycles = vec![1u64; last_r as usize + 2];
-        let establish = |(_, (mut fate, steady_q)): (u32, (Fate, u32))| {
-            match &mut fate {
-                Fate::Finite { last_q } => settled = settled.max(u64::from(*last_q) + 1),
-                Fate::Periodic { start_q, pattern, established } => {
-                    let lcm = |a: u64, b: u64| (a / a.gcd(&b)).saturating_mul(b);
-                    let (least, most) = (pattern.iter().min(), pattern.iter().max());
-                    let reach = least
-                        .zip(most)
-                        .map_or(&mut [][..], |(&a, &b)| &mut cycles[a as usize..=b as usize]);
-                    let cycle = reach.iter().copied().fold(pattern.len() as u64, lcm);
-                    let repeated_at = settled.max(steady_q.into()).saturating_add(cycle);
-                    *established = cycle > 0 && repeated_at <= last_q.into();
-                    reach.iter_mut().for_each(|x| *x = lcm(*x, pattern.len() as u64));
-                    settled = if *established { settled.max((*start_q).into()) } else { u64::MAX };
-                }
-                Fate::Barren | Fate::Unsettled => settled = u64::MAX,
-            }
-            fate
-        };
-        Ok(rows.into_iter().map(establish).collect())
+        Future::Unknown
     }
 }
 
-/// The row's fate as far as it shows, and the q from which its own used values follow the period.
-fn observe(r: u32, row: &[u32], window: usize) -> (Fate, u32) {
-    let excess: Vec<u32> = (r..).zip(row).map(|(q, p)| p - q).collect();
-    if excess.last() == Some(&0) {
-        return (Fate::Finite { last_q: r + row.len() as u32 - 1 }, 0);
+#[derive(Clone)]
+struct LoneRow {
+    q: u32,
+    /// Rising.
+    free: VecDeque<u32>,
+    /// The least length from which all are free.
+    top: u32,
+}
+
+impl LoneRow {
+    fn least_free(&self) -> u32 {
+        self.free.front().copied().unwrap_or(self.top)
     }
-    let tail = &excess[excess.len().saturating_sub(window)..];
-    let Some(period) = (1..=tail.len() / 2).find(|&x| tail[x..] == tail[..tail.len() - x]) else {
-        return (Fate::Periodic { start_q: 0, pattern: Vec::new(), established: false }, 0);
-    };
-    let start = period_start(&excess, period);
-    let (start_q, pattern) = (r + start as u32, excess[start..][..period].to_vec());
-    let first_round = pattern.iter().map(|excess| start_q + excess);
-    // No (p, a, a) with a < r has a p above 2r.
-    let highest = row[..start].iter().copied().chain(first_round).fold(2 * r, u32::max);
-    (Fate::Periodic { start_q, pattern, established: false }, highest + 1)
+
+    fn lower_top(&mut self) {
+        while self.free.pop_back_if(|last| *last + 1 == self.top).is_some() {
+            self.top -= 1;
+        }
+    }
+
+    /// Takes its length for this q, and returns the excess.
+    fn step(&mut self, lower: &Periodic) -> u32 {
+        let q = self.q;
+        self.q += 1;
+        if let Some(at) = self.free.iter().position(|&length| !lower.takes(q, length)) {
+            return self.free.remove(at).expect("it was found") - q;
+        }
+        while lower.takes(q, self.top) {
+            self.free.push_back(self.top);
+            self.top += 1;
+        }
+        self.top += 1;
+        self.top - 1 - q
+    }
+
+    fn has_state_of(&self, earlier: &Self) -> bool {
+        let moved = |length: &u32| length + (self.q - earlier.q);
+        self.top == moved(&earlier.top)
+            && self.free.iter().copied().eq(earlier.free.iter().map(moved))
+    }
 }

@@ -1,192 +1,271 @@
-//! Filling the table of p, in tiles of (q, r).
+//! Filling the table, on all threads.
 //!
-//! Each r and each q has a bit set of the values of p that are still free, and p is the lowest bit
-//! that both have. A thread takes a *band* of 64 values of r through all q, one *strip* of 64 at a
-//! time, so its sets stay in cache. The next band follows a strip behind, which is the wavefront.
+//! In a *round*, some strips follow each other through the bands. Between rounds, the lowest rows leave
+//! the table if they have ended or are proved periodic.
 
+use std::collections::VecDeque;
 use std::sync::Mutex;
 
+use itertools::Itertools;
+
+use super::SIDE;
+use super::band::Band;
+use super::diagonal::Diagonal;
+use super::extent::Extent;
+use super::periods::{Future, Periodic, PeriodicRow};
+use super::show::{Audience, Found};
+use super::strip::Strip;
+use super::tile::{Pending, Setting, Tile};
 use crate::Error;
-use crate::engines::Estimate;
-use crate::runtime::kernel::{CacheLine, Cpu, OnCpu, words_mut};
-use crate::runtime::{Control, InstructionSet, Magnitude, Progress, lock, thread_pool};
+use crate::engines::Fate;
+use crate::engines::fate::shortest_period;
+use crate::runtime::kernel::{CacheLine, Cpu, OnCpu};
+use crate::runtime::relay::{self, Course};
+use crate::runtime::{InstructionSet, Progress, lock, thread_pool};
 
-const TILE: u32 = 64;
-const FREE: CacheLine = CacheLine([u64::MAX; 8]);
+const STRIPS_IN_ROUND_PER_THREAD: u32 = 12;
+const BANDS_IN_LEG: usize = 48;
+/// A row is first followed for so many steps, and for twice as many each time that this is not enough.
+const USUAL_STEPS: u32 = 256;
 
+/// How the table is filled. None of this changes a result.
+#[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
     pub threads: usize,
     pub instruction_set: InstructionSet,
-    /// The side of a tile, if not the usual one.
-    pub tile: Option<u32>,
+    /// The side of a tile.
+    pub side: u32,
+    /// The lengths in a window.
+    pub width: u32,
     pub progress: &'a Progress,
 }
 
-type VisitRow<'a> = dyn Fn(u32, &[u32]) -> Result<(), Error> + Sync + 'a;
-
-/// What the table up to these lengths of the third and second rows takes.
-pub(crate) fn estimate(last_r: u32, last_q: u32, threads: usize) -> Estimate {
-    let (r, q) = (f64::from(last_r) + 1.0, f64::from(last_q) + 1.0);
-    let threads = (threads as f64).min(r / f64::from(TILE)).max(1.0);
-    let cells = r * (q - r / 2.0);
-    let scanned = r * r * q.min(1.4 * r);
-    // A single band frees each strip as it leaves it.
-    let strips = if r > f64::from(TILE) { (cells + 1600.0 * q) / 8.0 } else { q };
-    let bytes = strips + threads * r.min(f64::from(TILE)) * (4.0 * q + (q + r) / 8.0);
-    Estimate::new(
-        Magnitude::of(0.001 + 3e-8 * q + (8e-9 * cells + 9e-14 * scanned) / threads),
-        Magnitude::of(1.1 * bytes + 3e5 * threads),
-    )
+/// The rows that have left the table.
+#[derive(Default)]
+pub struct Settled {
+    pub periodic: Periodic,
+    /// For the periodic rows, if they kept histories. It is `None` if the history began too late.
+    pub fates: Vec<Option<Fate>>,
 }
 
-impl Table<'_> {
-    /// Calls `visit`, on any thread, with each r and its values of p from q = r on. A row stops
-    /// at `last_q`, or earlier where p = q.
-    pub fn for_each_row(&self, last_r: u32, last_q: u32, visit: &VisitRow) -> Result<(), Error> {
-        let side = self.tile.map_or(TILE, |side| side.clamp(1, 2 * TILE));
-        let bands: Vec<u32> = (0..=last_r / side).collect();
-        let strips = (0..=last_q / side).map(|_| Mutex::default()).collect();
-        let diagonal = Mutex::new(vec![FREE; line_of(last_q + last_r + 1) + 1]);
-        let (progress, control) = (self.progress, Control::default());
-        let table =
-            Filling { side, last_r, last_q, bands, strips, diagonal, control, progress, visit };
-        let tiles = table
-            .bands
-            .iter()
-            .flat_map(|&band| (band..=last_q / side).map(move |x| weight(band, x)));
-        progress.count_to(tiles.sum());
-        thread_pool(self.threads.min(table.bands.len()))?
-            .install(|| self.instruction_set.run(&table))
+impl<'a> Table<'a> {
+    pub fn new(threads: usize, instruction_set: InstructionSet, progress: &'a Progress) -> Self {
+        Self { threads, instruction_set, side: SIDE as u32, width: u64::BITS, progress }
+    }
+
+    /// With tiles no larger than this.
+    pub fn with_side(self, side: u32) -> Self {
+        Self { side: side.clamp(1, SIDE as u32), ..self }
+    }
+
+    /// Shows `audience` the positions within `extent`. With `history_from`, the periods' starts are found
+    /// too; see [`Setting::history_from`].
+    pub(super) fn fill(
+        self,
+        extent: Extent,
+        audience: &Audience,
+        history_from: Option<u32>,
+    ) -> Result<Vec<Option<Fate>>, Error> {
+        let setting = &Setting {
+            diagonal: Diagonal::new(extent.last_r),
+            end: extent.last_p + 1,
+            width: self.width,
+            watch: &audience.watch,
+            history_from,
+        };
+        self.progress.count_to((extent.cells() + audience.periodic_cells(extent)) as u64);
+        let filling = Filling { table: self, extent, setting, audience };
+        thread_pool(self.threads)?.install(|| {
+            let Settled { periodic, fates } = self.instruction_set.run(filling)?;
+            audience.show_periodic(&periodic.rows, extent, self.progress)?;
+            Ok(fates)
+        })
     }
 }
 
-/// A tile's share of the work: scans are long until q passes the first p of the row.
-fn weight(band: u32, strip: u32) -> u64 {
-    200 + u64::from((band * 17 / 10).saturating_sub(strip)) * 2
-}
-
-fn line_of(p: u32) -> usize {
-    (p / CacheLine::BITS) as usize
-}
-
-fn take(set: &mut [CacheLine], bit: u32) {
-    words_mut(set)[bit as usize / 64] &= !(1 << (bit % 64));
-}
-
-/// The sets of a strip's values of q, one after another. Each starts at the line that holds its q.
-#[derive(Default)]
-struct Strip {
-    next_band: u32,
-    sets: Vec<CacheLine>,
-}
-
-/// One r.
-#[derive(Default)]
-struct Row {
-    free: Vec<CacheLine>,
-    /// No line before this one has a free value from q on.
-    low_water: usize,
-    values: Vec<u32>,
-    has_ended: bool,
-}
-
+#[derive(Clone, Copy)]
 struct Filling<'a> {
-    side: u32,
-    last_r: u32,
-    last_q: u32,
-    bands: Vec<u32>,
-    strips: Vec<Mutex<Strip>>,
-    /// The values not yet used by a position (p, a, a).
-    diagonal: Mutex<Vec<CacheLine>>,
-    control: Control,
-    progress: &'a Progress,
-    visit: &'a VisitRow<'a>,
+    table: Table<'a>,
+    extent: Extent,
+    setting: &'a Setting<'a>,
+    audience: &'a Audience<'a>,
 }
 
-impl OnCpu for &Filling<'_> {
-    type Output = Result<(), Error>;
+impl OnCpu for Filling<'_> {
+    type Output = Result<Settled, Error>;
 
-    fn run<C: Cpu>(self, cpu: C) -> Result<(), Error> {
-        self.control.on_all_threads(|| self.work(cpu)).map(drop)
+    fn run<C: Cpu>(self, cpu: C) -> Result<Settled, Error> {
+        let (Table { threads, side, .. }, Extent { last_q, last_r, .. }) =
+            (self.table, self.extent);
+        let runner = |_| Runner { found: self.audience.found(self.extent), ..Runner::default() };
+        let mut runners = (0..relay::runners_for(threads)).map(runner).collect_vec();
+        let (mut bands, mut settled) = (VecDeque::new(), Settled::default());
+        let (mut q, mut next_r, mut steps) = (0, 0, USUAL_STEPS);
+        while q <= last_q && (next_r <= last_r || !bands.is_empty()) {
+            let strips = (STRIPS_IN_ROUND_PER_THREAD * threads as u32).min((last_q - q) / side + 1);
+            let round = Round {
+                cpu,
+                filling: self,
+                periodic: &settled.periodic,
+                first_q: q,
+                strips,
+                legs: bands.make_contiguous().chunks_mut(BANDS_IN_LEG).map(Mutex::new).collect(),
+                next_r,
+                new_bands: Mutex::default(),
+            };
+            relay::run(&round, &mut runners)?;
+            let new_bands = std::mem::take(&mut *lock(&round.new_bands));
+            next_r += side * new_bands.len() as u32;
+            bands.extend(new_bands);
+            q += strips * side;
+            while bands
+                .pop_front_if(|band| self.settle(band, q, &mut steps, &mut settled))
+                .is_some()
+            {}
+        }
+        runners.iter().for_each(|runner| self.audience.show_counts(&runner.found.counts));
+        Ok(settled)
     }
 }
 
 impl Filling<'_> {
-    fn work<C: Cpu>(&self, cpu: C) -> Result<(), Error> {
-        let mut rows: Vec<Row> = Vec::new();
-        while let Some(&band) = self.control.next(&self.bands)? {
-            let first_r = band * self.side;
-            rows.resize_with(self.side.min(self.last_r + 1 - first_r) as usize, Row::default);
-            for (number, strip) in (0..).zip(&self.strips).skip(band as usize) {
-                let in_turn = || strip.try_lock().ok().filter(|strip| strip.next_band == band);
-                let mut strip = self.control.wait_for(in_turn)?;
-                cpu.enter(
-                    #[inline(always)]
-                    || self.tile(cpu, first_r, &mut rows, number * self.side, &mut strip.sets),
-                );
-                strip.next_band += 1;
-                // No later band reads these sets.
-                if number == band || band as usize + 1 == self.bands.len() {
-                    strip.sets = Vec::new();
-                }
-                self.progress.advance(weight(band, number))?;
-            }
-            (first_r..).zip(&rows).try_for_each(|(r, row)| (self.visit)(r, &row.values))?;
+    /// Lets the rows of the lowest band leave in turn, before this q. Returns whether all have.
+    fn settle(self, band: &mut Band, q: u32, steps: &mut u32, settled: &mut Settled) -> bool {
+        if band.low > q {
+            return false;
         }
-        Ok(())
+        while band.live != 0 {
+            let row = band.live.trailing_zeros() as usize;
+            let free = band.free_of_row(row, q);
+            if band.top >= self.setting.end {
+                // What it does past the board is not known, so it stays until it has nothing left to take.
+                if !free.is_empty() {
+                    return false;
+                }
+            } else {
+                match settled.periodic.follow(q, free, band.top, *steps) {
+                    Future::Repeats(excesses) => settled.add(band, row, q, &excesses),
+                    Future::Changes => return false,
+                    Future::Unknown => {
+                        *steps = steps.saturating_mul(2);
+                        return false;
+                    }
+                }
+            }
+            *steps = USUAL_STEPS;
+            band.live &= band.live - 1;
+        }
+        true
+    }
+}
+
+impl Settled {
+    /// For a row of `band` that repeats these `excesses` from `first_q` on.
+    fn add(&mut self, band: &Band, row: usize, first_q: u32, excesses: &[u32]) {
+        let (r, period) = (band.first_r + row as u32, shortest_period(excesses));
+        self.periodic.add(PeriodicRow { r, first_q, pattern: excesses[..period].into() });
+        self.fates.push(band.history.as_ref().and_then(|history| {
+            let known = [&history.excesses[row][..], &excesses[..period]].concat();
+            let from_q = history.first_q.max(r);
+            let fate = Fate::repeating(from_q, &known, period);
+            let may_start_sooner =
+                matches!(fate, Fate::Periodic { start_q, .. } if start_q == from_q);
+            (from_q == r || !may_start_sooner).then_some(fate)
+        }));
+    }
+}
+
+struct Round<'a, C> {
+    cpu: C,
+    filling: Filling<'a>,
+    periodic: &'a Periodic,
+    first_q: u32,
+    strips: u32,
+    legs: Vec<Mutex<&'a mut [Band]>>,
+    /// The last leg has the bands from this r on, which begin in this round.
+    next_r: u32,
+    new_bands: Mutex<Vec<Band>>,
+}
+
+#[derive(Default)]
+struct Runner {
+    strip: Strip,
+    pending: Pending,
+    found: Found,
+}
+
+impl<C: Cpu> Course for Round<'_, C> {
+    type Runner = Runner;
+
+    fn passes(&self) -> usize {
+        self.strips as usize
     }
 
-    #[inline(always)]
-    fn tile<C: Cpu>(
-        &self,
-        cpu: C,
-        first_r: u32,
-        rows: &mut [Row],
-        first_q: u32,
-        sets: &mut Vec<CacheLine>,
-    ) {
-        // Only q + r values can be in use, so p is at most q + r + 1.
-        let (origin, last_q) = (line_of(first_q), self.last_q.min(first_q + self.side - 1));
-        let set_lines = line_of(last_q + last_q.min(self.last_r) + 1) + 1 - origin;
-        let origin_bit = origin as u32 * CacheLine::BITS;
-        if first_r == 0 {
-            *sets = vec![FREE; set_lines * self.side as usize];
-            for (q, set) in (first_q..).zip(sets.chunks_exact_mut(set_lines)) {
-                let (words, below) = (words_mut(set), (q.max(1) - origin_bit) as usize);
-                words[..below / 64].fill(0);
-                words[below / 64] <<= below % 64;
+    fn legs(&self) -> usize {
+        self.legs.len() + 1
+    }
+
+    fn begin(&self, runner: &mut Runner, pass: usize) {
+        let Filling { table: Table { side, .. }, extent, setting, .. } = self.filling;
+        let first_q = self.first_q + side * pass as u32;
+        let last_q = extent.last_q.min(first_q + side - 1);
+        // Only q + r lengths can be in use, so p ≤ q + r + 1.
+        let end = setting.end.min(last_q + last_q.min(extent.last_r) + 2);
+        let columns = (last_q - first_q + 1) as usize;
+        self.cpu.enter(
+            #[inline(always)]
+            || runner.strip.begin(first_q, columns, end, self.periodic),
+        );
+    }
+
+    fn take_leg(&self, runner: &mut Runner, _: usize, leg: usize) -> Result<(), Error> {
+        let Filling { table, audience, .. } = self.filling;
+        let bands = match self.legs.get(leg) {
+            Some(bands) => self.solve_tiles(runner, &mut lock(bands)),
+            None => self.take_last_leg(runner),
+        };
+        audience.show(&runner.found.positions)?;
+        runner.found.positions.clear();
+        table.progress.advance(bands as u64 * u64::from(table.side).pow(2))
+    }
+}
+
+impl<C: Cpu> Round<'_, C> {
+    /// Returns the number of tiles.
+    fn solve_tiles(&self, runner: &mut Runner, bands: &mut [Band]) -> usize {
+        let (setting, Runner { strip, pending, found }) = (self.filling.setting, runner);
+        self.cpu.enter(
+            #[inline(always)]
+            || {
+                for band in bands.iter_mut().filter(|band| band.live != 0) {
+                    // Another thread has had the next bands last.
+                    let ahead = std::ptr::from_ref(band).wrapping_add(2).cast::<CacheLine>();
+                    let lines = 0..size_of::<Band>().div_ceil(size_of::<CacheLine>());
+                    lines.for_each(|line| self.cpu.prefetch(ahead.wrapping_add(line)));
+                    let least_shared = strip.least_shared(&setting.diagonal);
+                    Tile { setting, band, strip, pending, found }.solve(least_shared);
+                }
+            },
+        );
+        bands.len()
+    }
+
+    /// A band begins with the first strip that can give it a length on the board. Returns the number of
+    /// tiles.
+    fn take_last_leg(&self, runner: &mut Runner) -> usize {
+        let Filling { table: Table { side, .. }, extent, setting, .. } = self.filling;
+        let bands = &mut *lock(&self.new_bands);
+        self.solve_tiles(runner, bands);
+        loop {
+            let first_r = self.next_r + side * bands.len() as u32;
+            let is_due = first_r <= extent.last_r.min(runner.strip.first_q);
+            if !is_due || runner.strip.least_shared(&setting.diagonal) >= setting.end {
+                return bands.len();
             }
-        }
-        for (q, set) in (first_q..=last_q).zip(sets.chunks_exact_mut(set_lines)) {
-            for (r, row) in (first_r..=q).zip(rows.iter_mut()) {
-                if r == q {
-                    row.free.clone_from(&lock(&self.diagonal));
-                    row.values.clear();
-                    (row.low_water, row.has_ended) = (0, false);
-                } else if row.has_ended {
-                    continue;
-                }
-                row.low_water = row.low_water.max(origin);
-                while cpu.is_zero(cpu.load(&row.free[row.low_water])) {
-                    row.low_water += 1;
-                }
-                let (mut line, mut both) = (row.low_water, cpu.zero());
-                for (a, b) in row.free[line..].iter().zip(&set[line - origin..]) {
-                    both = cpu.and(cpu.load(a), cpu.load(b));
-                    if !cpu.is_zero(both) {
-                        break;
-                    }
-                    line += 1;
-                }
-                let p = line as u32 * CacheLine::BITS + cpu.lowest_bit(both);
-                take(&mut row.free, p);
-                take(set, p - origin_bit);
-                row.values.push(p);
-                row.has_ended = p == q;
-                if r == q {
-                    take(&mut lock(&self.diagonal), p);
-                }
-            }
+            let mut band =
+                Band::new(first_r, side.min(extent.last_r - first_r + 1), &setting.diagonal);
+            self.solve_tiles(runner, std::slice::from_mut(&mut band));
+            bands.push(band);
         }
     }
 }

@@ -1,59 +1,66 @@
 //! The engine against the reference solver, and against the recurrence written plainly.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::{LazyLock, Mutex};
 
-use super::*;
-use crate::engines::{EachBatch, Fate, View};
-use crate::game::{Below, Reference};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::Table;
+use super::extent::Extent;
+use crate::engines::{EachBatch, Fate, Frame, View};
+use crate::game::{Below, Board, Reference};
 use crate::runtime::{InstructionSet, Progress, lock};
+use crate::{Solver, tables};
 
 static SILENT: LazyLock<Progress> = LazyLock::new(Progress::default);
 
-fn engines() -> impl Iterator<Item = Table<'static>> {
-    let engine = |(instruction_set, (threads, tile))| Table {
-        threads,
-        instruction_set,
-        tile,
-        progress: &SILENT,
+/// The usual table, and some whose windows are far too small for the shape of a row.
+fn tables() -> impl Iterator<Item = Table<'static>> {
+    let table = |(instruction_set, (threads, side, width))| Table {
+        side,
+        width,
+        ..Table::new(threads, instruction_set, &SILENT)
     };
-    itertools::iproduct!(InstructionSet::available(), [(3, None), (1, Some(100)), (2, Some(7))])
-        .map(engine)
+    let settings = [(3, 16, 64), (1, 16, 5), (2, 7, 1), (2, 1, 23)];
+    itertools::iproduct!(InstructionSet::available(), settings).map(table)
 }
 
-fn rows(engine: &Table, last_r: u32, last_q: u32) -> Vec<Vec<u32>> {
-    let rows = Mutex::new(BTreeMap::new());
-    let keep = |r, row: &[u32]| {
-        lock(&rows).insert(r, row.to_vec());
+/// Sorted.
+fn p_positions(table: Table, extent: Extent) -> Vec<[u32; 3]> {
+    let board = Board::new(3, extent.last_p).unwrap();
+    let (frame, found) = (Frame::from(View::whole(board, board)), Mutex::new(Vec::new()));
+    let sink = EachBatch::new(&frame, |positions| {
+        positions(&mut |facts| {
+            lock(&found).push([0, 1, 2].map(|row| facts.unturned.get(row).copied().unwrap_or(0)));
+        });
         Ok(())
-    };
-    engine.for_each_row(last_r, last_q, &keep).unwrap();
-    rows.into_inner().unwrap().into_values().collect()
+    });
+    table.show(extent, &frame, &[&sink]).unwrap();
+    lock(&found).drain(..).sorted_unstable().collect()
 }
 
 #[test]
 fn agrees_with_the_reference() {
     let sizes =
-        [1, 3, 63, 64, 65, 130].map(|cols| (3, cols)).into_iter().chain([(2, 1), (2, 1100)]);
+        [1, 3, 15, 16, 65, 130].map(|cols| (3, cols)).into_iter().chain([(2, 1), (2, 1100)]);
     for board in sizes.map(|(rows, cols)| Board::new(rows, cols).unwrap()) {
-        let expected = Reference::solve(board).unwrap().p_ranks();
-        for engine in engines() {
-            let (frame, numbering) =
-                (Frame::from(View::whole(board, board)), Below::of_board(board));
-            let ranks = Mutex::new(Vec::new());
-            let sink = EachBatch::new(&frame, |positions| {
-                positions(&mut |facts| lock(&ranks).push(numbering.rank(&facts.unturned)));
-                Ok(())
-            });
-            engine.show(&frame, &[&sink]).unwrap();
-            assert_eq!(Vec::from_iter(itertools::sorted(lock(&ranks).clone())), expected);
+        let (expected, numbering) =
+            (Reference::solve(board).unwrap().p_ranks(), Below::of_board(board));
+        for table in tables() {
+            let found = p_positions(table, Extent::of_region(&board.into()));
+            let rank = |rows: &[u32; 3]| numbering.rank(&rows[..board.rows() as usize]);
+            assert_eq!(found.iter().map(rank).collect_vec(), expected, "{board}");
         }
     }
 }
 
-#[test]
-fn agrees_with_the_plain_recurrence_across_lines_and_tiles() {
-    let (last_r, last_q) = (400, 700);
+const LAST_R: usize = 450;
+const LAST_Q: usize = 900;
+
+/// All P-positions up to those rows, sorted.
+static PLAINLY: LazyLock<Vec<[u32; 3]>> = LazyLock::new(|| {
+    let (last_r, last_q) = (LAST_R, LAST_Q);
     let mut f: Vec<Vec<u32>> = Vec::new();
     for q in 0..=last_q {
         let mut line: Vec<u32> = Vec::new();
@@ -67,17 +74,42 @@ fn agrees_with_the_plain_recurrence_across_lines_and_tiles() {
         }
         f.push(line);
     }
-    let row = |r| (r..=last_q).filter(|&q| f[q][r] >= q as u32).map(|q| f[q][r]).collect();
-    let expected: Vec<Vec<u32>> = (0..=last_r).map(row).collect();
-    engines().for_each(|engine| assert!(rows(&engine, last_r as u32, last_q as u32) == expected));
+    let cells = (0..).zip(f).flat_map(|(q, line)| (0..).zip(line).map(move |(r, p)| [p, q, r]));
+    cells.filter(|[p, q, _]| p >= q).sorted_unstable().collect()
+});
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(60))]
+
+    #[test]
+    fn agrees_with_the_plain_recurrence_for_any_extent_and_any_windows(
+        (last_r, last_q, last_p) in (0..=LAST_R as u32, 0..=LAST_Q as u32, 1u32..1300),
+        table in prop::sample::select(Vec::from_iter(0..tables().count())),
+    ) {
+        let last_q = last_q.min(last_p);
+        let last_r = last_r.min(last_q);
+        let found = p_positions(tables().nth(table).unwrap(), Extent { last_p, last_q, last_r });
+        let is_inside = |&[p, q, r]: &[u32; 3]| p <= last_p && q <= last_q && r <= last_r;
+        prop_assert!(found.into_iter().eq(PLAINLY.iter().copied().filter(is_inside)));
+    }
+}
+
+fn plain_sheet(r: u32) -> Vec<u32> {
+    PLAINLY.iter().filter(|x| x[2] == r).sorted_by_key(|x| x[1]).map(|x| x[0]).collect()
 }
 
 #[test]
-fn established_periods_go_on_and_a_short_table_establishes_less() {
-    let engine = engines().next().unwrap();
-    let fates = engine.fates(450).unwrap();
-    for ((r, row), fate) in (0..).zip(rows(&engine, 450, 9000)).zip(&fates) {
-        let excess: Vec<_> = (r..).zip(row).map(|(q, p)| p - q).collect();
+fn a_sheet_is_one_row() {
+    for (table, r) in tables().cartesian_product([0, 1, 120, 333, 402]) {
+        assert_eq!(table.sheet(r, LAST_Q as u32).unwrap(), plain_sheet(r), "{r}");
+    }
+}
+
+#[test]
+fn fates_are_those_of_the_plain_recurrence_however_late_histories_begin() {
+    let fates = tables().next().unwrap().fates(LAST_R as u32).unwrap();
+    for (r, fate) in (0..).zip(&fates) {
+        let excess = (r..).zip(plain_sheet(r)).map(|(q, p)| p - q).collect_vec();
         match fate {
             Fate::Finite { last_q } => assert_eq!(excess[(last_q - r) as usize..], [0]),
             Fate::Periodic { start_q, pattern, established } => {
@@ -94,8 +126,25 @@ fn established_periods_go_on_and_a_short_table_establishes_less() {
     let period =
         |r: usize| if let Fate::Periodic { pattern, .. } = &fates[r] { pattern.len() } else { 0 };
     assert_eq!([0, 1, 120, 400, 402].map(period), [1, 0, 2, 2, 4]);
+    for table in tables() {
+        assert!(table.fates_from(LAST_R as u32, 0).unwrap() == fates);
+    }
+}
 
-    let short = engine.fates_within(450, 700, 20).unwrap();
-    assert!(short[120].is_established() && !short[402].is_established());
-    assert!(short.iter().zip(&fates).all(|(short, full)| !short.is_established() || short == full));
+/// Large enough for rows of period 3, and for most tiles to be solved without showing their positions.
+#[test]
+fn the_fast_paths_give_what_showing_every_position_gives() {
+    let board = Board::new(3, 4500).unwrap();
+    let all = p_positions(tables().next().unwrap(), Extent::of_region(&board.into()));
+    let solver = Solver::new();
+    for rectangle in tables::rectangles(&solver, &[board]).unwrap() {
+        let (bar, cols) = (rectangle.bar, rectangle.bar.cols());
+        if bar.rows() == 3 {
+            let inside = all.partition_point(|&[p, _, _]| p <= cols);
+            let with_cols = &all[all.partition_point(|&[p, _, _]| p < cols)..inside];
+            let cut = with_cols.iter().filter(|&&[p, q, r]| p == q || q == r).count();
+            assert_eq!(rectangle.p_positions, inside as u64, "{bar}");
+            assert_eq!(rectangle.winning_moves as usize, cut.max(1), "{bar}");
+        }
+    }
 }

@@ -8,17 +8,13 @@ use super::strip::{Run, Strip};
 use super::tile::Tops;
 use super::transpose::Tile;
 use crate::Error;
-use crate::engines::{Frame, Interest, Sink};
+use crate::engines::{Frame, Sink};
 use crate::game::{Facts, Rows};
 use crate::runtime::kernel::{CacheLine, Cpu};
 
-fn takes_counts(frame: &Frame, sink: &dyn Sink) -> bool {
-    sink.interest() == Interest::CountsByShape && frame.region.is_none()
-}
-
 /// The most different lengths of row in a position that one of `sinks` has to be shown.
 pub fn most_steps(frame: &Frame, sinks: &[&dyn Sink]) -> usize {
-    let taking = sinks.iter().filter(|&&sink| !takes_counts(frame, sink));
+    let taking = sinks.iter().filter(|&&sink| !frame.gives_counts_to(sink));
     taking.map(|sink| sink.interest().most_steps()).max().unwrap_or(0)
 }
 
@@ -44,7 +40,7 @@ pub struct Presenter<'a> {
 impl<'a> Presenter<'a> {
     pub fn new(split: &'a Split, frame: &'a Frame, sinks: &'a [&'a dyn Sink]) -> Self {
         let counts =
-            sinks.iter().any(|&sink| takes_counts(frame, sink)).then(|| Counts::new(split));
+            sinks.iter().any(|&sink| frame.gives_counts_to(sink)).then(|| Counts::new(split));
         let most_steps = most_steps(frame, sinks);
         Self {
             split,
@@ -122,7 +118,7 @@ impl<'a> Presenter<'a> {
         ) else {
             return Ok(());
         };
-        for sink in self.sinks.iter().filter(|&&sink| !takes_counts(self.frame, sink)) {
+        for sink in self.sinks.iter().filter(|&&sink| !self.frame.gives_counts_to(sink)) {
             sink.take(&mut |visit| {
                 cpu.enter(
                     #[inline(always)]
@@ -187,7 +183,7 @@ impl<'a> Presenter<'a> {
 
     pub fn finish(self) {
         let Some(counts) = self.counts.map(Counts::finish) else { return };
-        let counting = self.sinks.iter().filter(|&&sink| takes_counts(self.frame, sink));
+        let counting = self.sinks.iter().filter(|&&sink| self.frame.gives_counts_to(sink));
         counting.for_each(|sink| sink.take_counts(&counts));
     }
 }
