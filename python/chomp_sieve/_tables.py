@@ -140,12 +140,16 @@ def strategy(
 def three_row(
     up_to: int | None = None,
     *,
+    grundy: int = 0,
     where: str | None = None,
     from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
-    """For each third row up to `up_to`: whether its P-positions run out, or with what period they go on."""
-    return frame("three_row", options, up_to=up_to, where=where, from_=from_)
+    """For each third row up to `up_to`: whether its P-positions run out, or with what period they go on.
+
+    With `grundy`, the same for the positions of that Grundy value.
+    """
+    return frame("three_row", options, up_to=up_to, grundy=grundy, where=where, from_=from_)
 
 
 def families(
@@ -153,6 +157,7 @@ def families(
     *,
     below: PositionLike | None = None,
     up_to: int | None = None,
+    grundy: int = 0,
     where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -160,7 +165,7 @@ def families(
 
     A family is "unsettled" if its second row reaches `up_to` first.
     """
-    return frame("families", options, board=board, below=below, up_to=up_to, where=where)
+    return frame("families", options, board=board, below=below, up_to=up_to, grundy=grundy, where=where)
 
 
 def check(

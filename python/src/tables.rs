@@ -33,7 +33,11 @@ pub fn table<'py>(command: &str, keywords: Bound<'py, PyDict>) -> PyResult<Bound
         }),
         "grundy" => given.answer(requests::Grundy { boards: given.some_boards()?, filter }),
         "breaks" => given.answer(requests::Breaks { boards: given.some_boards()?, filter }),
-        "three_row" => given.answer(requests::ThreeRow { up_to: given.get("up_to")?, filter }),
+        "three_row" => given.answer(requests::ThreeRow {
+            up_to: given.get("up_to")?,
+            grundy: given.get("grundy")?.unwrap_or(0),
+            filter,
+        }),
         "verify" => {
             given.answer(requests::Verify { boards: given.boards()?, full: given.flag("full")? })
         }
@@ -41,6 +45,7 @@ pub fn table<'py>(command: &str, keywords: Bound<'py, PyDict>) -> PyResult<Bound
             board: given.board("board")?,
             below: given.position("below")?,
             up_to: given.get("up_to")?,
+            grundy: given.get("grundy")?.unwrap_or(0),
             filter,
         }),
         "positions" => given.answer(requests::Positions {

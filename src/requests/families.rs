@@ -12,6 +12,9 @@ pub struct ThreeRow {
     /// The longest third row
     #[arg(long, value_name = "R", value_parser = length(), required_unless_present = "from")]
     pub up_to: Option<u32>,
+    /// The positions of this Grundy value, in place of the P-positions
+    #[arg(long, value_name = "G", default_value_t = 0, hide_default_value = true)]
+    pub grundy: u32,
     #[command(flatten)]
     pub filter: Where,
 }
@@ -21,7 +24,7 @@ impl Request for ThreeRow {
         let schema =
             ThirdRow::schema(self.filter.text().is_some()).of_third_rows(solver, self.up_to);
         output.begin(Heading::new(schema).filtered(&self.filter).not_resumable())?;
-        output.write_all(tables::three_row(solver, self.up_to)?)
+        output.write_all(tables::three_row_of_value(solver, self.up_to, self.grundy)?)
     }
 }
 
@@ -36,6 +39,9 @@ pub struct Families {
     /// Give up on a family when its second row is this long [default: 100000]
     #[arg(long, value_name = "Q", value_parser = length())]
     pub up_to: Option<u32>,
+    /// The positions of this Grundy value, in place of the P-positions
+    #[arg(long, value_name = "G", default_value_t = 0, hide_default_value = true)]
+    pub grundy: u32,
     #[command(flatten)]
     pub filter: Where,
 }
@@ -45,6 +51,6 @@ impl Request for Families {
         let lower = Region::new(self.board, self.below.as_ref(), None).map_err(Error::request)?;
         output
             .begin(Heading::new(Family::schema(&lower)?).filtered(&self.filter).not_resumable())?;
-        output.write_all(tables::families(solver, lower, self.up_to)?)
+        output.write_all(tables::families_of_value(solver, lower, self.up_to, self.grundy)?)
     }
 }

@@ -20,6 +20,9 @@ const TEXT: &[(&str, &[&str])] = &[
     ("evidence", &["proved", "observed"]),
 ];
 
+/// Each value needs all the lesser ones, and reads them all at every step.
+const MOST_GRUNDY: u32 = 1000;
+
 const KIND: usize = 1;
 const EVIDENCE: usize = 6;
 
@@ -46,8 +49,23 @@ pub struct ThirdRow {
 
 /// A row for each r from 0 to `last_r`. With saved tables that can be `None`, for all that they hold.
 pub fn three_row(solver: &Solver, last_r: impl Into<Option<u32>>) -> Result<Vec<ThirdRow>, Error> {
+    three_row_of_value(solver, last_r, 0)
+}
+
+/// The same for the positions of one Grundy value, which is 0 for the P-positions. For any other value, a
+/// row is [`Fate::Unsettled`] if its second row reaches [`ThirdRow::LAST_Q`] first.
+pub fn three_row_of_value(
+    solver: &Solver,
+    last_r: impl Into<Option<u32>>,
+    grundy: u32,
+) -> Result<Vec<ThirdRow>, Error> {
     let last_r = last_r.into();
-    Board::new(1, last_r.unwrap_or(1).max(1)).map_err(Error::request)?;
+    let third_rows = Board::new(1, last_r.unwrap_or(1).max(1)).map_err(Error::request)?;
+    if grundy > 0 {
+        let families = families_of_value(solver, third_rows, Some(ThirdRow::LAST_Q), grundy)?;
+        let rows = (0..=last_r.unwrap_or(0)).zip(families);
+        return Ok(rows.map(|(r, family)| ThirdRow { r, fate: family.fate }).collect());
+    }
     let job = Job::new(solver);
     job.ignores_store();
     let fates = job.ask(&Question::about(Need::ThirdRows { last_r }))?.into_fates();
@@ -55,6 +73,9 @@ pub fn three_row(solver: &Solver, last_r: impl Into<Option<u32>>) -> Result<Vec<
 }
 
 impl ThirdRow {
+    /// How far the second row is followed, for a Grundy value above 0.
+    pub const LAST_Q: u32 = 1_000_000;
+
     /// The columns of the table. Lines that `are_chosen` by a filter are a sequence of their own,
     /// which a b-file numbers from 1 and not by r.
     pub fn schema(are_chosen: bool) -> Schema {
@@ -120,11 +141,24 @@ pub fn families(
     lower: impl Into<Region>,
     up_to: Option<u32>,
 ) -> Result<Vec<Family>, Error> {
+    families_of_value(solver, lower, up_to, 0)
+}
+
+/// The same for the positions of one Grundy value, which is 0 for the P-positions.
+pub fn families_of_value(
+    solver: &Solver,
+    lower: impl Into<Region>,
+    up_to: Option<u32>,
+    grundy: u32,
+) -> Result<Vec<Family>, Error> {
+    if grundy > MOST_GRUNDY {
+        return Err(Error::request(format!("give a Grundy value of at most {MOST_GRUNDY}")));
+    }
     let (region, job) = (lower.into(), Job::new(solver));
     within_limits(&region)?;
     Board::new(1, up_to.unwrap_or(1).max(1)).map_err(Error::request)?;
     job.ignores_store();
-    let question = Question::new(region.clone(), Need::Families { last_q: up_to });
+    let question = Question::new(region.clone(), Need::Families { last_q: up_to, grundy });
     let fates = job.ask(&question.holding(|load| 100.0 * load.positions))?.into_fates();
     let inside = fates.into_iter().filter(|(rows, _)| region.holds(Rows::new(rows), false));
     let family = |(rows, fate): (Vec<u32>, Fate)| Family {

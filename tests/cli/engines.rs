@@ -13,6 +13,8 @@ fn three_rows_give_what_the_sieve_gives() {
         "census 3x200",
         "check 3x300",
         "query 700,500,301 3^640",
+        "query 900,800,20 900,890,333 800,790,560 811,433,430 3^200,2^300,1^400",
+        "census --below 300,170,90",
     ] {
         assert!(out(command) == out(&format!("{command} --tune way=shadows")), "{command}");
     }
@@ -68,4 +70,37 @@ fn grundy_values_agree_between_the_commands() {
         values.collect::<Vec<u64>>(),
         [299 ^ 200, numbers::<3>(&out("grundy 12x11")).pop().unwrap()[2]]
     );
+}
+
+#[test]
+fn the_third_rows_of_a_grundy_value_are_the_positions_that_have_it() {
+    for value in [1, 2, 4, 10] {
+        let listed = format!("positions --below 200,200,25 --outcome N --where 'grundy = {value}'");
+        let mut read = Vec::new();
+        for line in lines(&out(&format!("three-row --up-to 25 --grundy {value}"))) {
+            assert_eq!(line[6], "proved");
+            let [r, start, last] = [0, 3, 5].map(|at| line[at].parse::<u64>().ok());
+            let pattern = line[4].split_whitespace().map(|x| x.parse::<u64>().unwrap());
+            let periodic = (start.unwrap_or(0)..150).zip(pattern.cycle()).map(|(q, x)| [q + x, q]);
+            read.extend(periodic.chain(last.map(|q| [q, q])).map(|[p, q]| [p, q, r.unwrap()]));
+        }
+        let listed = numbers::<3>(&out(&listed));
+        assert!(!read.is_empty() && read.iter().all(|rows| listed.contains(rows)), "{value}");
+    }
+    assert_eq!(out("families 2x5 --grundy 0"), out("families 2x5"));
+}
+
+#[test]
+fn a_period_that_is_out_of_reach_is_named() {
+    let ran =
+        Folder::new().run("families 1x120 --grundy 8 --up-to 1000 --where 'kind = unsettled'");
+    assert!(ran.ends(0, "with period").out.contains("\n110,unsettled"));
+    Folder::new().run("three-row --up-to 5 --grundy 1001").ends(2, "at most 1000");
+}
+
+#[test]
+fn a_table_of_another_grundy_value_is_not_taken_for_p_positions() {
+    let folder = Folder::new();
+    folder.out("three-row --up-to 9 --grundy 3 -o three.csv");
+    folder.run("three-row --from three.csv").ends(2, "not about P-positions");
 }

@@ -20,7 +20,7 @@ impl<'a> Strips<'a> {
 
 impl Children for Strips<'_> {
     #[inline]
-    fn least_free(&mut self, q: u32, used: &Lengths) -> u32 {
+    fn least_free(&mut self, q: u32, used: &Lengths, barred: &[u32]) -> u32 {
         let place = (q - self.first_q) % u64::BITS;
         if place == 0 {
             self.blocked.fill(0);
@@ -32,7 +32,7 @@ impl Children for Strips<'_> {
         }
         let is_free =
             |p: u32| self.blocked.get((p - q) as usize).is_none_or(|x| x >> place & 1 == 0);
-        used.first_outside(&Lengths::default(), q, is_free)
+        used.first_outside(&Lengths::default(), q, |p| is_free(p) && !barred.contains(&p))
     }
 }
 
@@ -62,9 +62,9 @@ impl<'a> Chain<'a> {
 }
 
 impl Children for Chain<'_> {
-    fn least_free(&mut self, q: u32, used: &Lengths) -> u32 {
+    fn least_free(&mut self, q: u32, used: &Lengths, barred: &[u32]) -> u32 {
         for new_q in self.taken.len() as u32..=q {
-            let mut taken = Lengths::default();
+            let mut taken = Lengths::at_least(new_q);
             let begun = self.families.iter().filter(|family| family.first_q <= new_q);
             begun.filter_map(|family| family.first_row(new_q)).for_each(|p| taken.insert(p));
             self.taken.push(taken);
@@ -72,6 +72,6 @@ impl Children for Chain<'_> {
         }
         let (taken, low_water) = (&self.taken[q as usize], &mut self.low_water[q as usize]);
         *low_water = taken.first_gap(*low_water);
-        used.first_outside(taken, *low_water, |_| true)
+        used.first_outside(taken, *low_water, |p| !barred.contains(&p))
     }
 }

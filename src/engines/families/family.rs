@@ -1,17 +1,14 @@
 //! Following one family until it ends or repeats a state.
-//!
-//! Suppose that from some q on every family that a bite in the lower rows leads to has ended or is
-//! periodic, and let the *cycle* be the least common multiple of their periods. All that decides
-//! the rest of this family is then q modulo the cycle, and which of the first rows from q on it has
-//! used. That is its *state*. If a state comes twice, all between the two repeats for ever.
 
-use num_integer::Integer;
-use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 
 use super::lengths::{Children, Lengths};
+use super::proof::Proof;
 use crate::Error;
 use crate::engines::Fate;
-use crate::engines::fate::period_start;
+use crate::engines::fate::{period_start, shortest_period};
 use crate::runtime::Progress;
 
 #[derive(Debug)]
@@ -21,6 +18,8 @@ pub struct Family {
     /// p − q for each q from the first on, through one period at most.
     excess: Box<[u32]>,
     pub most_excess: u32,
+    /// The excesses of its period, from the least to the greatest.
+    reach: RangeInclusive<u32>,
     pub end: End,
 }
 
@@ -29,20 +28,44 @@ pub enum End {
     /// Cutting the first row to this length wins from anything longer.
     Cut(u32),
     Period(usize),
-    Unsettled,
+    /// With the cycle that a proof would need, if all its rivals have settled.
+    Unsettled(Option<u64>),
+}
+
+/// The families that one depends on.
+pub struct Kin<'a> {
+    /// `[q]` has the lower rows cut to q columns, for each q below their own width.
+    pub narrower: Vec<&'a Family>,
+    /// First its children, which the bites in the lower rows lead to. Then those with the same lower rows
+    /// and a lesser Grundy value.
+    pub rivals: Vec<&'a Family>,
+    pub children: usize,
+}
+
+impl<'a> Kin<'a> {
+    pub fn children(&self) -> &[&'a Family] {
+        &self.rivals[..self.children]
+    }
+
+    fn lesser(&self) -> &[&'a Family] {
+        &self.rivals[self.children..]
+    }
 }
 
 impl Family {
     fn new(first_q: u32, excess: Vec<u32>, end: End) -> Self {
         let most_excess = excess.iter().copied().max().unwrap_or(0);
-        Self { first_q, excess: excess.into(), most_excess, end }
+        let period = if let End::Period(period) = end { period } else { 0 };
+        let pattern = excess[excess.len() - period..].iter().copied();
+        let reach = pattern.clone().min().unwrap_or(0)..=pattern.max().unwrap_or(0);
+        Self { first_q, excess: excess.into(), most_excess, reach, end }
     }
 
     pub fn bytes(&self) -> u64 {
         4 * self.excess.len() as u64
     }
 
-    /// p − q for each q from this one on, for as long as there is a P-position and it is known.
+    /// p − q for each q from this one on, for as long as there is a p and it is known.
     pub fn excess_from(&self, q: u32) -> impl Iterator<Item = u32> {
         let at = (q - self.first_q) as usize;
         let (start, at) = match self.end {
@@ -51,49 +74,50 @@ impl Family {
                 (start, start + (at - start) % period)
             }
             End::Period(period) => (self.excess.len() - period, at),
-            End::Cut(_) | End::Unsettled => (self.excess.len(), at.min(self.excess.len())),
+            End::Cut(_) | End::Unsettled(_) => (self.excess.len(), at.min(self.excess.len())),
         };
         self.excess[at..].iter().chain(self.excess[start..].iter().cycle()).copied()
     }
 
-    /// The first row that makes a P-position with the second row `q`.
+    /// The first row that it has with the second row `q`.
     pub fn first_row(&self, q: u32) -> Option<u32> {
         self.excess_from(q).next().map(|excess| q + excess)
     }
 
-    /// The q from which it has ended or is periodic, and its period.
-    fn settled(&self) -> Option<(u32, u64)> {
+    /// The q from which it has ended or is periodic.
+    pub fn settled_from(&self) -> Option<u32> {
         let end = self.first_q + self.excess.len() as u32;
         match self.end {
-            End::Cut(_) => Some((end, 1)),
-            End::Period(period) => Some((end - period as u32, period as u64)),
-            End::Unsettled => None,
+            End::Cut(_) => Some(end),
+            End::Period(period) => Some(end - period as u32),
+            End::Unsettled(_) => None,
         }
+    }
+
+    /// Its period, if that may have one of these excesses.
+    pub fn period_within(&self, excesses: &RangeInclusive<u32>) -> Option<u64> {
+        let End::Period(period) = self.end else { return None };
+        let is_apart = self.reach.end() < excesses.start() || excesses.end() < self.reach.start();
+        (!is_apart).then_some(period as u64)
     }
 
     pub fn fate(&self) -> Fate {
         match self.end {
             End::Cut(_) if self.excess.is_empty() => Fate::Barren,
             End::Cut(last_q) => Fate::Finite { last_q },
-            End::Period(period) => {
-                let start = self.excess.len() - period;
-                let (start_q, pattern) = (self.first_q + start as u32, self.excess[start..].into());
-                Fate::Periodic { start_q, pattern, established: true }
-            }
-            End::Unsettled => Fate::Unsettled,
+            End::Period(period) => Fate::repeating(self.first_q, &self.excess, period),
+            End::Unsettled(_) => Fate::Unsettled,
         }
     }
 
-    /// `narrower[q]` is the family of the lower rows cut to q columns, for each q below their own
-    /// width. `children` are those that the bites in the lower rows lead to, and `reader`
-    /// reads them.
+    /// `reader` reads the children among its `kin`.
     pub fn follow(
-        narrower: &[&Self],
-        children: &[&Self],
+        kin: &Kin,
         reader: &mut impl Children,
         last_q: u32,
         progress: &Progress,
     ) -> Result<Self, Error> {
+        let narrower = &kin.narrower;
         let (first_q, mut excess) = (narrower.len() as u32, Vec::new());
         // The first rows that a bite in the second row rules out. None is empty.
         let mut used = Lengths::default();
@@ -105,37 +129,30 @@ impl Family {
             }
         }
 
-        let settled = children.iter().try_fold((first_q, 1u64), |(from, cycle), child| {
-            let (start, period) = child.settled()?;
-            Some((from.max(start), (cycle / cycle.gcd(&period)).checked_mul(period)?))
-        });
-        let (mut next_state, cycle) =
-            settled.map_or((u64::MAX, 0), |(from, cycle)| (from.into(), cycle));
-        let mut states = FxHashMap::<Lengths, usize>::default();
+        let mut proof = Proof::new(&kin.rivals, first_q);
+        let mut lesser = kin.lesser().iter().map(|x| x.excess_from(first_q)).collect_vec();
+        let mut barred = Vec::new();
         for q in first_q..=last_q {
-            if u64::from(q) == next_state {
-                next_state = next_state.saturating_add(cycle);
-                if let Some(before) = states.insert(used.from(q), excess.len()) {
-                    return Ok(Self::periodic(first_q, excess, before));
-                }
+            if let Some(start) = proof.as_mut().and_then(|proof| proof.start_of_repeat(q, &used)) {
+                return Ok(Self::periodic(first_q, excess, (start - first_q) as usize));
             }
             progress.check()?;
-            let least = reader.least_free(q, &used) - q;
+            barred.clear();
+            barred.extend(lesser.iter_mut().filter_map(|excesses| Some(q + excesses.next()?)));
+            let least = reader.least_free(q, &used, &barred) - q;
             excess.push(least);
             used.insert(q + least);
             if least == 0 {
                 return Ok(Self::new(first_q, excess, End::Cut(q)));
             }
+            proof.iter_mut().for_each(|proof| proof.note(q, least));
         }
-        Ok(Self::new(first_q, excess, End::Unsettled))
+        Ok(Self::new(first_q, excess, End::Unsettled(proof.map(|proof| proof.cycle()))))
     }
 
     /// For an `excess` that goes on by repeating all from `from` on.
     fn periodic(first_q: u32, mut excess: Vec<u32>, from: usize) -> Self {
-        let round = &excess[from..];
-        let fits =
-            |&x: &usize| round.len().is_multiple_of(x) && round[x..] == round[..round.len() - x];
-        let period = (1..round.len()).find(fits).unwrap_or(round.len());
+        let period = shortest_period(&excess[from..]);
         excess.truncate(period_start(&excess, period) + period);
         Self::new(first_q, excess, End::Period(period))
     }

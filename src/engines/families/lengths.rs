@@ -2,31 +2,41 @@
 
 /// A set of first rows.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
-pub struct Lengths(Vec<u64>);
+pub struct Lengths {
+    /// So many words before the first are left out.
+    skipped: usize,
+    words: Vec<u64>,
+}
 
 impl Lengths {
+    /// An empty set that will have no member below `least`.
+    pub fn at_least(least: u32) -> Self {
+        Self { skipped: least as usize / 64, words: Vec::new() }
+    }
+
     pub fn insert(&mut self, length: u32) {
-        let word = length as usize / 64;
-        self.0.resize(self.0.len().max(word + 1), 0);
-        self.0[word] |= 1 << (length % 64);
+        let word = length as usize / 64 - self.skipped;
+        self.words.resize(self.words.len().max(word + 1), 0);
+        self.words[word] |= 1 << (length % 64);
     }
 
     pub fn bytes(&self) -> u64 {
-        24 + 8 * self.0.capacity() as u64
+        48 + 8 * self.words.capacity() as u64
     }
 
     fn word(&self, at: usize) -> u64 {
-        self.0.get(at).copied().unwrap_or(0)
+        self.words.get(at.wrapping_sub(self.skipped)).copied().unwrap_or(0)
     }
 
     /// The members from `least` on, each less `least`.
     pub fn from(&self, least: u32) -> Self {
         let shifted =
             |at| (u128::from(self.word(at + 1)) << 64 | u128::from(self.word(at))) >> (least % 64);
-        let mut words: Vec<_> =
-            (least as usize / 64..self.0.len()).map(|at| shifted(at) as u64).collect();
+        let mut words: Vec<_> = (least as usize / 64..self.skipped + self.words.len())
+            .map(|at| shifted(at) as u64)
+            .collect();
         words.pop_if(|last| *last == 0);
-        Self(words)
+        Self { skipped: 0, words }
     }
 
     /// The first length from `least` on that is no member.
@@ -54,7 +64,7 @@ impl Lengths {
 }
 
 pub trait Children {
-    /// The least first row from `q` on that is not `used` and that no child has with this `q`. It is
+    /// The least first row from `q` on that is not `used` or `barred`, and that no child has with this `q`. It is
     /// asked for one `q` after another.
-    fn least_free(&mut self, q: u32, used: &Lengths) -> u32;
+    fn least_free(&mut self, q: u32, used: &Lengths, barred: &[u32]) -> u32;
 }

@@ -4,11 +4,15 @@
 //! at most one first row p makes a P-position. It is the least p ≥ q that a bite below the first row
 //! does not rule out, by leaving a P-position with that p. If p = q the family ends, since every
 //! longer position can be bitten to that one. This is the three-row table with a staircase for r.
+//!
+//! The positions of any one Grundy value are found in the same way, with that value in place of P. The
+//! first rows that the lesser values have, with the same q and lower rows, are ruled out too.
 
 mod children;
 mod family;
 mod lengths;
 mod offer;
+mod proof;
 
 pub(crate) use offer::{Following, USUAL_LAST_Q};
 
@@ -20,11 +24,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use self::children::{Chain, Strips};
-use self::family::{End, Family};
+use self::family::{End, Family, Kin};
 use crate::Error;
 use crate::engines::{Estimate, Fate};
 use crate::game::{Below, Bite, Outcome, Rows};
 use crate::runtime::{Magnitude, Progress};
+
+const BYTES_PER_FAMILY: u64 = 120;
 
 /// About how many second rows a family is followed through: a few for each cell, and those that long
 /// periods add. The second is fitted to the families of four rows up to 160, 160.
@@ -32,6 +38,18 @@ fn steps(lower: &[u32], last_q: u32) -> [f64; 2] {
     let (most, row) = (f64::from(last_q) + 1.0, |at| lower.get(at).copied().map_or(0.0, f64::from));
     let usual = (20.0 + 0.6 * Rows::new(lower).cells() as f64).min(most);
     [usual, (row(0) * row(1).powi(2) / 55.0).min(most)]
+}
+
+/// A family's share of the progress.
+fn weight(lower: &[u32], last_q: u32) -> u64 {
+    let [usual, long] = steps(lower, last_q);
+    (Rows::new(lower).cells() + 10) * (usual + long) as u64
+}
+
+/// The weights of the families of all lower rows under `limits`.
+fn work(limits: &[u32], last_q: u32) -> u64 {
+    let lower = Below::new(limits.into());
+    (0..lower.count()).map(|rank| weight(&lower.unrank(rank), last_q)).sum()
 }
 
 /// Whether the lower rows are at most one row or one column.
@@ -51,7 +69,9 @@ fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
     };
     Estimate::new(
         Magnitude::of(families * seconds),
-        Magnitude::of(families * (120.0 + 2.0 * usual + 4.0 * long) + 16.0 * cells),
+        Magnitude::of(
+            families * (BYTES_PER_FAMILY as f64 + 2.0 * usual + 4.0 * long) + 16.0 * cells,
+        ),
     )
 }
 
@@ -65,11 +85,14 @@ pub(crate) struct Families {
 }
 
 impl Families {
+    /// For the positions of one Grundy value, which is the number of the `lesser` ones.
+    ///
     /// Works on the threads of the current pool. Nobody knows beforehand how long the periods are,
     /// so `may_hold` is asked about the bytes of all families so far.
     pub fn follow(
         limits: &[u32],
         last_q: u32,
+        lesser: &[Self],
         progress: &Progress,
         may_hold: &(dyn Fn(u64) -> Result<(), Error> + Sync),
     ) -> Result<Self, Error> {
@@ -79,46 +102,59 @@ impl Families {
             (0..lower.count()).map(|rank| (cells(rank), rank)).sorted_unstable().collect_vec();
         let by_rank = order.iter().map(|_| OnceLock::new()).collect();
         let all = Self { limits: limits.into(), last_q, lower, by_rank };
-        let bytes = AtomicU64::new(100 * order.len() as u64);
-        let weight = |cells: u64, rank| {
-            let [usual, long] = steps(&all.lower.unrank(rank), last_q);
-            (cells + 10) * (usual + long) as u64
-        };
-        progress.count_to(order.iter().map(|&(cells, rank)| weight(cells, rank)).sum());
-        let keep = |(cells, rank): (u64, u64), family: Family, other_bytes: u64| {
+        let bytes = AtomicU64::new(BYTES_PER_FAMILY * order.len() as u64);
+        let keep = |rank: u64, family: Family, other_bytes: u64| {
             may_hold(bytes.fetch_add(family.bytes(), Relaxed) + other_bytes)?;
             all.by_rank[rank as usize].get_or_init(|| family);
-            progress.advance(weight(cells, rank))
+            progress.advance(weight(&all.lower.unrank(rank), last_q))
         };
         if is_chain(limits) {
             let mut chain = Chain::default();
-            for &(cells, rank) in &order {
-                let (narrower, children) = all.children_of(rank);
-                let family = Family::follow(&narrower, &children, &mut chain, last_q, progress)?;
-                keep((cells, rank), family, chain.bytes())?;
+            for &(_, rank) in &order {
+                let family =
+                    Family::follow(&all.kin_of(rank, lesser), &mut chain, last_q, progress)?;
+                keep(rank, family, chain.bytes())?;
                 chain.add(all.get(rank));
             }
         } else {
             for level in order.chunk_by(|a, b| a.0 == b.0) {
-                level.par_iter().try_for_each(|&(cells, rank)| {
-                    let (narrower, children) = all.children_of(rank);
-                    let strips = &mut Strips::new(&children, narrower.len() as u32);
-                    let family = Family::follow(&narrower, &children, strips, last_q, progress)?;
-                    keep((cells, rank), family, 0)
+                level.par_iter().try_for_each(|&(_, rank)| {
+                    let kin = all.kin_of(rank, lesser);
+                    let strips = &mut Strips::new(kin.children(), kin.narrower.len() as u32);
+                    let family = Family::follow(&kin, strips, last_q, progress)?;
+                    keep(rank, family, 0)
                 })?;
             }
         }
         Ok(all)
     }
 
-    /// The families that the bites in the first of the lower rows lead to, and those that any do.
-    fn children_of(&self, rank: u64) -> (Vec<&Family>, Vec<&Family>) {
-        let (mut narrower, mut children) = (Vec::new(), Vec::new());
+    fn kin_of<'a>(&'a self, rank: u64, lesser: &'a [Self]) -> Kin<'a> {
+        let (mut narrower, mut rivals) = (Vec::new(), Vec::new());
         self.lower.for_each_child(&self.lower.unrank(rank), |bite, child| {
-            children.push(self.get(child));
+            rivals.push(self.get(child));
             narrower.extend((bite.row == 1).then(|| self.get(child)));
         });
-        (narrower, children)
+        let children = rivals.len();
+        rivals.extend(lesser.iter().map(|families| families.get(rank)));
+        Kin { narrower, rivals, children }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Family> {
+        self.by_rank.iter().filter_map(OnceLock::get)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.all().map(|family| BYTES_PER_FAMILY + family.bytes()).sum()
+    }
+
+    /// The lower rows of the first family that is unsettled though all its rivals have settled, and the
+    /// cycle that a proof would need.
+    fn obstacle(&self) -> Option<(Vec<u32>, u64)> {
+        (0..).zip(self.all()).find_map(|(rank, family)| match family.end {
+            End::Unsettled(cycle) => Some((self.lower.unrank(rank), cycle?)),
+            _ => None,
+        })
     }
 
     fn get(&self, rank: u64) -> &Family {

@@ -1,6 +1,6 @@
 //! The families as an engine: for their fates, and for play from positions with two long rows.
 
-use super::{Families, estimate};
+use super::{Families, estimate, work};
 use crate::Error;
 use crate::engines::region::within_limits;
 use crate::engines::{
@@ -20,12 +20,16 @@ pub(crate) struct Following;
 fn limits(question: &Question) -> Option<(Vec<u32>, u32)> {
     let region = &question.region;
     match question.need {
-        Need::Families { last_q } => Some((region.limits(), last_q.unwrap_or(USUAL_LAST_Q))),
+        Need::Families { last_q, .. } => Some((region.limits(), last_q.unwrap_or(USUAL_LAST_Q))),
         _ if question.is_for_play() => {
             Some((region.limits().into_iter().skip(2).collect(), region.limit(1)))
         }
         _ => None,
     }
+}
+
+fn grundy(question: &Question) -> u32 {
+    if let Need::Families { grundy, .. } = question.need { grundy } else { 0 }
 }
 
 impl Engine for Following {
@@ -41,7 +45,10 @@ impl Engine for Following {
         }
         let (lower, last_q) = limits(question).expect("it has said that it can answer");
         let held = question.held(Form::Kept, crate::game::Below::estimate(&lower).min(1e290));
-        let price = Price::new(solver, estimate(&lower, last_q, solver.threads.get()), held);
+        let grundy = grundy(question);
+        let one = estimate(&lower, last_q, solver.threads.get());
+        let all = one.with_more_seconds(f64::from(grundy) * one.seconds.value());
+        let price = Price::new(solver, all, held + f64::from(grundy) * one.own_bytes());
         let work = Work {
             task: TASK.into(),
             method: String::new(),
@@ -51,7 +58,7 @@ impl Engine for Following {
         Ok(Offer::new(TASK, price, work.clone(), move |job| {
             job.ignores_tuning("families");
             work.begin(job)?;
-            let families = follow(job, &lower, last_q, held)?;
+            let families = follow(job, &lower, last_q, grundy, held)?;
             Ok(match is_for_play {
                 true => Reply::Solution(Box::new(families)),
                 false => Reply::Fates(families.into_fates().collect()),
@@ -60,11 +67,46 @@ impl Engine for Following {
     }
 }
 
-fn follow(job: &Job, lower: &[u32], last_q: u32, held: f64) -> Result<Families, Error> {
-    let may_hold = |bytes: u64| {
-        job.solver.reserve("following these families so far", held + 1.1 * bytes as f64).map(drop)
-    };
-    job.in_pool(|| Families::follow(lower, last_q, &job.progress, &may_hold))
+/// Each Grundy value needs all the lesser ones.
+fn follow(
+    job: &Job,
+    lower: &[u32],
+    last_q: u32,
+    grundy: u32,
+    held: f64,
+) -> Result<Families, Error> {
+    job.progress.count_to(work(lower, last_q) * (u64::from(grundy) + 1));
+    let mut by_value = Vec::<Families>::new();
+    for _ in 0..=grundy {
+        let lesser_bytes: u64 = by_value.iter().map(Families::bytes).sum();
+        let may_hold = |bytes: u64| {
+            let bytes = held + 1.1 * (bytes + lesser_bytes) as f64;
+            job.solver.reserve("following these families so far", bytes).map(drop)
+        };
+        let follow = || Families::follow(lower, last_q, &by_value, &job.progress, &may_hold);
+        let families = job.in_pool(follow)?;
+        by_value.push(families);
+    }
+    if grundy > 0 {
+        explain_unsettled(job, &by_value, last_q);
+    }
+    Ok(by_value.pop().expect("there is a value"))
+}
+
+/// If some family of the last value is unsettled, names the first period that was out of reach.
+fn explain_unsettled(job: &Job, by_value: &[Families], last_q: u32) {
+    let is_unsettled = |families: &Families| families.all().any(|x| x.settled_from().is_none());
+    let mut obstacles = (0..).zip(by_value).filter_map(|(at, all)| Some((at, all.obstacle()?)));
+    if by_value.last().is_some_and(is_unsettled)
+        && let Some((value, (lower, cycle))) = obstacles.next()
+    {
+        let lower = Rows::new(&lower);
+        job.progress.warn(format!(
+            "with Grundy value {value}, the positions with {lower} below their first two rows have \
+             not repeated by q = {last_q}; those that they depend on repeat together with period \
+             {cycle}, and their own period can be many times that; what depends on them is unsettled too"
+        ));
+    }
 }
 
 impl Solution for Families {

@@ -6,9 +6,18 @@ use crate::engines::three_row;
 use crate::engines::{Symmetry, Wanted};
 use crate::game::{Board, Reference, Region, Staircase};
 use crate::runtime::InstructionSet;
+use crate::{Solved, Solver};
 
 fn follow(limits: &[u32], last_q: u32) -> Families {
-    Families::follow(limits, last_q, &Progress::default(), &|_| Ok(())).unwrap()
+    by_value(limits, last_q, 0).remove(0)
+}
+
+fn by_value(limits: &[u32], last_q: u32, last_value: u32) -> Vec<Families> {
+    (0..=last_value).fold(Vec::new(), |mut all, _| {
+        let next = Families::follow(limits, last_q, &all, &Progress::default(), &|_| Ok(()));
+        all.push(next.unwrap());
+        all
+    })
 }
 
 #[test]
@@ -43,7 +52,7 @@ fn proved_patterns_go_on_far_beyond_their_proofs() {
     )
     .unwrap();
     let (families, mut proved) = (follow(&limits, 300), 0);
-    for rank in (0..families.lower.count()).filter(|&x| families.get(x).end != End::Unsettled) {
+    for rank in (0..families.lower.count()).filter(|&x| families.get(x).settled_from().is_some()) {
         for (q, excess) in itertools::iproduct!(limits[0]..cols - 20, 0..20) {
             let rows = [vec![q + excess, q], families.lower.unrank(rank)].concat();
             assert_eq!(families.outcome(Rows::new(&rows)), solved.facts(Rows::new(&rows)).outcome);
@@ -69,4 +78,58 @@ fn one_lower_column_agrees_with_reading_every_child() {
     let column = follow(&[1; 150], 5000).into_fates();
     let wider = follow(&[&[2][..], &[1; 149]].concat(), 5000).into_fates();
     assert!(column.eq(wider.take(151)));
+}
+
+/// Most of these positions are read off proved patterns.
+#[test]
+fn every_value_agrees_with_the_grundy_engine() {
+    for (limits, cols) in [(&[14][..], 260), (&[4, 3], 150), (&[2, 2, 1], 90)] {
+        let region = Region::under(&[&[cols, cols], limits].concat(), u64::MAX, String::new());
+        let solved = Solved::region(&Solver::new(), &region, true).unwrap();
+        let (by_value, mut reader) = (by_value(limits, 5000, 12), solved.reader());
+        let all = Below::new(region.limits());
+        for rows in (1..all.count()).map(|rank| all.unrank(rank)) {
+            let rows = Rows::new(&rows);
+            let values = by_value.iter().positions(|x| x.outcome(rows) == Outcome::P).collect_vec();
+            let expected = reader.values(rows).grundy.map(usize::from).filter(|&x| x <= 12);
+            assert_eq!(values, Vec::from_iter(expected), "{rows}");
+        }
+    }
+}
+
+/// Here the least common multiple of all lower periods is far beyond the search.
+#[test]
+fn a_period_that_is_proved_from_a_few_rivals_goes_on() {
+    let (last_r, far) = (700, 30_000);
+    let proved = by_value(&[last_r], 4000, 3);
+    // The recurrence written plainly. `[value][r][q - r]` is p.
+    let mut first_rows = Vec::<Vec<Vec<u32>>>::new();
+    for families in &proved {
+        let (mut in_column, mut on_diagonal) = (vec![[0u64; 14]; far], vec![0]);
+        let (mut rows, mut is_barren) = (Vec::new(), false);
+        for r in 0..=last_r as usize {
+            let (mut used, mut row) = (vec![false; 2 * far], Vec::new());
+            on_diagonal.iter().for_each(|&p| used[p] = true);
+            let mut least = r;
+            for q in (r..far).take_while(|_| !is_barren) {
+                let is_lesser = |p| first_rows.iter().any(|x| x[r].get(q - r) == Some(&(p as u32)));
+                least = (least.max(q)..).find(|&p| !used[p]).unwrap();
+                let is_free = |&p: &usize| in_column[q][(p - q) / 64] >> ((p - q) % 64) & 1 == 0;
+                let p = (least..).filter(is_free).find(|&p| !used[p] && !is_lesser(p)).unwrap();
+                used[p] = true;
+                in_column[q][(p - q) / 64] |= 1 << ((p - q) % 64);
+                row.push(p as u32);
+                if p == q {
+                    break;
+                }
+            }
+            on_diagonal.extend(row.first().map(|&p| p as usize));
+            is_barren |= row.first() == Some(&(r as u32));
+            let family = families.get(r as u64);
+            let read = (r as u32..far as u32).map_while(|q| family.first_row(q));
+            assert!(read.eq(row.iter().copied()), "value {}, r = {r}", first_rows.len());
+            rows.push(row);
+        }
+        first_rows.push(rows);
+    }
 }

@@ -33,8 +33,9 @@ pub(crate) enum Need<'a> {
     ValuesOf(Rc<EachAsked<'a>>),
     /// How many positions of the board have each Grundy value, perhaps for each number of cells.
     GrundyCounts { by_cells: bool },
-    /// The fate of each family with lower rows in the region, with any limit on the second row.
-    Families { last_q: Option<u32> },
+    /// The fate of each family with lower rows in the region, with any limit on the second row. It is
+    /// about the positions of one Grundy value, which is 0 for P.
+    Families { last_q: Option<u32>, grundy: u32 },
     /// The fate of each third row up to this, or of all that are at hand.
     ThirdRows { last_r: Option<u32> },
     /// The first rows of the P-positions with this third row, for each second row.

@@ -54,7 +54,7 @@ impl Task {
         let board = question.region.bounding_box();
         match question.need {
             Need::ThirdRows { last_r } => Some(Self::Fates { last_r: last_r.unwrap_or(0) }),
-            Need::Families { last_q: None } if board.rows() == 1 => {
+            Need::Families { last_q: None, grundy: 0 } if board.rows() == 1 => {
                 Some(Self::Fates { last_r: board.cols() })
             }
             #[cfg(feature = "figures")]

@@ -210,6 +210,10 @@ impl Record<'_> {
                 ));
             }
         };
+        // Tables for other Grundy values have the same columns. The P-positions of two rows are (q + 1, q).
+        if r == 0 && !matches!(&fate, Fate::Periodic { pattern, .. } if pattern[..] == [1]) {
+            return Err("this line is not about P-positions; a table made with --grundy cannot be read back".into());
+        }
         Ok(Saying::ThirdRow(r, fate))
     }
 }
