@@ -26,14 +26,15 @@ pub enum Term<V> {
     Binary(Box<Self>, Operator, Box<Self>),
 }
 
-const UNARY: [(&str, Unary); 4] = [
+const UNARY: [(&str, Unary); 5] = [
     ("abs", Number::abs),
     ("floor", Number::floor),
     ("ceil", Number::ceil),
     ("sqrt", Number::sqrt),
+    ("log", Number::log),
 ];
-const FOLDS: [(&str, Operator); 3] =
-    [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd)];
+const FOLDS: [(&str, Operator); 4] =
+    [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd), ("xor", Operator::Xor)];
 
 pub struct Compiler<'a, S: Scope + ?Sized> {
     pub scope: &'a S,

@@ -133,6 +133,7 @@ impl<V: Copy> Term<V> {
             Operator::Modulo => a.checked_rem_euclid(b),
             Operator::Min => Some(a.min(b)),
             Operator::Max => Some(a.max(b)),
+            Operator::Xor => (a | b >= 0).then_some(a ^ b),
             Operator::Divide | Operator::Power | Operator::Gcd => None,
         }
     }

@@ -1,11 +1,11 @@
 //! Arithmetic that is exact or says that it cannot be.
 //!
-//! Whole numbers and fractions are exact. An irrational root is an interval that is rounded
-//! outwards, so a comparison is either certain or an error.
+//! Whole numbers and fractions are exact. An irrational root or logarithm is an interval that is
+//! rounded outwards, so a comparison is either certain or an error.
 
 use std::cmp::Ordering;
 
-use MathError::{DivisionByZero, NotReal, NotWhole, Overflow, TooClose};
+use MathError::{DivisionByZero, NotNatural, NotPositive, NotReal, NotWhole, Overflow, TooClose};
 use Number::{Between, Fraction, Whole};
 use num_integer::{Integer, Roots};
 use num_rational::Ratio;
@@ -22,7 +22,11 @@ pub(crate) enum MathError {
     NotReal,
     #[error("takes the gcd of a number that is not whole")]
     NotWhole,
-    #[error("needs more than 15 digits of an irrational number (square both sides to avoid it)")]
+    #[error("takes the xor of a number that is negative or not whole")]
+    NotNatural,
+    #[error("takes the logarithm of a number that is not positive")]
+    NotPositive,
+    #[error("needs more than 15 digits of an irrational number (rewrite it with whole powers to avoid that)")]
     TooClose,
 }
 
@@ -45,6 +49,7 @@ pub enum Operator {
     Min,
     Max,
     Gcd,
+    Xor,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +71,7 @@ fn exact(result: Option<Ratio<i128>>) -> Result<Number, MathError> {
     Ok(if ratio.is_integer() { Whole(*ratio.numer()) } else { Fraction(ratio) })
 }
 
-/// Four steps outwards cover a conversion, a division, or libm's `pow`, each within one.
+/// Four steps outwards cover a conversion, a division, or libm's `pow` or `log`, each within one.
 fn outwards(low: f64, high: f64) -> (f64, f64) {
     (0..4).fold((low, high), |(low, high), _| (low.next_down(), high.next_up()))
 }
@@ -165,6 +170,15 @@ impl Number {
         self.power(Fraction(Ratio::new_raw(1, 2)))
     }
 
+    /// The natural logarithm.
+    pub fn log(self) -> Result<Self, MathError> {
+        match self {
+            Whole(1) => Ok(Whole(0)),
+            _ if self.compare(Whole(0))?.is_le() => Err(NotPositive),
+            _ => corners(self, Whole(0), |x, _| libm::log(x)),
+        }
+    }
+
     fn power(self, exponent: Self) -> Result<Self, MathError> {
         if exponent.compare(Whole(0)) == Ok(Ordering::Less) {
             return Operator::Divide.apply(Whole(1), self.power(exponent.negated()?)?);
@@ -212,6 +226,7 @@ impl Operator {
             (Self::Divide | Self::Modulo, _, Whole(0)) => Err(DivisionByZero),
             (Self::Modulo, Whole(a), Whole(b)) => Ok(Whole(a.rem_euclid(b))),
             (Self::Gcd, Whole(a), Whole(b)) => Ok(Whole(a.gcd(&b))),
+            (Self::Xor, Whole(a @ 0..), Whole(b @ 0..)) => Ok(Whole(a ^ b)),
             (Self::Multiply, Whole(0), _) | (Self::Multiply, _, Whole(0)) => Ok(Whole(0)),
             _ => self.apply_to_any(a, b),
         }
@@ -246,6 +261,7 @@ impl Operator {
                 .map(|x| if x.is_ge() { a } else { b })
                 .or_else(|_| corners(a, b, f64::max)),
             Self::Gcd => Err(NotWhole),
+            Self::Xor => Err(NotNatural),
         }
     }
 }

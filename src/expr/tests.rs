@@ -56,6 +56,22 @@ fn a_span_of_values_decides_what_all_of_them_agree_on() {
 }
 
 #[test]
+fn a_logarithm_is_compared_for_certain_and_xor_is_the_nim_sum() {
+    let truths = "xor(rows, cols) = 12; xor(1, 2, 3) = 0; xor(2^100, 1) = 2^100 + 1; log(1) = 0; \
+        2.1972245773362 < log(cols) < 2.1972245773363; log(1/2) < 0; floor(log(1000)/log(2)) = 9";
+    truths.split(';').for_each(|text| assert_eq!(test(text), Ok(true), "{text}"));
+    for (text, fault) in [
+        ("log(8) = 3 * log(2)", MathError::TooClose),
+        ("floor(log(1000)/log(10)) = 3", MathError::TooClose),
+        ("log(order) < 1", MathError::NotPositive),
+        ("xor(rows, -1) = 0", MathError::NotNatural),
+        ("xor(rows, 1/2) = 0", MathError::NotNatural),
+    ] {
+        assert_eq!(test(text), Err(fault), "{text}");
+    }
+}
+
+#[test]
 fn means_what_a_mathematician_means() {
     let truths = "-2^2 = -4; 2^3^2 = 512; 2^-1 = 0.5; 7/2 = 3.5; 1/3*3 == 1; 0.1+0.2 = .3; \
         -7 mod 3 = 2; 7 % -3 = 1; 3.5 mod 1 = 1/2; 10-3-2 = 5; 1+2*3 = 7; 4 < rows <= 5 < cols; \
