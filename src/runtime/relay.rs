@@ -35,7 +35,7 @@ pub(crate) fn run<C: Course>(course: &C, runners: &mut [C::Runner]) -> Result<()
     let legs = course.legs() as u64;
     let lane = |(pass, runner)| Lane {
         next: AtomicU64::new(pass * legs).into(),
-        runner: Mutex::new(Runner { state: runner, has_begun: false }),
+        runner: Mutex::new(Runner { state: runner, standing: Standing::Idle }),
     };
     let relay = Relay { course, legs, lanes: (0..).zip(runners).map(lane).collect() };
     let control = Control::default();
@@ -63,7 +63,15 @@ struct Lane<'a, R> {
 
 struct Runner<'a, R> {
     state: &'a mut R,
-    has_begun: bool,
+    standing: Standing,
+}
+
+#[derive(PartialEq)]
+enum Standing {
+    Idle,
+    Begun,
+    /// In the middle of a leg, which no other thread may take again before it hears of that.
+    Failed,
 }
 
 #[derive(PartialEq)]
@@ -94,22 +102,24 @@ impl<C: Course> Relay<'_, C> {
         let (lane, leader) = (&self.lanes[pass % count], &self.lanes[(pass + count - 1) % count]);
         let Ok(mut runner) = lane.runner.try_lock() else { return Ok(false) };
         let from = lane.next.load(Acquire);
-        if from >= first + self.legs {
+        if from >= first + self.legs || runner.standing == Standing::Failed {
             return Ok(false);
         }
-        if !std::mem::replace(&mut runner.has_begun, true) {
+        if runner.standing == Standing::Idle {
+            runner.standing = Standing::Begun;
             self.course.begin(runner.state, pass);
         }
         for next in from..first + self.legs {
             if pass > 0 && leader.next.load(Acquire) <= next - self.legs {
                 return Ok(next > from);
             }
-            self.course.take_leg(runner.state, pass, (next - first) as usize)?;
+            let taken = self.course.take_leg(runner.state, pass, (next - first) as usize);
+            taken.inspect_err(|_| runner.standing = Standing::Failed)?;
             let is_last = next + 1 == first + self.legs;
             let onwards = if is_last { first + count as u64 * self.legs } else { next + 1 };
             lane.next.store(onwards, Release);
         }
-        runner.has_begun = false;
+        runner.standing = Standing::Idle;
         Ok(true)
     }
 }
@@ -150,10 +160,11 @@ mod tests {
             leg: usize,
         ) -> Result<(), Error> {
             assert_eq!(*runner, (pass, leg));
+            // A leg that is taken twice then fails the assertion.
+            runner.1 += 1;
             if self.failing_pass == Some(pass) {
                 return Err(Error::system("it fails"));
             }
-            runner.1 += 1;
             lock(&self.legs[leg]).push(pass);
             std::thread::yield_now();
             Ok(())
