@@ -105,7 +105,7 @@ impl<'s, 'a> Desk<'s, 'a> {
     ) -> Result<(), Error> {
         let (Shadows { of_pivot, of_bottom }, is_first) = (shadows, strip.pivot == 0);
         if is_first {
-            of_pivot.push(self.pages.take());
+            of_pivot.push(self.pages.take()?);
         }
         let bequeaths = goes_on && !strip.bequests.is_empty();
         self.pages.change(&mut of_pivot[strip.number], is_first, &mut self.buffer, |page| {
@@ -126,7 +126,7 @@ impl<'s, 'a> Desk<'s, 'a> {
         for bequests in strip.bequests.chunk_by(|a, b| a.to / STRIP == b.to / STRIP) {
             let heir = bequests[0].to / STRIP;
             while pages.len() <= heir {
-                let mut page = self.pages.take();
+                let mut page = self.pages.take()?;
                 self.pages.change(&mut page, true, &mut self.buffer, |_| ())?;
                 pages.push(page);
             }

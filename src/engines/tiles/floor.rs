@@ -12,6 +12,7 @@ use super::split::{Split, Transfer};
 use super::strip::{STRIP, Strip};
 use super::tile::Tops;
 use super::transpose::Tile;
+use crate::Error;
 use crate::runtime::kernel::{CacheLine, Cpu};
 use crate::runtime::lock;
 
@@ -78,14 +79,15 @@ impl<'a> Floor<'a> {
     }
 
     /// Gives room for so many starts to a strip and to those that it widens into, if they have none yet.
-    pub fn open(&self, strip: &Strip, starts: usize, pages: &Pages<'a>) {
+    pub fn open(&self, strip: &Strip, starts: usize, pages: &Pages<'a>) -> Result<(), Error> {
         for number in strip.bequests.iter().map(|bequest| bequest.to / STRIP).chain([strip.number])
         {
             let own = &mut *lock(&self.0[number]);
             if own.is_empty() {
-                own.resize_with(starts.div_ceil(LANES), || pages.take_resident());
+                pages.add_resident(own, starts.div_ceil(LANES))?;
             }
         }
+        Ok(())
     }
 
     /// Keeps only so many of a strip's starts.

@@ -2,16 +2,33 @@
 //! first touch of memory is slow. What does not fit waits in a file.
 
 use std::path::Path;
+use std::slice::IterMut;
 use std::sync::Mutex;
 
 use positioned_io::ReadAt;
 
+use super::batches::LANES;
 use super::transpose::Tile;
 use crate::Error;
 use crate::runtime::disk::{self, SharedFile};
-use crate::runtime::lock;
+use crate::runtime::{Buffer, lock};
 
 pub const PAGE_BYTES: usize = size_of::<Tile>();
+
+/// Memory is mapped a block at a time, so that a sweep asks the system for little more than it uses. A block
+/// has at least so many pages, and a sixteenth of all before it.
+const LEAST_IN_BLOCK: usize = 512;
+/// These reach past any address space.
+const MOST_BLOCKS: usize = 512;
+
+/// What keeps the memory of the pages.
+pub struct Blocks([Option<Buffer>; MOST_BLOCKS]);
+
+impl Default for Blocks {
+    fn default() -> Self {
+        Self([const { None }; _])
+    }
+}
 
 /// A new page holds anything.
 pub enum Page<'a> {
@@ -26,7 +43,10 @@ pub struct Pages<'a> {
 }
 
 struct Stock<'a> {
-    untouched: std::slice::IterMut<'a, Tile>,
+    /// Those that have yet to be mapped, and the pages of all the others.
+    blocks: IterMut<'a, Option<Buffer>>,
+    mapped: usize,
+    untouched: IterMut<'a, Tile>,
     in_memory: Vec<&'a mut Tile>,
     /// How many more of those in memory may go to the pivot's shadow.
     allowance: usize,
@@ -35,21 +55,29 @@ struct Stock<'a> {
 }
 
 impl<'a> Stock<'a> {
-    fn take_in_memory(&mut self) -> &'a mut Tile {
-        self.in_memory
-            .pop()
-            .or_else(|| self.untouched.next())
-            .expect("the plan has counted the pages")
+    fn take_in_memory(&mut self) -> Result<&'a mut Tile, Error> {
+        loop {
+            if let Some(tile) = self.in_memory.pop().or_else(|| self.untouched.next()) {
+                return Ok(tile);
+            }
+            let pages = (self.mapped / 16 + 1).next_multiple_of(LEAST_IN_BLOCK);
+            let block = self.blocks.next().expect("no memory is so large");
+            let block = block.insert(Buffer::new(pages * LANES)?);
+            self.untouched = block.lines(pages * LANES).as_chunks_mut().0.iter_mut();
+            self.mapped += pages;
+        }
     }
 }
 
 impl<'a> Pages<'a> {
     /// With a `spill`, only so many pages of the pivot's shadow stay in memory, and the others go to that
     /// folder.
-    pub fn new(memory: &'a mut [Tile], spill: Option<(usize, &Path)>) -> Result<Self, Error> {
+    pub fn new(blocks: &'a mut Blocks, spill: Option<(usize, &Path)>) -> Result<Self, Error> {
         let file = spill.map(|(_, folder)| tempfile::tempfile_in(folder).and_then(disk::share));
         let stock = Stock {
-            untouched: memory.iter_mut(),
+            blocks: blocks.0.iter_mut(),
+            mapped: 0,
+            untouched: IterMut::default(),
             in_memory: Vec::new(),
             allowance: spill.map_or(usize::MAX / 2, |(pages, _)| pages),
             on_disk: Vec::new(),
@@ -58,25 +86,28 @@ impl<'a> Pages<'a> {
         Ok(Self { stock: Mutex::new(stock), file: file.transpose().map_err(failure)? })
     }
 
-    /// A page that stays in memory, whatever the plan.
-    pub fn take_resident(&self) -> &'a mut Tile {
-        lock(&self.stock).take_in_memory()
+    /// Adds to `pages` until there are so many. They stay in memory, whatever the plan.
+    pub fn add_resident(&self, pages: &mut Vec<&'a mut Tile>, count: usize) -> Result<(), Error> {
+        while pages.len() < count {
+            pages.push(lock(&self.stock).take_in_memory()?);
+        }
+        Ok(())
     }
 
     pub fn give_back_resident(&self, pages: impl Iterator<Item = &'a mut Tile>) {
         lock(&self.stock).in_memory.extend(pages);
     }
 
-    pub fn take(&self) -> Page<'a> {
+    pub fn take(&self) -> Result<Page<'a>, Error> {
         let stock = &mut *lock(&self.stock);
         if stock.allowance > 0 {
             stock.allowance -= 1;
-            return Page::InMemory(stock.take_in_memory());
+            return stock.take_in_memory().map(Page::InMemory);
         }
-        Page::OnDisk(stock.on_disk.pop().unwrap_or_else(|| {
+        Ok(Page::OnDisk(stock.on_disk.pop().unwrap_or_else(|| {
             stock.file_len += PAGE_BYTES as u64;
             stock.file_len - PAGE_BYTES as u64
-        }))
+        })))
     }
 
     /// Makes a page of the pivot's shadow one of the floor's. Only for a plan that does not spill.

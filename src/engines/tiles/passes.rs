@@ -1,9 +1,8 @@
-//! The order in which the strips of a split are taken, and the pages that this needs.
+//! The order in which the strips of a split are taken.
 
 use std::ops::Range;
 
-use super::batches::{Batches, LANES};
-use super::floor::Starts;
+use super::batches::Batches;
 use super::plan::Plan;
 use super::split::Split;
 use super::strip::{bottom_pages, strips};
@@ -44,24 +43,4 @@ pub fn tiles(split: &Split, batches: &Batches) -> u64 {
         .zip(live_batches(split, batches))
         .map(|(pivot, live)| (live * strips(split, pivot)) as u64)
         .sum()
-}
-
-/// A bound on the split's own pages that are in memory at once.
-pub fn most_pages(plan: &Plan, split: &Split, batches: &Batches) -> usize {
-    let starts = Starts::new(split);
-    let while_unfinished = |(pivot, live): (u32, usize)| {
-        // The passes that are under way with one of this pivot are at most one for each runner.
-        let (mut newest, mut later_passes) = (pivot, 0);
-        while later_passes + 1 < plan.runners() && newest + 1 < split.end {
-            newest += 1;
-            later_passes += strips(split, newest).div_ceil(plan.strips_in_pass);
-        }
-        let strips = strips(split, newest + 1);
-        let of_pivot = (live * strips).min(plan.pages_in_memory.unwrap_or(usize::MAX));
-        of_pivot
-            + live * bottom_pages(split, newest)
-            + starts.counts[pivot.saturating_sub(1).max(split.base) as usize].div_ceil(LANES)
-                * strips
-    };
-    (0..).zip(live_batches(split, batches)).map(while_unfinished).max().unwrap_or(0)
 }

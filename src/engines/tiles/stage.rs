@@ -89,14 +89,14 @@ impl<'s, 'a, C: Cpu> Course for Stage<'s, 'a, C> {
         let (Sweep { plan, pages, progress, .. }, pass) = (self.sweep, &self.passes[pass]);
         let starts = self.starts.counts[pass.pivot as usize];
         if leg == 0 && pass.pivot >= self.split.base {
-            runner.strips.iter().for_each(|strip| self.floor.open(strip, starts, pages));
+            runner.strips.iter().try_for_each(|strip| self.floor.open(strip, starts, pages))?;
         }
         let (batches, mut shadows) =
             (&self.batches.all[leg * plan.batches_in_leg..], lock(&self.legs[leg]));
         let live = batches.iter().zip(&mut *shadows).filter(|(x, _)| x.last_pivot() >= pass.pivot);
         let presenter = &runner.presenters[0];
         let begin = |(batch, shadows)| self.begin_visit(pass, batch, shadows, presenter);
-        let mut visits = live.map(begin).collect_vec();
+        let mut visits: Vec<_> = live.map(begin).try_collect()?;
         self.solve_visits(runner, &mut visits)?;
         progress.advance((runner.strips.len() * visits.len()) as u64)?;
         visits.into_iter().for_each(|visit| self.end_visit(pass, visit));
@@ -209,14 +209,12 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
         batch: &'b Batch,
         shadows: &'b mut Shadows<'a>,
         presenter: &Presenter,
-    ) -> Visit<'b, 'a> {
+    ) -> Result<Visit<'b, 'a>, Error> {
         let (split, rows, pivot) = (self.split, self.batches.rows, pass.pivot);
-        if shadows.of_bottom.is_empty() {
-            let page = self.sweep.pages.take_resident();
-            by_bottom(page)[EMPTY] = Lanes::default();
-            shadows.of_bottom.push(page);
+        self.sweep.pages.add_resident(&mut shadows.of_bottom, pass.bottom_pages)?;
+        if pivot == 0 {
+            by_bottom(shadows.of_bottom[0])[EMPTY] = Lanes::default();
         }
-        shadows.of_bottom.resize_with(pass.bottom_pages, || self.sweep.pages.take_resident());
         self.sweep.pages.will_read(shadows.of_pivot.get(pass.strips.clone()).unwrap_or_default());
         let tops =
             Tops { batch, rows, lanes: batch.first_lane(rows, pivot)..batch.first_rows.len() };
@@ -231,7 +229,13 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
             None => (on_floor(), None),
         };
         let first_above = if pivot == 0 { LANES } else { batch.first_lane(rows, pivot + 1) };
-        Visit { wanted: presenter.wanted(&tops, first_above), tops, resting, for_floor, shadows }
+        Ok(Visit {
+            wanted: presenter.wanted(&tops, first_above),
+            tops,
+            resting,
+            for_floor,
+            shadows,
+        })
     }
 
     fn end_visit(&self, pass: &Pass, visit: Visit<'_, 'a>) {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::batches::{Batches, LANES};
-use super::pages::Pages;
+use super::batches::Batches;
+use super::pages::{Blocks, Pages};
 use super::passes;
 use super::plan::Plan;
 use super::show::most_steps;
@@ -13,7 +13,7 @@ use super::stage::{Stage, Sweep};
 use crate::Error;
 use crate::engines::{Frame, Sink};
 use crate::runtime::kernel::{Cpu, OnCpu};
-use crate::runtime::{Buffer, Progress, thread_pool};
+use crate::runtime::{Progress, thread_pool};
 
 /// Shows `sinks` the P-positions of the plan's region. Pages that do not fit wait in `folder`.
 pub fn sweep(
@@ -26,16 +26,10 @@ pub fn sweep(
     thread_pool(plan.threads)?.install(|| {
         let deal = |split| Batches::new(split, most_steps(frame, sinks), progress);
         let batches = plan.splits.par_iter().map(deal).collect::<Result<Vec<_>, _>>()?;
-        let dealt = || plan.splits.iter().zip(&batches);
-        progress.count_to(dealt().map(|(split, batches)| passes::tiles(split, batches)).sum());
-        // Only the pages that are used take any memory.
-        let lines = LANES
-            * dealt()
-                .map(|(split, batches)| passes::most_pages(plan, split, batches))
-                .sum::<usize>();
-        let mut memory = Buffer::new(lines)?;
-        let pages =
-            Pages::new(memory.lines(lines).as_chunks_mut().0, plan.pages_in_memory.zip(folder))?;
+        let dealt = plan.splits.iter().zip(&batches);
+        progress.count_to(dealt.map(|(split, batches)| passes::tiles(split, batches)).sum());
+        let mut blocks = Blocks::default();
+        let pages = Pages::new(&mut blocks, plan.pages_in_memory.zip(folder))?;
         plan.instruction_set.run(Sweep {
             plan,
             batches: &batches,
