@@ -24,6 +24,9 @@ const SECONDS_TO_SHOW: f64 = 1e-8;
 const P_POSITIONS_PER_LOOKUP: f64 = 10.0;
 /// A plan that is much leaner is better if it is nearly as fast. Lists can take a tenth of the memory.
 const HANDICAP_PER_BYTE: f64 = 2.6e-9;
+/// On a whole board of more rows, lists are far quicker than their model says, and tiles gain nothing:
+/// 12x38, 12x46 and 13x40 took the same time both ways, and seven to ten times the memory by tiles.
+const MOST_ROWS_THAT_GAIN: u32 = 11;
 /// A plan that spills leaves this share of the memory spare.
 const SPARE_SHARE: f64 = 0.03;
 
@@ -34,7 +37,7 @@ static PROBE: Probe = Probe::new(|instruction_set| {
     let solve = || sweep(&plan, &View::whole(board, board).into(), None, &Progress::default(), &[]);
     // The first touch of memory can take longer than the work, so the quicker of two runs counts.
     let time = || Probe::time(plan.estimate().seconds, solve);
-    Ok(2.6 * time()?.min(time()?))
+    Ok(4.2 * time()?.min(time()?))
 });
 
 pub(crate) struct Tiles;
@@ -120,6 +123,9 @@ impl Engine for Tiles {
             offer.handicap = 0.0;
         }
         offer.handicap += handicap(solver, offer.bytes() - held);
+        if question.region.board().is_some() && asked.wide().rows() > MOST_ROWS_THAT_GAIN {
+            offer.handicap += price.estimate.seconds.value();
+        }
         Ok(offer.with_standing(if solver.tuning.forces_tiles() {
             Standing::Preferred
         } else {
