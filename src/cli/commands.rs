@@ -78,7 +78,12 @@ pub(super) enum Command {
     /// For each staircase of rows from the third on: do its P-positions run out as the first two rows
     /// grow, or with what period do they go on?
     #[command(after_help = "Example:\n  chomp families 2x8\n  chomp families --below 5,3")]
-    Families(requests::Families),
+    Families {
+        #[command(flatten)]
+        request: requests::Families,
+        #[command(flatten)]
+        files: FromFiles,
+    },
     Plot(plot::Args),
     Play(play::Args),
     /// Print the licences of the program and of the font in its figures

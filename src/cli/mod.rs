@@ -108,7 +108,7 @@ fn run(command: Command, typed: Vec<String>, context: &Context) -> Done {
         Command::Census(request) => context.print(request, solver),
         Command::Verify(request) => context.print(request, solver),
         Command::Grundy(request) => context.print(request, solver),
-        Command::Families(request) => context.print(request, solver),
+        Command::Families { request, files } => context.print(request, &files.solver(solver)?),
         Command::Estimate(request) => {
             // The memory is that of the run in question, which may be on another machine.
             context.monitor.lift_memory_limit();

@@ -20,7 +20,9 @@ pub enum Fate {
     Periodic {
         /// The q at which the period begins.
         start_q: u32,
-        /// What p − q runs through, again and again. It is empty if no period has been seen.
+        /// The length of the pattern, or 0 if no period has been seen.
+        period: u32,
+        /// What p − q runs through, again and again. Saved tables may lack it, and it is then empty.
         pattern: Vec<u32>,
         /// Whether a repeated state proves that the period goes on for ever.
         established: bool,
@@ -34,7 +36,20 @@ impl Fate {
     pub(super) fn repeating(first_q: u32, excesses: &[u32], period: usize) -> Self {
         let start = period_start(excesses, period);
         let pattern = excesses[start..][..period].into();
-        Self::Periodic { start_q: first_q + start as u32, pattern, established: true }
+        Self::Periodic {
+            start_q: first_q + start as u32,
+            period: period as u32,
+            pattern,
+            established: true,
+        }
+    }
+
+    pub(super) fn without_pattern(&self) -> Self {
+        let mut fate = self.clone();
+        if let Self::Periodic { pattern, .. } = &mut fate {
+            pattern.clear();
+        }
+        fate
     }
 
     /// Whether it is proved, and not only observed.

@@ -46,8 +46,11 @@ impl Request for Check {
             );
             return Err(Error::request(format!("say what the claim is about with {choices}")));
         };
-        let claim =
-            OwnClaim::new(&self.regions(solver, output)?, over, claim, self.filter.as_deref())?;
+        let (regions, filter) = (self.regions(solver, output)?, self.filter.as_deref());
+        let claim = match over == Over::Families && regions.is_empty() {
+            true => OwnClaim::about_saved_families(solver, claim, filter)?,
+            false => OwnClaim::new(&regions, over, claim, filter)?,
+        };
         let claim = claim.up_to(self.up_to)?;
         let verdict = if self.list {
             output.begin(Heading::new(claim.counterexample_schema(solver)?).with_verdict())?;

@@ -3,7 +3,7 @@
 use super::parts::length;
 use super::{Conclusion, Heading, Output, Request, Where};
 use crate::game::{Board, Region, Staircase};
-use crate::tables::{self, Family, ThirdRow};
+use crate::tables::{self, Family, SavedFamilies, ThirdRow};
 use crate::{Error, Solver};
 
 #[derive(Debug, clap::Args)]
@@ -29,9 +29,10 @@ impl Request for ThreeRow {
 }
 
 #[derive(Debug, clap::Args)]
+#[group(skip)]
 pub struct Families {
     /// The rows from the third on fit in this: 2x8 gives the four-row families up to 8, 8
-    #[arg(required_unless_present = "below")]
+    #[arg(required_unless_present_any = ["below", "from"])]
     pub board: Option<Board>,
     /// The rows from the third on fit under this staircase
     #[arg(long, value_name = "POSITION")]
@@ -48,9 +49,22 @@ pub struct Families {
 
 impl Request for Families {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
+        if solver.saved.is_some() && (self.up_to.is_some() || self.grundy > 0) {
+            let [up_to, grundy] = ["up-to", "grundy"].map(|name| output.option(name, ""));
+            return Err(Error::request(format!(
+                "saved families are read as they are; leave out {up_to} and {grundy}"
+            )));
+        }
+        if solver.saved.is_some() && self.board.is_none() && self.below.is_none() {
+            let SavedFamilies { schema, families } = tables::saved_families(solver)?;
+            output.begin(Heading::new(schema).filtered(&self.filter).not_resumable())?;
+            output.write_all(families)?;
+            return Ok(Conclusion::of_reading(solver));
+        }
         let lower = Region::new(self.board, self.below.as_ref(), None).map_err(Error::request)?;
         output
             .begin(Heading::new(Family::schema(&lower)?).filtered(&self.filter).not_resumable())?;
-        output.write_all(tables::families_of_value(solver, lower, self.up_to, self.grundy)?)
+        output.write_all(tables::families_of_value(solver, lower, self.up_to, self.grundy)?)?;
+        Ok(Conclusion::of_reading(solver))
     }
 }

@@ -22,10 +22,12 @@ pub use positions::{Census, Positions, Query};
 pub use puzzles::{Breaks, QuerySticks, Sticks};
 pub use verify::Verify;
 
+use std::sync::Arc;
+
 use crate::game::{Bite, Staircase};
 use crate::report::Format;
 use crate::tables::{Row, Schema};
-use crate::{Error, Solver, StoreError};
+use crate::{Error, SavedTables, Solver, StoreError};
 
 /// A table that is asked for.
 pub trait Request {
@@ -118,6 +120,13 @@ pub enum Weight {
 }
 
 impl Conclusion {
+    /// Says so, if the answers come from saved tables.
+    fn of_reading(solver: &Solver) -> Self {
+        let note =
+            |saved: &Arc<SavedTables>| format!("looked up in {}, and not solved", saved.names());
+        Self::default().with(Weight::Note, solver.saved.as_ref().map(note))
+    }
+
     fn with(mut self, weight: Weight, remarks: impl IntoIterator<Item = String>) -> Self {
         self.remarks.extend(remarks.into_iter().map(|remark| (weight, remark)));
         self

@@ -9,7 +9,7 @@ use super::check::distinct;
 use super::positions::Choice;
 use super::{
     BarValues, CountedOpening, Counterexample, Family, Kind, Listing, Over, Row, Schema, ThirdRow,
-    Verdict, Which, With,
+    Verdict, Which, With, saved_families,
 };
 use crate::Error;
 use crate::check::hypothesis::{Hypothesis, Judgement};
@@ -19,7 +19,7 @@ use crate::check::testing::Tested;
 use crate::collect::variables::{Variable, position_claim};
 use crate::engines::Symmetry;
 use crate::engines::region::within_limits;
-use crate::engines::saved::{BarsAsked, Detail, Lacking, Turned, not_in_tables};
+use crate::engines::saved::{BarsAsked, Detail, Lacking, Turned, not_followed, not_in_tables};
 use crate::expr::{Claim, Scope, Span, Value};
 use crate::game::{Board, Facts, Region};
 use crate::runtime::PerThread;
@@ -85,12 +85,29 @@ impl OwnClaim {
         filter: Option<&str>,
     ) -> Result<Self, Error> {
         let regions = distinct(regions);
-        match over {
-            Over::Families if regions.is_empty() => return Err(not_in_tables("families")),
-            Over::PPositions | Over::Positions if regions.is_empty() => {
-                return Err(not_in_tables("positions"));
-            }
-            _ => {}
+        let of_families = || Family::schema(only(&regions, "families are tested")?);
+        Self::about(&regions, over, claim, filter, &of_families)
+    }
+
+    /// The same for all the families that the solver's saved tables hold. Their longest lower rows decide
+    /// which of `row_3`, `row_4` and so on the claim can use.
+    pub fn about_saved_families(
+        solver: &Solver,
+        claim: &str,
+        filter: Option<&str>,
+    ) -> Result<Self, Error> {
+        Self::about(&[], Over::Families, claim, filter, &|| Ok(saved_families(solver)?.schema))
+    }
+
+    fn about(
+        regions: &[Region],
+        over: Over,
+        claim: &str,
+        filter: Option<&str>,
+        of_families: &dyn Fn() -> Result<Schema, Error>,
+    ) -> Result<Self, Error> {
+        if matches!(over, Over::PPositions | Over::Positions) && regions.is_empty() {
+            return Err(not_in_tables("positions"));
         }
         let of_lines =
             |schema: &Schema| Hypothesis::parse(claim, filter, |text| Claim::parse(text, schema));
@@ -113,16 +130,21 @@ impl OwnClaim {
             }
             Over::Openings => lines(CountedOpening::schema(), With::default()),
             Over::ThreeRow => lines(ThirdRow::schema(true), With::default()),
-            Over::Families => {
-                lines(Family::schema(only(&regions, "families are tested")?)?, With::default())
-            }
+            Over::Families => lines(of_families()?, With::default()),
             Over::PPositions => positions(Which::P),
             Over::Positions => positions(Which::All),
         }?;
         let statement = std::iter::once(claim).chain(filter).join(" where ");
         let tidy = |text: &str| text.split_whitespace().join(" ");
         let filter = filter.map(tidy);
-        Ok(Self { statement: tidy(&statement), filter, regions, over, about, up_to: None })
+        Ok(Self {
+            statement: tidy(&statement),
+            filter,
+            regions: regions.into(),
+            over,
+            about,
+            up_to: None,
+        })
     }
 
     /// For a claim about families: follows each until its second row is this long, as
@@ -130,6 +152,8 @@ impl OwnClaim {
     pub fn up_to(self, up_to: Option<u32>) -> Result<Self, Error> {
         if up_to.is_some() && self.over != Over::Families {
             return Err(Error::request("only families are followed up to a length"));
+        } else if up_to.is_some() && self.regions.is_empty() {
+            return Err(not_followed());
         }
         Ok(Self { up_to, ..self })
     }
@@ -291,11 +315,20 @@ impl OwnClaim {
                 Ok(vec![range])
             }
             Over::Families => {
-                let families = super::families(solver, self.regions[0].clone(), self.up_to)?;
+                let families = match self.regions.first() {
+                    Some(region) => super::families(solver, region.clone(), self.up_to)?,
+                    None => saved_families(solver)?.families,
+                };
+                let within =
+                    self.regions.iter().map(|x| format!(" with lower rows in {x}")).join("");
+                let range = match &solver.saved {
+                    Some(saved) => saved.share(families.len(), &format!("families{within}")),
+                    None => format!("the families{within}"),
+                };
                 families
                     .into_iter()
                     .try_for_each(|row| visit(Judged::Line(Counterexample::Family(row))))?;
-                Ok(vec![format!("the families with lower rows in {}", self.regions[0])])
+                Ok(vec![range])
             }
             _ => self.each_bar(solver, with, visit),
         }

@@ -7,6 +7,7 @@ use super::{Cell, Fate, Row, Schema};
 use crate::Error;
 use crate::engines::families::USUAL_LAST_Q;
 use crate::engines::region::within_limits;
+use crate::engines::saved::not_in_tables;
 use crate::engines::{Need, Question};
 use crate::expr::Value;
 use crate::game::{Board, Region, Rows, Staircase};
@@ -61,7 +62,9 @@ pub fn three_row_of_value(
 ) -> Result<Vec<ThirdRow>, Error> {
     let last_r = last_r.into();
     let third_rows = Board::new(1, last_r.unwrap_or(1).max(1)).map_err(Error::request)?;
-    if grundy > 0 {
+    if grundy > 0 && solver.saved.is_some() {
+        return Err(not_in_tables("the positions of a Grundy value"));
+    } else if grundy > 0 {
         let families = families_of_value(solver, third_rows, Some(ThirdRow::LAST_Q), grundy)?;
         let rows = (0..=last_r.unwrap_or(0)).zip(families);
         return Ok(rows.map(|(r, family)| ThirdRow { r, fate: family.fate }).collect());
@@ -103,13 +106,13 @@ fn fate_cells(fate: &Fate) -> [Cell; 6] {
         }
         Fate::Barren => ["finite".into(), Empty, Empty, Empty, Empty, evidence],
         Fate::Unsettled => ["unsettled".into(), Empty, Empty, Empty, Empty, Empty],
-        Fate::Periodic { pattern, .. } if pattern.is_empty() => {
+        Fate::Periodic { period: 0, .. } => {
             ["periodic".into(), Empty, Empty, Empty, Empty, evidence]
         }
-        Fate::Periodic { start_q, pattern, .. } => {
-            let (period, pattern) =
-                (Cell::Whole(pattern.len() as u64), Cell::Numbers(pattern.clone()));
-            ["periodic".into(), period, (*start_q).into(), pattern, Empty, evidence]
+        Fate::Periodic { start_q, period, pattern, .. } => {
+            let pattern =
+                if pattern.is_empty() { Cell::Unknown } else { Cell::Numbers(pattern.clone()) };
+            ["periodic".into(), (*period).into(), (*start_q).into(), pattern, Empty, evidence]
         }
     }
 }
@@ -161,15 +164,47 @@ pub fn families_of_value(
     let question = Question::new(region.clone(), Need::Families { last_q: up_to, grundy });
     let fates = job.ask(&question.holding(|load| 100.0 * load.positions))?.into_fates();
     let inside = fates.into_iter().filter(|(rows, _)| region.holds(Rows::new(rows), false));
-    let family = |(rows, fate): (Vec<u32>, Fate)| Family {
-        lower: Rows::new(&rows).to_staircase(),
-        fate: if fate.is_established() { fate } else { Fate::Unsettled },
-        height: region.bounding_box().rows(),
-    };
-    Ok(inside.map(family).collect())
+    Ok(inside.map(|(rows, fate)| Family::new(&rows, fate, &region)).collect())
+}
+
+/// See [`saved_families`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SavedFamilies {
+    /// The columns of their table.
+    pub schema: Schema,
+    /// In lexicographic order.
+    pub families: Vec<Family>,
+}
+
+/// All the families that the solver's saved tables hold.
+pub fn saved_families(solver: &Solver) -> Result<SavedFamilies, Error> {
+    let saved =
+        solver.saved.as_ref().ok_or_else(|| Error::request("name a board for the families"))?;
+    let mut hull = vec![1];
+    for (lower, _) in saved.families()? {
+        hull.resize(hull.len().max(lower.len()), 0);
+        hull.iter_mut().zip(lower).for_each(|(most, &length)| *most = length.max(*most));
+    }
+    let region = Region::under(&hull, u64::MAX, String::new());
+    let has_gaps = saved.first_lacking(&region).is_some();
+    let beyond = LargerFamilies { region: region.clone(), has_gaps };
+    let family = |(lower, fate): (&[u32], &Fate)| Family::new(lower, fate.clone(), &region);
+    Ok(SavedFamilies {
+        schema: Schema { beyond: Some(Arc::new(beyond)), ..Family::schema(&region)? },
+        families: saved.families()?.map(family).collect(),
+    })
 }
 
 impl Family {
+    fn new(lower: &[u32], fate: Fate, region: &Region) -> Self {
+        Self {
+            lower: Rows::new(lower).to_staircase(),
+            fate: if fate.is_established() { fate } else { Fate::Unsettled },
+            height: region.bounding_box().rows(),
+        }
+    }
+
     /// How far the second row is followed if nothing else is asked. One lower row is followed until
     /// it settles.
     pub const USUAL_UP_TO: u32 = USUAL_LAST_Q;
@@ -185,7 +220,7 @@ impl Family {
             text: TEXT,
             hidden: height as usize,
             unproved,
-            beyond: Some(Arc::new(LargerFamilies(lower.clone()))),
+            beyond: Some(Arc::new(LargerFamilies { region: lower.clone(), has_gaps: false })),
             ..Schema::new(columns.chain(rows), 0)
         })
     }

@@ -47,7 +47,10 @@ pub use census::{Census, Count};
 pub use check::{Verdict, check};
 pub use claim::OwnClaim;
 pub use estimate::{BoardEstimate, estimate, estimate_grundy, estimate_region};
-pub use families::{Family, ThirdRow, families, families_of_value, three_row, three_row_of_value};
+pub use families::{
+    Family, SavedFamilies, ThirdRow, families, families_of_value, saved_families, three_row,
+    three_row_of_value,
+};
 pub(crate) use horizon::Indexing;
 pub use positions::{ListedPosition, Listing};
 pub use query::{QueriedPosition, Within, query};

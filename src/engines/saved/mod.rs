@@ -1,14 +1,17 @@
 //! Saved tables as an engine. Where there are any, it takes every question, and nothing is solved.
 
 mod bars;
+mod fates;
+mod positions;
 mod tables;
 
 pub(crate) use bars::{BarsAsked, Detail, KnownBar, KnownBars, Lacking, Turned};
 pub use tables::SavedTables;
 pub(crate) use tables::{Place, SavedFile, Subject};
 
+use self::positions::SavedPositions;
 use crate::Error;
-use crate::engines::{Engine, Need, Offer, Question, Reply};
+use crate::engines::{Engine, Need, Offer, Question, Reach, Reply};
 use crate::solver::Solver;
 
 pub(crate) struct Recall;
@@ -30,14 +33,35 @@ impl Engine for Recall {
             })),
             #[cfg(feature = "figures")]
             Need::Sheet { .. } => Err(not_in_tables("the P-positions of a sheet")),
-            Need::Families { .. } => Err(not_in_tables("families")),
+            Need::Families { grundy: 1.., .. } => {
+                Err(not_in_tables("the positions of a Grundy value"))
+            }
+            Need::Families { last_q: Some(_), .. } => Err(not_followed()),
+            Need::Families { .. } => {
+                let region = question.region.clone();
+                Ok(Offer::at_once(move |_| saved.families_in(&region).map(Reply::Fates)))
+            }
+            Need::LookUps(_, Reach::Known) => {
+                saved.require_bars()?;
+                Ok(Offer::at_once(move |_| Ok(Reply::Solution(Box::new(SavedPositions(saved))))))
+            }
+            Need::ValuesOf(each) => {
+                let wanted = question.wanted;
+                Ok(Offer::at_once(move |_| {
+                    SavedPositions(saved).values(&*each, wanted).map(Reply::Numbers)
+                }))
+            }
             _ => Err(not_in_tables("positions")),
         }
     }
 }
 
+pub(crate) fn not_followed() -> Error {
+    Error::request("saved families are read as they are, so give no length to follow them up to")
+}
+
 pub(crate) fn not_in_tables(what: &str) -> Error {
     Error::request(format!(
-        "saved tables hold bars and third rows, and not {what}; solve for those instead"
+        "saved tables hold bars, third rows and families, and not {what}; solve for those instead"
     ))
 }

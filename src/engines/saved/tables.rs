@@ -13,7 +13,7 @@ use crate::runtime::Progress;
 /// One line can name a board of 10⁹ bars, and each that the files lack is a case to be judged.
 const MOST_MISSING: u64 = 1_000_000;
 
-/// What some tables of openings, rectangles, Grundy values or three rows hold.
+/// What some tables of openings, rectangles, Grundy values, three rows or families hold.
 /// [`read_tables`](crate::report::read_tables) makes it, for
 /// [`Solver::reading`](crate::Solver::reading).
 #[derive(Debug, Default)]
@@ -21,7 +21,8 @@ pub struct SavedTables {
     pub(crate) files: Vec<SavedFile>,
     /// By the bar turned wide.
     bars: BTreeMap<Board, SavedBar>,
-    fates: BTreeMap<u32, Slot<Fate>>,
+    /// By the lower rows. A third row is a family too.
+    pub(super) fates: BTreeMap<Vec<u32>, (Fate, Place)>,
 }
 
 #[derive(Debug)]
@@ -39,6 +40,7 @@ pub(crate) enum Subject {
     Rectangles,
     GrundyValues,
     ThreeRows,
+    Families,
 }
 
 /// A line of one of the files.
@@ -62,12 +64,17 @@ struct SavedBar {
 }
 
 impl Subject {
+    pub(super) fn has_fates(self) -> bool {
+        matches!(self, Self::ThreeRows | Self::Families)
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Openings => "openings",
             Self::Rectangles => "rectangles",
             Self::GrundyValues => "Grundy values",
             Self::ThreeRows => "third rows",
+            Self::Families => "families",
         }
     }
 }
@@ -93,7 +100,7 @@ impl SavedTables {
         Error::request(format!("{}: {fault}", self.name_of(place)))
     }
 
-    fn name_of(&self, Place { file, line }: Place) -> String {
+    pub(super) fn name_of(&self, Place { file, line }: Place) -> String {
         format!("{}, line {line}", self.files[file].name)
     }
 
@@ -128,13 +135,6 @@ impl SavedTables {
         }
     }
 
-    pub(crate) fn add_fate(&mut self, r: u32, fate: Fate, place: Place) -> Result<(), String> {
-        let check = agree(self.fates.entry(r).or_default(), Some(fate), place);
-        check.map_err(|earlier| {
-            format!("this disagrees with {}, about r = {r}", self.name_of(earlier))
-        })
-    }
-
     /// Refuses if some bar in `boards`, or in the files if there is no board, has openings and no
     /// count to show that they are all.
     fn require_counts(&self, boards: &[Board]) -> Result<(), Error> {
@@ -157,7 +157,11 @@ impl SavedTables {
     }
 
     /// Refuses the first file that is not `suitable`.
-    fn require(&self, suitable: impl Fn(Subject) -> bool, needed: &str) -> Result<(), Error> {
+    pub(super) fn require(
+        &self,
+        suitable: impl Fn(Subject) -> bool,
+        needed: &str,
+    ) -> Result<(), Error> {
         let Some(file) = self.files.iter().position(|x| !suitable(x.header.1)) else {
             return Ok(());
         };
@@ -166,7 +170,7 @@ impl SavedTables {
         Err(self.fault(Place { file, line }, fault))
     }
 
-    fn bar(&self, bar: Board) -> KnownBar {
+    pub(super) fn bar(&self, bar: Board) -> KnownBar {
         let mut known = KnownBar::new(bar);
         if let Some(saved) = self.bars.get(&bar.wide()) {
             let value = |slot: &Slot<u64>| slot.map(|x| x.0);
@@ -225,8 +229,8 @@ impl SavedTables {
         Ok(inside.filter_map(|bar| self.held(bar, detail)).collect())
     }
 
-    fn require_bars(&self) -> Result<(), Error> {
-        self.require(|subject| subject != Subject::ThreeRows, "openings or rectangles")
+    pub(super) fn require_bars(&self) -> Result<(), Error> {
+        self.require(|subject| !subject.has_fates(), "openings or rectangles")
     }
 
     /// Refuses files that are of no use for this detail, or that do not reach one of `boards`.
@@ -312,24 +316,14 @@ impl SavedTables {
         Some(self.bar(bar)).filter(|known| known.has(detail))
     }
 
-    /// Each third row up to `last_r`, or else all that the files hold.
-    pub(super) fn fates(&self, last_r: Option<u32>) -> Result<Vec<(u32, Fate)>, Error> {
-        self.require(|subject| subject == Subject::ThreeRows, "third rows, from `three-row`,")?;
-        match last_r.and_then(|last| (0..=last).find(|r| !self.fates.contains_key(r))) {
-            Some(r) => Err(Error::request(format!(
-                "the files do not have the third row r = {r}, and nothing is solved when tables are read"
-            ))),
-            None => Ok(self.fates_up_to(last_r.unwrap_or(u32::MAX)).collect()),
-        }
-    }
-
-    pub(crate) fn fates_up_to(&self, last_r: u32) -> impl Iterator<Item = (u32, Fate)> {
-        self.fates.range(..=last_r).filter_map(|(&r, slot)| Some((r, slot.clone()?.0)))
-    }
-
     /// Such as `the 44 bars found in multiple_openings.csv`.
     pub(crate) fn share(&self, count: usize, things: &str) -> String {
+        format!("the {count} {things} found in {}", self.names())
+    }
+
+    /// Those of the files, without their folders.
+    pub(crate) fn names(&self) -> String {
         let names = self.files.iter().filter_map(|x| x.name.rsplit(std::path::is_separator).next());
-        format!("the {count} {things} found in {}", names.unique().format(" and "))
+        names.unique().join(" and ")
     }
 }

@@ -112,7 +112,7 @@ fn fates_are_those_of_the_plain_recurrence_however_late_histories_begin() {
         let excess = (r..).zip(plain_sheet(r)).map(|(q, p)| p - q).collect_vec();
         match fate {
             Fate::Finite { last_q } => assert_eq!(excess[(last_q - r) as usize..], [0]),
-            Fate::Periodic { start_q, pattern, established } => {
+            Fate::Periodic { start_q, pattern, established, .. } => {
                 let (before, after) = excess.split_at((start_q - r) as usize);
                 assert!(
                     *established && after.iter().zip(pattern.iter().cycle()).all(|(a, b)| a == b)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::engines::Fate;
 use crate::engines::saved::{KnownBar, Subject};
-use crate::game::{Bite, Board, whole_number};
+use crate::game::{Bite, Board, Rows, whole_number};
 use crate::report::records::{is_missing, plain};
 use crate::tables::Opening;
 
@@ -22,7 +22,8 @@ pub enum Saying {
     /// One of a bar's openings, and perhaps more about that bar.
     Opening(KnownBar, Bite),
     Bar(KnownBar),
-    ThirdRow(u32, Fate),
+    /// With the lower rows, none of them empty.
+    Fate(Vec<u32>, Fate),
 }
 
 impl Header {
@@ -30,11 +31,13 @@ impl Header {
     pub fn of(cells: &[&str]) -> Option<Self> {
         let headings = cells.iter().map(|cell| plain(cell)).collect_vec();
         let has = |names: &str| names.split(' ').all(|name| headings.contains(&plain(name)));
+        let has_fates = has("kind start_q last_q evidence") && (has("pattern") || has("period"));
         let subject = match () {
             () if has("rows cols move_row move_col") => Subject::Openings,
             () if has("rows cols winning_moves") || has("rows cols moves") => Subject::Rectangles,
             () if has("rows cols grundy") => Subject::GrundyValues,
-            () if has("r kind start_q pattern last_q evidence") => Subject::ThreeRows,
+            () if has_fates && has("lower") => Subject::Families,
+            () if has_fates && has("r") => Subject::ThreeRows,
             () => return None,
         };
         Some(Self { subject, headings })
@@ -79,7 +82,8 @@ fn grouped(text: &str) -> Option<u64> {
 impl Record<'_> {
     fn read(&self) -> Result<Saying, String> {
         match self.header.subject {
-            Subject::ThreeRows => self.third_row(),
+            Subject::ThreeRows => self.fate(&[self.size("r")?]),
+            Subject::Families => self.fate(&self.lower()?),
             Subject::Openings => self.opening(),
             Subject::Rectangles | Subject::GrundyValues => self.bar().map(Saying::Bar),
         }
@@ -186,23 +190,39 @@ impl Record<'_> {
         Ok(Saying::Opening(known, bite))
     }
 
-    fn third_row(&self) -> Result<Saying, String> {
+    fn lower(&self) -> Result<Vec<u32>, String> {
+        match self.text("lower")? {
+            Some("") => Err("`lower` is empty".into()),
+            _ => Ok(self.list("lower")?.unwrap_or_default()),
+        }
+    }
+
+    fn fate(&self, lower: &[u32]) -> Result<Saying, String> {
+        let lower = Rows::checked(lower).map_err(|error| format!("in `lower`, {error}"))?;
         let word = |name| self.text(name).map(|word| word.unwrap_or("").to_lowercase());
-        let (kind, evidence, r) = (word("kind")?, word("evidence")?, self.size("r")?);
+        let (kind, evidence) = (word("kind")?, word("evidence")?);
         // The second row is never shorter than the third.
-        self.within("last_q", r.into()..=u64::MAX)?;
-        self.within("start_q", r.into()..=u64::MAX)?;
-        let (pattern, established) =
-            (self.list("pattern")?.unwrap_or_default(), evidence == "proved");
-        self.confirm("period", Some(pattern.len() as u64))?;
+        let last_q = self.within("last_q", lower.cols().into()..=u32::MAX.into())?;
+        self.within("start_q", lower.cols().into()..=u64::MAX)?;
+        let (pattern, established) = (self.list("pattern")?, evidence == "proved");
+        let listed =
+            pattern.as_ref().map(|pattern| pattern.len() as u64).filter(|&length| length > 0);
+        self.confirm("period", listed)?;
+        let period = self.within("period", 1..=u32::MAX.into())?.or(listed).unwrap_or(0) as u32;
+        let pattern = pattern.unwrap_or_default();
         let fate = match (&kind[..], &evidence[..]) {
+            // A third row always has a P-position.
+            ("finite", "proved") if last_q.is_none() && lower.len() > 1 => Fate::Barren,
             ("finite", "proved") => Fate::Finite { last_q: self.size("last_q")? },
-            ("periodic", "observed") if pattern.is_empty() => {
-                Fate::Periodic { start_q: 0, pattern, established }
+            ("unsettled", "") => Fate::Unsettled,
+            ("periodic", "observed") if period == 0 => {
+                Fate::Periodic { start_q: 0, period, pattern, established }
             }
-            ("periodic", "proved") if pattern.is_empty() => return Err("`pattern` is empty".into()),
+            ("periodic", "proved") if period == 0 => {
+                return Err("`pattern` and `period` are empty".into());
+            }
             ("periodic", "proved" | "observed") => {
-                Fate::Periodic { start_q: self.size("start_q")?, pattern, established }
+                Fate::Periodic { start_q: self.size("start_q")?, period, pattern, established }
             }
             _ => {
                 return Err(format!(
@@ -210,11 +230,18 @@ impl Record<'_> {
                 ));
             }
         };
-        // Tables for other Grundy values have the same columns. The P-positions of two rows are (q + 1, q).
-        if r == 0 && !matches!(&fate, Fate::Periodic { pattern, .. } if pattern[..] == [1]) {
+        if lower.is_empty() && !may_be_of_two_rows(&fate) {
             return Err("this line is not about P-positions; a table made with --grundy cannot be read back".into());
         }
-        Ok(Saying::ThirdRow(r, fate))
+        Ok(Saying::Fate(lower.to_vec(), fate))
+    }
+}
+
+/// Tables for other Grundy values have the same columns, but the P-positions of two rows are (q + 1, q).
+fn may_be_of_two_rows(fate: &Fate) -> bool {
+    match fate {
+        Fate::Periodic { start_q: 0, period: 1, pattern, .. } => pattern.iter().all(|&x| x == 1),
+        other => *other == Fate::Unsettled,
     }
 }
 

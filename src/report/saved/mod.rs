@@ -16,10 +16,10 @@ use crate::{Error, SavedTables, Solver};
 
 /// What a line takes once it is read, and while a job goes through it.
 const BYTES_PER_LINE: u64 = 700;
-const WRONG_KIND: &str = "this is not the header of a table from `openings`, `rectangles`, `grundy` \
-    or `three-row`, in CSV, JSON or Markdown, with its usual columns";
+const WRONG_KIND: &str = "this is not the header of a table from `openings`, `rectangles`, `grundy`, \
+    `three-row` or `families`, in CSV, JSON or Markdown, with its usual columns";
 
-/// Reads tables of openings, rectangles, Grundy values or three rows, within the solver's memory.
+/// Reads tables of openings, rectangles, Grundy values, three rows or families, within the solver's memory.
 /// `-` is standard input. A line that makes no sense, or that disagrees with another, is an
 /// [`Error::Request`] that names it.
 ///
@@ -120,7 +120,7 @@ impl Table for Reader<'_> {
         let place = Place { file: self.file, line };
         let added = match header.read(cells).map_err(Fault::Layout)? {
             Saying::Bar(known) => self.tables.add_bar(known, place),
-            Saying::ThirdRow(r, fate) => self.tables.add_fate(r, fate, place),
+            Saying::Fate(lower, fate) => self.tables.add_fate(lower, fate, place),
             Saying::Opening(known, bite) => {
                 self.openings.entry(known.bar).or_insert((Vec::new(), place)).0.push(bite);
                 self.tables.add_bar(known, place)

@@ -102,24 +102,31 @@ impl Staircases {
 
 /// The families whose lower rows are outside a region.
 #[derive(Debug)]
-pub(in crate::tables) struct LargerFamilies(pub Region);
+pub(in crate::tables) struct LargerFamilies {
+    pub region: Region,
+    /// Whether saved tables lack some inside it too.
+    pub has_gaps: bool,
+}
 
 impl LargerFamilies {
     /// The column of `row_3`.
     const FIRST_ROW: usize = 7;
 
     fn lower_rows(&self) -> Staircases {
-        Staircases::around(&self.0, Which::All)
+        Staircases::around(&self.region, Which::All)
     }
 }
 
 impl Beyond for LargerFamilies {
     fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
-        self.lower_rows().outside(&self.0)
+        match self.has_gaps {
+            true => vec![vec![Span::at_least(0u32); self.order().len() + 2]],
+            false => self.lower_rows().outside(&self.region),
+        }
     }
 
     fn order(&self) -> Range<usize> {
-        Self::FIRST_ROW..Self::FIRST_ROW + self.0.bounding_box().rows() as usize
+        Self::FIRST_ROW..Self::FIRST_ROW + self.region.bounding_box().rows() as usize
     }
 
     fn narrow(&self, zone: &mut [Span]) -> bool {
