@@ -87,7 +87,7 @@ def census(
     where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
-    """Positions and P-positions, counted `by` values such as "cells", "grundy" or "shape".
+    """Positions and P-positions, counted `by` values such as "cells", "shape" or "row_1 mod 7".
 
     `board`, `cells` and `below` are as for `positions`. `among` chooses the positions that are counted,
     and `where` the lines.
@@ -101,7 +101,9 @@ def query(
     fields: Names = (),
     grundy: bool = False,
     with_: Names = (),
+    each_move: bool = False,
     within: BoardLike | None = None,
+    from_: Files | None = None,
     sticks: PositionLike | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -109,6 +111,9 @@ def query(
 
     An argument can be a list, an array or a DataFrame of positions. `file` has more, in the columns `fields`. `sticks`
     asks about the stick game instead, as in (1, 0, 0, 4). For many single questions, use `solve`.
+
+    A text can be a sum, such as "4,3,1 + 5,2 + *3". `each_move` gives a line for each move instead, about
+    the position that it leaves. `from_` looks bars up in saved tables, and solves nothing.
     """
     return frame(
         "query",
@@ -118,7 +123,9 @@ def query(
         fields=fields,
         grundy=grundy,
         with_=with_,
+        each_move=each_move,
         within=within,
+        from_=from_,
         sticks=sticks,
     )
 
@@ -159,13 +166,16 @@ def families(
     up_to: int | None = None,
     grundy: int = 0,
     where: str | None = None,
+    from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
     """As `three_row`, for each staircase of lower rows that fits in `board` or under `below`.
 
     A family is "unsettled" if its second row reaches `up_to` first.
     """
-    return frame("families", options, board=board, below=below, up_to=up_to, grundy=grundy, where=where)
+    return frame(
+        "families", options, board=board, below=below, up_to=up_to, grundy=grundy, where=where, from_=from_
+    )
 
 
 def check(

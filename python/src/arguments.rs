@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use chomp_sieve::game::{Board, NotationError, Region, Rows, Staircase};
+use chomp_sieve::requests::Asked;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -158,15 +159,30 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn boards(&self) -> PyResult<Vec<Board>> {
-        self.each("boards", board)
+        self.list("boards")?.iter().map(board).collect()
     }
 
     pub fn positions(&self) -> PyResult<Vec<Staircase>> {
-        self.each("positions", staircase)
+        self.list("positions")?.iter().map(staircase).collect()
     }
 
-    fn each<T>(&self, key: &str, one: fn(&Bound<PyAny>) -> PyResult<T>) -> PyResult<Vec<T>> {
-        self.get::<Vec<Bound<PyAny>>>(key)?.unwrap_or_default().iter().map(one).collect()
+    /// Only a text can be a sum.
+    pub fn asked(&self) -> PyResult<Asked> {
+        let mut asked = Asked::default();
+        for value in self.list("positions")? {
+            if let Ok(text) = value.cast::<PyString>() {
+                asked
+                    .add_written(&text.to_cow()?)
+                    .map_err(|x| bad(format!("{}: {x}", shown(&value))))?;
+            } else {
+                asked.positions.push(staircase(&value)?);
+            }
+        }
+        Ok(asked)
+    }
+
+    fn list(&self, key: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.get(key).map(Option::unwrap_or_default)
     }
 
     pub fn has_limits(&self) -> PyResult<bool> {

@@ -49,10 +49,9 @@ fn append<T>(values: &mut Vec<T>, value: T) -> Result<(), Error> {
 }
 
 impl Column {
-    fn new(name: &str) -> Self {
-        let content = Content::of(name);
+    fn new((name, content): (&str, Content)) -> Self {
         let values = match content {
-            Content::Whole => Values::Small(Vec::new()),
+            Content::Whole | Content::Computed => Values::Small(Vec::new()),
             Content::Real => Values::Real(Vec::new()),
             Content::Outcome => Values::Outcomes(Vec::new()),
             _ => Values::Objects(Vec::new()),
@@ -91,7 +90,16 @@ impl Column {
             }
             (Values::Whole(values, missing), _) => match cell.to_string().parse() {
                 Ok(negative) => append(values, negative).map(|()| 8),
-                // An estimate past 64 bits. The column then holds Python's own numbers.
+                Err(_)
+                    if self.content == Content::Computed
+                        && cell.to_string().contains(['.', 'e']) =>
+                {
+                    let mut reals: Vec<_> = values.iter().map(|&x| x as f64).collect();
+                    missing.iter().for_each(|&at| reals[at] = f64::NAN);
+                    self.values = Values::Real(reals);
+                    self.push_other(cell)
+                }
+                // A whole number past 64 bits. The column then holds Python's own numbers.
                 Err(_) => {
                     let mut cells: Vec<_> =
                         values.iter().map(|x| Cell::Number(x.to_string())).collect();
@@ -138,6 +146,9 @@ impl Column {
 fn object(py: Python, cell: Cell, content: Content) -> PyResult<Bound<PyAny>> {
     match cell {
         Cell::Whole(whole) => whole.into_bound_py_any(py),
+        Cell::Computed(number) => object(py, Cell::Number(number.to_string()), content),
+        Cell::Sum(sum) => sum.to_string().into_bound_py_any(py),
+        Cell::Move(bite) => (bite.row, bite.col).into_bound_py_any(py),
         Cell::Number(text) => match text.parse::<i128>() {
             Ok(whole) => whole.into_bound_py_any(py),
             Err(_) => text.parse::<f64>().ok().into_bound_py_any(py),
@@ -217,7 +228,7 @@ impl Output for Gathering<'_> {
             let destination = Destination::probe(Some(path))?.sparing(inputs)?;
             file = Some(LineWriter::new(&mut selection, style.clone(), destination)?);
         }
-        let columns = selection.columns().map(Column::new).collect();
+        let columns = selection.columns().zip(selection.contents()).map(Column::new).collect();
         let table = Table {
             columns,
             room: self.solver.allowance().1,

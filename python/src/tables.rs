@@ -123,10 +123,14 @@ impl Keywords<'_> {
     /// At least one, unless files stand in for them.
     fn some_boards(&self) -> PyResult<Vec<Board>> {
         let boards = self.boards()?;
-        if boards.is_empty() && self.paths("from_")?.is_empty() && self.frames()?.is_empty() {
+        if boards.is_empty() && !self.has_saved_tables()? {
             return Err(bad("name a board, such as \"8x10\""));
         }
         Ok(boards)
+    }
+
+    fn has_saved_tables(&self) -> PyResult<bool> {
+        Ok(!self.paths("from_")?.is_empty() || !self.frames()?.is_empty())
     }
 
     fn limits(&self) -> PyResult<Limits> {
@@ -175,11 +179,13 @@ impl Keywords<'_> {
     }
 
     fn query(&self) -> PyResult<Table> {
-        let (mut positions, mut with) = (self.positions()?, self.names("with_")?);
+        let (mut asked, mut with) = (self.asked()?, self.names("with_")?);
+        let each_move = self.flag("each_move")?;
         let (file, fields) = (self.get::<PathBuf>("file")?, self.names("fields")?);
         let (within, grundy) = (self.board("within")?, self.flag("grundy")?);
         if let Some(counts) = self.raw("sticks")? {
-            if !positions.is_empty() || file.is_some() || within.is_some() || !with.is_empty() {
+            let has_more = file.is_some() || within.is_some() || !with.is_empty() || each_move;
+            if !asked.is_empty() || has_more || self.has_saved_tables()? {
                 return Err(bad("sticks goes with grundy alone"));
             }
             return self.answer(requests::QuerySticks { sticks: sticks(&counts)?, grundy });
@@ -193,8 +199,9 @@ impl Keywords<'_> {
                 .map(|path| read_positions(solver, &path, &fields))
                 .transpose()?
                 .unwrap_or_default();
-            positions.extend(read.positions);
-            let mut table = shape.gather(requests::Query { positions, with, within }, solver)?;
+            asked.add_positions(read.positions);
+            let mut table =
+                shape.gather(requests::Query { asked, with, within, each_move }, solver)?;
             table
                 .notes
                 .extend(read.remarks.iter().map(|(line, remark)| format!("line {line}: {remark}")));

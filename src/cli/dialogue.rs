@@ -6,11 +6,11 @@ use std::io;
 use super::monitor::say;
 use super::printer::Printer;
 use super::{Context, Done, Failure};
-use crate::Error;
 use crate::game::{Board, Staircase};
 use crate::report::{LONGEST_LINE, batches, position_in_line};
 use crate::requests::{Conclusion, Output, Query};
 use crate::tables::Within;
+use crate::{Error, Solver};
 
 fn position(line: &str) -> Result<Staircase, Error> {
     if line.len() > LONGEST_LINE {
@@ -23,10 +23,16 @@ fn position(line: &str) -> Result<Staircase, Error> {
 
 /// Solves `board`. Answers for the positions of `query` and then, if it `listens`, for each line of
 /// standard input. A position that cannot be answered does not end it.
-pub fn answer(context: &Context, query: &Query, board: Board, listens: bool) -> Done {
+pub fn answer(
+    context: &Context,
+    solver: &Solver,
+    query: &Query,
+    board: Board,
+    listens: bool,
+) -> Done {
     let mut table = Printer::new(context);
-    table.begin(query.heading())?;
-    let within = Within::new(&context.solver, board, &query.with)?;
+    query.begin(solver, &mut table)?;
+    let within = Within::new(solver, board, &query.with)?;
     let mut unanswered = 0;
     let mut ask =
         |table: &mut Printer, place: &dyn Fn() -> String, position: Result<&Staircase, Error>| {
@@ -38,7 +44,11 @@ pub fn answer(context: &Context, query: &Query, board: Board, listens: bool) -> 
                 row => table.write(&row?),
             }
         };
-    query.positions.iter().try_for_each(|position| ask(&mut table, &String::new, Ok(position)))?;
+    query
+        .asked
+        .positions
+        .iter()
+        .try_for_each(|position| ask(&mut table, &String::new, Ok(position)))?;
     let (mut batches, mut numbers) = (batches(io::stdin().lock()), 1u64..);
     // The asker may be waiting for the answers so far.
     while listens && let Some(lines) = table.flush().map(|()| batches.next())? {

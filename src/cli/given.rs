@@ -17,6 +17,7 @@ pub(super) struct Given {
     pub inputs: Vec<PathBuf>,
     /// Each with its flag.
     expressions: Vec<(&'static str, String)>,
+    counts_by: bool,
 }
 
 impl Given {
@@ -30,6 +31,7 @@ impl Given {
         Self {
             inputs: ["from", "file"].into_iter().filter_map(paths).flatten().cloned().collect(),
             expressions: EXPRESSIONS.into_iter().filter_map(expression).collect(),
+            counts_by: matches.try_contains_id("by").unwrap_or(false),
         }
     }
 
@@ -37,6 +39,7 @@ impl Given {
     pub fn with_advice(&self, cause: &str) -> String {
         let is_at_fault = |(_, text): &&(_, String)| cause.starts_with(&format!("`{text}`"));
         match self.expressions.iter().find(is_at_fault) {
+            None if self.counts_by => format!("{cause}; --among can leave such cases out"),
             Some(("--claim", _)) | None => format!("{cause}; leave such cases out with --where"),
             Some((flag, text)) => format!(
                 "{cause}; rule such cases out in {flag} itself, with a condition that is false for \

@@ -1,5 +1,6 @@
 //! `chomp query`.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,16 +10,19 @@ use super::{Context, Done, Failure, dialogue};
 use crate::Solver;
 use crate::game::{Board, Staircase};
 use crate::report::{Fault, PositionFile, PositionFileError};
-use crate::requests::{Query, QuerySticks};
+use crate::requests::{Asked, FromFiles, Query, QuerySticks};
 use crate::tables::With;
 
-/// The outcome and all winning moves of positions
+/// An argument that ends with one of these goes on in the next, and one that starts so goes on from the last.
+const JOINING: [char; 4] = [',', ';', '+', '⊕'];
+
+/// The outcome and all winning moves of positions, or of sums of them
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  chomp query 5,3,2 \"60 4 3 1^50\"\n  chomp query --sticks 1,0,0,4"
+    after_help = "Example:\n  chomp query 5,3,2 \"60 4 3 1^50\"\n  chomp query 3,2,2 --each-move --grundy\n  chomp query \"4,3,1 + 5,2 + *3\"\n  chomp query --sticks 1,0,0,4"
 )]
 pub struct Args {
-    /// Row lengths, poison row first: 5,3,2 or 5 3 2 or "7^3 1^12"
+    /// Row lengths, poison row first: 5,3,2 or 5 3 2 or "7^3 1^12"; or a sum, such as "4,3,1 + 5,2 + *3"
     #[arg(value_name = "POSITION", required_unless_present_any = ["file", "sticks"])]
     positions: Vec<String>,
     /// A file with one position a line, a CSV or JSON; - is standard input
@@ -30,26 +34,33 @@ pub struct Args {
     /// Add the Grundy value
     #[arg(long)]
     grundy: bool,
-    /// Further columns, such as remoteness or durfee
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    /// Further columns, such as remoteness or "xor(rows, cols) as nim"
+    #[arg(long, value_name = "EXPR,…", allow_hyphen_values = true)]
     with: Vec<String>,
+    /// A line for each move instead, about the position that it leaves
+    #[arg(long)]
+    each_move: bool,
+    #[command(flatten)]
+    files: FromFiles,
     /// Solve this board first; with --file -, each line is then answered as it arrives
     #[arg(long, value_name = "BOARD")]
     within: Option<Board>,
     /// A position of the stick game: the counts of lengths 1, 2, 3 and so on, such as 1,0,0,4
-    #[arg(long, value_name = "COUNTS", num_args = 1.., conflicts_with_all = ["positions", "file", "within", "with"])]
+    #[arg(long, value_name = "COUNTS", num_args = 1.., conflicts_with_all = ["positions", "file", "within", "with", "each_move", "from"])]
     sticks: Vec<String>,
 }
 
-/// The positions among arguments, which the shell has cut at every space.
-pub fn from_arguments(arguments: &[String]) -> Result<Vec<Staircase>, Failure> {
+/// The positions and sums among arguments, which the shell has cut at every space.
+fn written(arguments: &[String]) -> Vec<String> {
     let is_bare =
         |text: &str| text.trim_matches([',', ';']).chars().all(|c| c.is_ascii_digit() || c == '^');
     let mut texts: Vec<(String, bool)> = Vec::new();
     for argument in arguments {
         let is_open = |text: &str| {
             let unclosed = text.starts_with(['(', '[', '{']) && !text.contains([')', ']', '}']);
-            unclosed || text.ends_with([',', ';']) || argument.starts_with([',', ';'])
+            unclosed
+                || text.trim_end().ends_with(JOINING)
+                || argument.trim_start().starts_with(JOINING)
         };
         match texts.last_mut() {
             Some((text, bare)) if is_open(text) || *bare && is_bare(argument) => {
@@ -59,15 +70,18 @@ pub fn from_arguments(arguments: &[String]) -> Result<Vec<Staircase>, Failure> {
             _ => texts.push((argument.clone(), is_bare(argument))),
         }
     }
-    let parse = |(text, _): (String, _)| {
-        text.parse().map_err(|error| Failure::usage(format!("\"{text:.60}\": {error}")))
-    };
-    texts.into_iter().map(parse).collect()
+    texts.into_iter().map(|(text, _)| text).collect()
+}
+
+fn misspelt(text: &str, error: impl Display) -> Failure {
+    Failure::usage(format!("\"{text:.60}\": {error}"))
 }
 
 /// The one position that `arguments` spell.
 pub fn single(arguments: &[String]) -> Result<Staircase, Failure> {
-    match <[_; 1]>::try_from(from_arguments(arguments)?) {
+    let parse = |text: &String| text.parse::<Staircase>().map_err(|error| misspelt(text, error));
+    let positions: Vec<_> = written(arguments).iter().map(parse).collect::<Result<_, _>>()?;
+    match <[_; 1]>::try_from(positions) {
         Ok([position]) if position.cells() > 0 => Ok(position),
         _ => Err(Failure::usage("give one position that is not empty, such as 5,3,2")),
     }
@@ -107,19 +121,20 @@ pub fn run(args: Args, context: &Context) -> Done {
     let grundy = args.grundy.then_some("grundy");
     let with =
         With::new(&Vec::from_iter(grundy.into_iter().chain(args.with.iter().map(String::as_str))))?;
-    let mut positions = from_arguments(&args.positions)?;
+    let mut asked = Asked::default();
+    for text in written(&args.positions) {
+        asked.add_written(&text).map_err(|error| misspelt(&text, error))?;
+    }
     let is_dialogue = args.within.is_some()
         && args.fields.is_empty()
         && args.file.as_deref() == Some(Path::new("-"));
     if let Some(path) = args.file.as_ref().filter(|_| !is_dialogue) {
-        // The file's list can be long, and is not copied.
-        let typed =
-            std::mem::replace(&mut positions, from_file(path, &args.fields, &context.solver)?);
-        positions.splice(..0, typed);
+        asked.add_positions(from_file(path, &args.fields, &context.solver)?);
     }
-    let query = Query { positions, with, within: None };
+    let query = Query { asked, with, within: args.within, each_move: args.each_move };
+    let solver = &args.files.solver(&context.solver)?;
     match args.within {
-        Some(board) => dialogue::answer(context, &query, board, is_dialogue),
-        None => context.print(query, &context.solver),
+        Some(board) => dialogue::answer(context, solver, &query, board, is_dialogue),
+        None => context.print(query, solver),
     }
 }

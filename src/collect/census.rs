@@ -1,15 +1,16 @@
 //! Counting positions by any of their values.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::variables::Variable;
+use super::variables::{Quantity, Variable};
 use crate::engines::Statistic;
 use crate::expr::{CaseError, Claim};
 use crate::game::{Board, Facts, Outcome};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grouping {
-    pub by: Vec<Variable>,
+    pub by: Vec<Quantity>,
     /// What a position has to satisfy to be counted.
     pub among: Option<Claim<Variable>>,
     /// Whether the empty board is left out, as it is from a count by shape.
@@ -19,16 +20,40 @@ pub(crate) struct Grouping {
 #[derive(Default)]
 pub(crate) struct Groups {
     /// By the values: the positions, and the P-positions.
-    pub counts: FxHashMap<Box<[u32]>, [u64; 2]>,
+    pub counts: FxHashMap<Box<[i64]>, [u64; 2]>,
     /// With the cells and the rows of its position. The smallest is kept, so that the message does
     /// not depend on threads.
     pub error: Option<((u64, Vec<u32>), CaseError)>,
-    values: Vec<u32>,
+    values: Vec<i64>,
 }
 
 impl Grouping {
+    /// Those that the groups depend on.
+    fn variables(&self) -> Vec<Variable> {
+        self.by.iter().flat_map(Quantity::variables).unique().collect()
+    }
+
+    /// Whether one of the values is just this.
+    pub fn is_by(&self, variable: Variable) -> bool {
+        self.by.contains(&Quantity::Variable(variable))
+    }
+
+    /// Puts the position's values in `values`. Returns whether it is counted.
+    #[inline]
+    fn find_values(&self, facts: Facts, values: &mut Vec<i64>) -> Result<bool, CaseError> {
+        if !self.among.as_ref().map_or(Ok(true), |among| among.holds_for(facts))? {
+            return Ok(false);
+        }
+        values.clear();
+        for quantity in &self.by {
+            values.push(quantity.whole(&facts)?);
+        }
+        Ok(true)
+    }
+
     pub fn uses(&self, variable: Variable) -> bool {
-        self.by.contains(&variable) || self.among.as_ref().is_some_and(|x| x.uses(variable))
+        self.variables().contains(&variable)
+            || self.among.as_ref().is_some_and(|x| x.uses(variable))
     }
 
     /// About how many groups there are among so many `positions` of at most `cells` cells.
@@ -44,8 +69,13 @@ impl Grouping {
             Variable::Cells | Variable::Grundy | Variable::Remoteness => cells + 1.0,
         };
         // The values bound each other, much as the rows of a staircase do.
-        let combinations = self.by.iter().zip(1..).map(|(x, k)| (range(x) / f64::from(k)).max(1.0));
-        combinations.product::<f64>().min(positions)
+        let variables = self.variables();
+        let combinations =
+            variables.iter().zip(1..).map(|(x, k)| (range(x) / f64::from(k)).max(1.0));
+        // An expression mostly takes far fewer values than its variables do.
+        let guessed =
+            |quantity: &Quantity| quantity.variable().map_or(cells * cells, |x| range(&x));
+        combinations.product::<f64>().min(self.by.iter().map(guessed).product()).min(positions)
     }
 }
 
@@ -67,7 +97,7 @@ impl Statistic for Grouping {
         if self.skips_empty && facts.unturned.is_empty() {
             return;
         }
-        match self.among.as_ref().map_or(Ok(true), |among| among.holds_for(facts)) {
+        match self.find_values(facts, &mut groups.values) {
             Ok(true) => {}
             Ok(false) => return,
             Err(error) => {
@@ -75,8 +105,6 @@ impl Statistic for Grouping {
                 return groups.offer(Some((size, error)));
             }
         }
-        groups.values.clear();
-        groups.values.extend(self.by.iter().map(|variable| variable.of(&facts) as u32));
         let is_p = u64::from(facts.outcome == Outcome::P);
         match groups.counts.get_mut(&groups.values[..]) {
             Some([positions, p_positions]) => {

@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::Error;
 use crate::engines::Wanted;
-use crate::expr::{CaseError, Claim, ClaimError, Scope, Truths, Value, hint};
+use crate::expr::{CaseError, Claim, ClaimError, Formula, Scope, Truths, Value, hint};
 use crate::game::{Facts, Outcome};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variable {
     Rows,
     Cols,
@@ -22,6 +22,36 @@ pub(crate) enum Variable {
     Durfee,
     Corners,
     SelfConjugate,
+}
+
+/// A column of a table of positions, or something to count them by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    Variable(Variable),
+    Formula(Formula<Variable>),
+}
+
+impl Quantity {
+    /// If it is just that.
+    pub fn variable(&self) -> Option<Variable> {
+        if let Self::Variable(variable) = self { Some(*variable) } else { None }
+    }
+
+    pub fn variables(&self) -> Vec<Variable> {
+        match self {
+            Self::Variable(variable) => vec![*variable],
+            Self::Formula(formula) => formula.variables().collect(),
+        }
+    }
+
+    /// An outcome is 0 for P and 1 for N.
+    #[inline]
+    pub fn whole(&self, facts: &Facts) -> Result<i64, CaseError> {
+        match self {
+            Self::Variable(variable) => Ok(variable.of(facts) as i64),
+            Self::Formula(formula) => formula.whole(&|x| x.value(facts), || facts.as_case()),
+        }
+    }
 }
 
 const NAMED: [(&str, Variable); 10] = [
@@ -44,12 +74,12 @@ pub(crate) fn spelt(name: &str) -> String {
 
 impl Variable {
     pub fn find(name: &str) -> Option<Self> {
-        PositionScope.find(name)
+        PositionScope(&[]).find(name)
     }
 
     /// `others` are the further names that the caller takes, for the message.
     pub fn named(name: &str, others: &[&str]) -> Result<Self, Error> {
-        PositionScope.find(&spelt(name)).ok_or_else(|| {
+        Self::find(&spelt(name)).ok_or_else(|| {
             let named = NAMED.iter().map(|named| named.0).chain(["row_1", "col_1"]);
             let names = Vec::from_iter(named.chain(others.iter().copied()));
             Error::request(format!(
@@ -65,6 +95,16 @@ impl Variable {
         match self {
             Self::Outcome => Value::Text(facts.outcome.letter()),
             _ => Value::Whole(self.of(facts).into()),
+        }
+    }
+
+    /// The same where a Grundy value or a remoteness may be lacking.
+    pub fn known(self, facts: &Facts) -> Value<'static> {
+        match self {
+            Self::Grundy | Self::Remoteness if facts.unturned.is_empty() => Value::Inapplicable,
+            Self::Grundy if facts.grundy.is_none() && facts.outcome == Outcome::N => Value::Unknown,
+            Self::Remoteness if facts.remoteness.is_none() => Value::Unknown,
+            _ => self.value(facts),
         }
     }
 
@@ -106,12 +146,26 @@ pub(crate) fn wanted(uses: impl Fn(Variable) -> bool) -> Wanted {
 
 /// The claim `text` about a position.
 pub(crate) fn position_claim(text: &str) -> Result<Claim<Variable>, ClaimError> {
-    Claim::parse(text, &PositionScope)
+    position_claim_with(text, &[])
 }
 
-struct PositionScope;
+/// The same, where some formulas have names of their own.
+pub(crate) fn position_claim_with(
+    text: &str,
+    defined: &[Definition],
+) -> Result<Claim<Variable>, ClaimError> {
+    Claim::parse(text, &PositionScope(defined))
+}
 
-impl Scope for PositionScope {
+pub(crate) fn position_formula(text: &str) -> Result<Formula<Variable>, ClaimError> {
+    Formula::parse(text, &PositionScope(&[]))
+}
+
+type Definition<'a> = (&'a str, &'a Formula<Variable>);
+
+struct PositionScope<'a>(&'a [Definition<'a>]);
+
+impl Scope for PositionScope<'_> {
     type Variable = Variable;
 
     fn find(&self, name: &str) -> Option<Variable> {
@@ -122,6 +176,10 @@ impl Scope for PositionScope {
 
     fn words(&self, variable: Variable) -> Option<&'static [&'static str]> {
         (variable == Variable::Outcome).then_some(Outcome::LETTERS)
+    }
+
+    fn definition(&self, name: &str) -> Option<&Formula<Variable>> {
+        self.0.iter().find(|(heading, _)| heading.to_lowercase() == name).map(|defined| defined.1)
     }
 
     fn names(&self) -> Vec<String> {

@@ -33,8 +33,12 @@ const UNARY: [(&str, Unary); 5] = [
     ("sqrt", Number::sqrt),
     ("log", Number::log),
 ];
-const FOLDS: [(&str, Operator); 4] =
-    [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd), ("xor", Operator::Xor)];
+const FOLDS: [(&str, Operator); 4] = [
+    ("min", Operator::Min),
+    ("max", Operator::Max),
+    ("gcd", Operator::Gcd),
+    ("xor", Operator::Xor),
+];
 
 pub struct Compiler<'a, S: Scope + ?Sized> {
     pub scope: &'a S,
@@ -113,7 +117,7 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
         .map(|text| Some(Condition::IsText(variable, text.clone())))
     }
 
-    fn term(&mut self, syntax: &Syntax, depth: usize) -> Result<Term<V>, Mistake> {
+    pub fn term(&mut self, syntax: &Syntax, depth: usize) -> Result<Term<V>, Mistake> {
         let (depth, at) = (deeper(syntax, depth)?, syntax.at);
         let unknown = |what, name: &str, known: &[String]| {
             (at, format!("unknown {what} `{name}`; {}", hint(name, known)))
@@ -121,6 +125,10 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
         let term = match &syntax.kind {
             Kind::Number(number) => Term::Constant(number.ok_or((at, "too many digits".into()))?),
             Kind::Quoted(_) => return Err((at, "this is text, and a number is needed".into())),
+            Kind::Name(name) if let Some(formula) = self.scope.definition(name) => {
+                self.variables.extend(&formula.variables);
+                formula.term.clone()
+            }
             Kind::Name(name) if self.text(syntax).is_some() => {
                 return Err((
                     at,

@@ -6,7 +6,7 @@ use super::value::{Truths, Value};
 
 /// Why a term has no number.
 #[derive(Clone, Copy)]
-enum NoNumber {
+pub enum NoNumber {
     Inapplicable,
     Unknown,
     Fault(MathError),
@@ -105,7 +105,7 @@ impl<V: Copy> Term<V> {
 
     /// The value if it comes easily in 64 bits, which halves the time of a simple claim.
     #[inline(always)]
-    fn small<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> Option<i64> {
+    pub fn small<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> Option<i64> {
         match self {
             Self::Constant(Number::Whole(whole)) => i64::try_from(*whole).ok(),
             Self::Variable(variable) => match value(*variable) {
@@ -138,11 +138,12 @@ impl<V: Copy> Term<V> {
         }
     }
 
-    fn evaluate<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> Result<Number, NoNumber> {
+    pub fn evaluate<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> Result<Number, NoNumber> {
         match self {
             Self::Constant(number) => Ok(*number),
             Self::Variable(variable) => match value(*variable) {
                 Value::Whole(whole) => Ok(Number::Whole(whole)),
+                Value::Computed(computed) => Ok(computed.0),
                 Value::Within(span) => Ok(Number::Between(span.least as f64, span.most as f64)),
                 Value::Inapplicable => Err(NoNumber::Inapplicable),
                 _ => Err(NoNumber::Unknown),

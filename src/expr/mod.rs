@@ -2,10 +2,13 @@
 
 mod compile;
 mod evaluate;
+mod formula;
 mod number;
 mod syntax;
 mod value;
 
+pub use formula::Computed;
+pub(crate) use formula::Formula;
 pub(crate) use syntax::hint;
 pub(crate) use value::{Span, Truths, Value};
 
@@ -13,6 +16,7 @@ use std::fmt;
 
 use self::compile::{Compiler, Condition, Term};
 use self::number::MathError;
+use self::syntax::{Mistake, Syntax};
 use crate::Error;
 
 const MOST_CHARACTERS: usize = 4000;
@@ -39,6 +43,10 @@ pub(crate) trait Scope {
     fn words(&self, _variable: Self::Variable) -> Option<&'static [&'static str]> {
         None
     }
+    /// What a name stands for, if the user has defined it.
+    fn definition(&self, _name: &str) -> Option<&Formula<Self::Variable>> {
+        None
+    }
 }
 
 /// The columns of a table, by number.
@@ -46,7 +54,7 @@ impl<S: AsRef<str>> Scope for [S] {
     type Variable = usize;
 
     fn find(&self, name: &str) -> Option<usize> {
-        self.iter().position(|column| column.as_ref() == name)
+        self.iter().position(|column| column.as_ref().to_lowercase() == name)
     }
 
     fn names(&self) -> Vec<String> {
@@ -60,6 +68,14 @@ pub(crate) struct ClaimError {
     message: String,
     /// The text, and the byte under which the caret goes.
     place: Option<(String, usize)>,
+}
+
+impl ClaimError {
+    /// With the text in place of the caret under it.
+    fn in_one_line(self) -> Self {
+        let Some((text, _)) = &self.place else { return self };
+        Self { message: format!("in `{text:.60}`: {}", self.message), place: None }
+    }
 }
 
 impl fmt::Display for ClaimError {
@@ -93,26 +109,34 @@ impl From<CaseError> for Error {
     }
 }
 
+/// Reads `text` within the limits, and lets `compile` make something of it.
+fn parse<T>(
+    text: &str,
+    scope: &(impl Scope + ?Sized),
+    compile: impl FnOnce(&Syntax) -> Result<T, Mistake>,
+) -> Result<T, ClaimError> {
+    let refuse = |message| Err(ClaimError { message, place: None });
+    if text.chars().count() > MOST_CHARACTERS {
+        return refuse(format!("the expression is over {MOST_CHARACTERS} characters long"));
+    }
+    let depths = text.chars().scan(0usize, |depth, c| {
+        *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+        Some(*depth)
+    });
+    if depths.max() > Some(MOST_NESTING) {
+        return refuse(format!("the expression is nested over {MOST_NESTING} deep"));
+    }
+    let placed = |(at, message)| ClaimError { message, place: Some((text.into(), at)) };
+    compile(&syntax::parse(text, &scope.names()).map_err(placed)?).map_err(placed)
+}
+
 impl<V: Copy + PartialEq> Claim<V> {
     pub fn parse(
         text: &str,
         scope: &(impl Scope<Variable = V> + ?Sized),
     ) -> Result<Self, ClaimError> {
-        let refuse = |message| Err(ClaimError { message, place: None });
-        if text.chars().count() > MOST_CHARACTERS {
-            return refuse(format!("the expression is over {MOST_CHARACTERS} characters long"));
-        }
-        let depths = text.chars().scan(0usize, |depth, c| {
-            *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-            Some(*depth)
-        });
-        if depths.max() > Some(MOST_NESTING) {
-            return refuse(format!("the expression is nested over {MOST_NESTING} deep"));
-        }
-        let placed = |(at, message)| ClaimError { message, place: Some((text.into(), at)) };
-        let syntax = syntax::parse(text, &scope.names()).map_err(placed)?;
         let mut compiler = Compiler { scope, variables: Vec::new() };
-        let condition = compiler.condition(&syntax, 0).map_err(placed)?;
+        let condition = parse(text, scope, |syntax| compiler.condition(syntax, 0))?;
         Ok(Self { text: text.into(), condition, variables: compiler.variables, quantity: None })
     }
 

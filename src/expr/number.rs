@@ -26,12 +26,18 @@ pub(crate) enum MathError {
     NotNatural,
     #[error("takes the logarithm of a number that is not positive")]
     NotPositive,
-    #[error("needs more than 15 digits of an irrational number (rewrite it with whole powers to avoid that)")]
+    #[error(
+        "needs more than 15 digits of an irrational number (rewrite it with whole powers to avoid that)"
+    )]
     TooClose,
+    #[error("is not a whole number (round it with floor to count by it)")]
+    NotToCountBy,
+    #[error("is too large to count by")]
+    TooLargeToCountBy,
 }
 
 /// No part is ever `i128::MIN`, so negating is safe.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     Whole(i128),
     Fraction(Ratio<i128>),

@@ -2,10 +2,13 @@
 
 use std::ops::Not;
 
+use super::Computed;
+
 /// What is known of one variable in one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value<'a> {
     Whole(i128),
+    Computed(Computed),
     /// Some whole number in this span.
     Within(Span),
     Text(&'a str),

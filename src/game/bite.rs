@@ -13,6 +13,8 @@ pub struct Bite {
 }
 
 impl Bite {
+    pub(crate) const POISON: Self = Self { row: 1, col: 1 };
+
     /// The same bite with rows and columns exchanged.
     pub fn transposed(self) -> Self {
         Self { row: self.col, col: self.row }

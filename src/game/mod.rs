@@ -14,6 +14,7 @@ mod region;
 mod region_ranking;
 mod rows;
 mod staircase;
+mod sum;
 mod union;
 mod whole_number;
 
@@ -30,6 +31,7 @@ pub use region::{Region, RegionError};
 pub(crate) use region_ranking::RegionRanking;
 pub use rows::{Rows, RowsIncrease};
 pub use staircase::Staircase;
+pub use sum::{Part, Play, Sum, SumError, SumMove};
 pub(crate) use union::Union;
 pub(crate) use whole_number::whole_number;
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Board, RowsIncrease, Staircase, whole_number};
+use super::{Board, RowsIncrease, Staircase, Sum, whole_number};
 
 /// Why a text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +20,9 @@ pub enum NotationError {
     /// The text could be one position or several things.
     #[error("the separators are mixed; use one of comma, semicolon and space between all rows")]
     MixedSeparators,
+    /// It has a `+`, or is a heap.
+    #[error("this is a sum, and one position is needed here; `query` takes sums as arguments")]
+    Sum,
     /// A row is longer than the one above it.
     #[error(transparent)]
     RowsIncrease(#[from] RowsIncrease),
@@ -46,6 +49,9 @@ impl FromStr for Staircase {
         }
         if text.is_empty() {
             return Err(NotationError::Empty);
+        }
+        if Sum::is_written(text) && text.parse::<Sum>().is_ok() {
+            return Err(NotationError::Sum);
         }
         let runs = match text.parse::<Board>() {
             Ok(bar) if text.contains(Board::TIMES) => vec![(bar.cols().into(), bar.rows().into())],

@@ -109,6 +109,11 @@ impl Staircase {
         rows.flat_map(|(row, length)| (1..=length).map(move |col| Bite { row, col }))
     }
 
+    /// Each bite but the poison, in that order, with what it leaves.
+    pub(crate) fn options(&self) -> impl Iterator<Item = (Bite, Self)> {
+        self.bites().skip(1).filter_map(|bite| Some((bite, self.after(bite)?)))
+    }
+
     /// What `bite` leaves, or `None` if it names no cell of this position.
     pub fn after(&self, bite: Bite) -> Option<Self> {
         let first = self.outline().iter_zeros().nth(bite.col.checked_sub(1)? as usize)?;

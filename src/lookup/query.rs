@@ -59,22 +59,10 @@ struct Query<'a> {
 }
 
 pub(crate) fn query(job: &Job, positions: &[Staircase], wanted: Wanted) -> Result<Answers, Error> {
-    let own: u64 = positions.iter().map(Staircase::bytes).sum();
-    let held = own as f64 + BYTES_PER_POSITION * positions.len() as f64;
-    job.solver.reserve(format!("the list of {} positions", positions.len()), held)?;
+    let query = Query::new(job, positions)?;
     let (order, stored) = arrange(job.solver, positions)?;
-    let mut storeless = job.solver.clone();
-    storeless.store = None;
-    let query = Query { job, storeless, positions, held };
-
     // Values take more than outcomes, so a board that their refusal suggests will do for both.
-    let [mut remoteness, mut grundy, mut outcomes] = [const { Vec::new() }; _];
-    if wanted.remoteness {
-        query.divide(&order, Wanted::REMOTENESS, &mut remoteness)?;
-    }
-    if wanted.grundy {
-        query.divide(&order, Wanted::GRUNDY, &mut grundy)?;
-    }
+    let (value_groups, mut outcomes) = (query.value_groups(&order, wanted)?, Vec::new());
     let unstored = &order[stored.last().map_or(0, |stretch| stretch.end)..];
     for members in stored.into_iter().map(|stretch| &order[stretch]) {
         let region = query.hull(members).expect("they are not empty");
@@ -85,15 +73,40 @@ pub(crate) fn query(job: &Job, positions: &[Staircase], wanted: Wanted) -> Resul
     let mut answers = Answers {
         outcomes: vec![(Outcome::N, 0, 0); positions.len()],
         bites: Vec::new(),
-        values: vec![Values::default(); if wanted.count() > 0 { positions.len() } else { 0 }],
+        values: query.find_values(value_groups)?,
     };
-    find_values(job, grundy, |at, value| answers.values[at].grundy = Some(value))?;
-    find_values(job, remoteness, |at, value| answers.values[at].remoteness = Some(value))?;
     let pool = thread_pool(job.threads().min(positions.len()).max(1))?;
     for group in outcomes {
         query.answer(group, &pool, &mut answers)?;
     }
     Ok(answers)
+}
+
+/// Only the values that are `wanted`, with no winning moves.
+pub(crate) fn values(
+    job: &Job,
+    positions: &[Staircase],
+    wanted: Wanted,
+) -> Result<Vec<Values>, Error> {
+    let query = Query::new(job, positions)?;
+    let (order, _) = arrange(job.solver, positions)?;
+    query.find_values(query.value_groups(&order, wanted)?)
+}
+
+/// What each bite but the poison leaves of each of `positions`, in order. If their values are `wanted` and
+/// out of reach, that is found out first.
+pub(crate) fn options_of(
+    solver: &Solver,
+    positions: &[Staircase],
+    wanted: Wanted,
+) -> Result<Vec<Staircase>, Error> {
+    let silent = Job::silent(solver);
+    let (order, _) = arrange(solver, positions)?;
+    Query::new(&silent, positions)?.value_groups(&order, wanted)?;
+    let bytes =
+        positions.iter().map(|x| x.cells() as f64 * (x.bytes() as f64 + BYTES_PER_POSITION));
+    solver.reserve("the list of all that their moves leave", bytes.sum())?;
+    Ok(positions.iter().flat_map(|position| position.options().map(|(_, left)| left)).collect())
 }
 
 /// The numbers of the positions that are not empty, with those of like shape together. First comes a
@@ -118,19 +131,53 @@ fn arrange(
     Ok((order, stretches))
 }
 
-fn find_values(
-    job: &Job,
-    groups: Vec<Group>,
-    mut set: impl FnMut(usize, u16),
-) -> Result<(), Error> {
-    for Group { members, offer } in groups {
-        let values = offer.start(job)?.into_numbers();
-        members.iter().zip(values).for_each(|(&at, value)| set(at, value as u16));
-    }
-    Ok(())
+/// The groups whose values have been admitted.
+#[derive(Default)]
+struct ValueGroups<'a> {
+    grundy: Vec<Group<'a>>,
+    remoteness: Vec<Group<'a>>,
 }
 
 impl<'a> Query<'a> {
+    fn new(job: &'a Job<'a>, positions: &'a [Staircase]) -> Result<Self, Error> {
+        let own: u64 = positions.iter().map(Staircase::bytes).sum();
+        let held = own as f64 + BYTES_PER_POSITION * positions.len() as f64;
+        job.solver.reserve(format!("the list of {} positions", positions.len()), held)?;
+        let mut storeless = job.solver.clone();
+        storeless.store = None;
+        Ok(Self { job, storeless, positions, held })
+    }
+
+    fn value_groups(&self, order: &'a [usize], wanted: Wanted) -> Result<ValueGroups<'a>, Error> {
+        let mut groups = ValueGroups::default();
+        if wanted.remoteness {
+            self.divide(order, Wanted::REMOTENESS, &mut groups.remoteness)?;
+        }
+        if wanted.grundy {
+            self.divide(order, Wanted::GRUNDY, &mut groups.grundy)?;
+        }
+        Ok(groups)
+    }
+
+    /// For each position, or for none if there is no group.
+    fn find_values(
+        &self,
+        ValueGroups { grundy, remoteness }: ValueGroups,
+    ) -> Result<Vec<Values>, Error> {
+        let is_any = !grundy.is_empty() || !remoteness.is_empty();
+        let mut all = vec![Values::default(); if is_any { self.positions.len() } else { 0 }];
+        let mut find = |groups: Vec<Group>, set: fn(&mut Values, u16)| {
+            for Group { members, offer } in groups {
+                let values = offer.start(self.job)?.into_numbers();
+                members.iter().zip(values).for_each(|(&at, value)| set(&mut all[at], value as u16));
+            }
+            Ok::<_, Error>(())
+        };
+        find(grundy, |values, value| values.grundy = Some(value))?;
+        find(remoteness, |values, value| values.remoteness = Some(value))?;
+        Ok(all)
+    }
+
     fn hull(&self, members: &[usize]) -> Option<Region> {
         hull(members.iter().map(|&at| &self.positions[at]))
     }

@@ -3,8 +3,7 @@
 use super::hull::hull;
 use super::kept::{InMemory, Keep, Kept};
 use crate::engines::{
-    Answer, EachAsked, Form, Load, Need, Offer, Question, Reach, Reader, Reply, Solution, Values,
-    Wanted,
+    Answer, EachAsked, Form, Load, Need, Offer, Question, Reach, Reader, Reply, Solution, Wanted,
 };
 use crate::game::{Board, Outcome, Region, Rows, Staircase, Union};
 use crate::solver::{Job, Solver};
@@ -161,8 +160,7 @@ impl Solved {
 
     /// The Grundy value of `position`, or `None` if it is empty or its value was not kept.
     pub fn grundy(&self, position: &Staircase) -> Option<u32> {
-        let Values { grundy, .. } = self.reader().values(Rows::new(&position.rows()));
-        grundy.map(u32::from)
+        self.reader().grundy(Rows::new(&position.rows()))
     }
 
     /// For many look-ups on one thread, from plain row lengths.

@@ -34,18 +34,20 @@ pub(super) enum Text {
 }
 
 impl Lines {
-    /// Writes the header. The `first` line tells which columns are numbers. Only a b-file, which
+    /// Writes the header, of which the `computed` columns are the user's own text. The `first` line tells which columns are numbers. Only a b-file, which
     /// has no headings and travels alone, gets the `caveat`.
     pub fn begin(
         style: &Style,
         output: Output,
         columns: &[String],
+        computed: &[String],
         first: &[&Cell],
         caveat: Option<&str>,
     ) -> io::Result<Self> {
         if style.format == Format::Csv {
             let mut csv = csv::WriterBuilder::new().buffer_capacity(BUFFER).from_writer(output);
-            csv.write_record(columns).map_err(unwrap_io)?;
+            let headings = columns.iter().map(|column| escape::spreadsheet(column).into_owned());
+            csv.write_record(headings).map_err(unwrap_io)?;
             return Ok(Self::Csv(Box::new(csv), csv::ByteRecord::new()));
         }
         let mut out = BufWriter::with_capacity(BUFFER, output);
@@ -68,10 +70,12 @@ impl Lines {
                 Text::Markdown
             }
             Format::Latex => {
-                begin_longtable(&mut out, columns, is_text, style.latex_caption())?;
+                begin_longtable(&mut out, columns, computed, is_text, style.latex_caption())?;
                 Text::Longtable(style.caption.is_some())
             }
-            Format::Tabular => Text::Tabular(Tabular::new(columns, style.latex_caption())),
+            Format::Tabular => {
+                Text::Tabular(Tabular::new(columns, computed, style.latex_caption()))
+            }
             Format::Csv | Format::Bfile => {
                 caveat.map(|caveat| writeln!(out, "# {caveat}")).transpose()?;
                 Text::Bfile
@@ -115,8 +119,8 @@ impl Lines {
         }
     }
 
-    pub fn write_term(&mut self, index: i128, term: u64) -> io::Result<()> {
-        self.write([Cell::Number(index.to_string()), Cell::Whole(term)].iter())
+    pub fn write_term(&mut self, index: i128, term: i128) -> io::Result<()> {
+        self.write([index, term].map(|number| Cell::Number(number.to_string())).iter())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -155,6 +159,7 @@ fn spelt<'a>(
     cells.map(move |cell| match cell {
         Cell::Whole(number) => number.to_string(),
         Cell::Number(number) => number.clone(),
+        Cell::Computed(number) => number.to_string(),
         Cell::Text(words) => text(words),
         Cell::Empty | Cell::Unknown => empty.into(),
         list => text(&list.to_string()),
@@ -164,6 +169,7 @@ fn spelt<'a>(
 fn begin_longtable(
     out: &mut impl Write,
     columns: &[String],
+    computed: &[String],
     is_text: impl Iterator<Item = bool>,
     caption: Option<String>,
 ) -> io::Result<()> {
@@ -181,7 +187,7 @@ fn begin_longtable(
         writeln!(out, r"\scriptsize\setlength{{\tabcolsep}}{{2pt}}")?;
     }
     // In a wide table, long names are broken into lines at their underscores.
-    let heading = |name: &String| match name.contains('_') && is_wide {
+    let heading = |name: &String| match name.contains('_') && is_wide && !computed.contains(name) {
         true => format!(r"\shortstack{{{}}}", name.split('_').map(escape::latex).format(r"\\")),
         false => escape::latex(name),
     };

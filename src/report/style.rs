@@ -124,4 +124,11 @@ impl Style {
             .map(|c| format!("the caption has `{c}`, for which pdflatex needs a further package"));
         label.into_iter().chain(caption).collect()
     }
+
+    /// The same for headings that the user has written.
+    pub(super) fn warning_for(&self, headings: &[String]) -> Option<String> {
+        let strange = headings.iter().flat_map(|x| x.chars()).find(|&c| !escape::is_printable(c));
+        let strange = strange.filter(|_| matches!(self.format, Format::Latex | Format::Tabular));
+        strange.map(|c| format!("a heading has `{c}`, for which pdflatex needs a further package"))
+    }
 }

@@ -20,6 +20,8 @@ pub struct TableWriter {
 /// The half of a [`TableWriter`] that takes lines which are chosen already.
 pub struct LineWriter {
     columns: Vec<String>,
+    /// Those whose headings are the user's own text.
+    computed: Vec<String>,
     /// The names of the first columns of the whole table, which can index a sequence.
     keys: Vec<String>,
     caveat: Option<String>,
@@ -91,6 +93,7 @@ impl LineWriter {
         let schema = &selection.schema;
         Ok(Self {
             columns: selection.columns().map(String::from).collect(),
+            computed: schema.computed.clone(),
             keys: schema.columns[..keys].into(),
             caveat: schema.caveat.clone(),
             style,
@@ -115,17 +118,15 @@ impl LineWriter {
             return Ok(self.begun(&first)?.write(line.cells())?);
         }
         let name = || self.columns[0].clone();
-        match line.cells().next() {
-            Some(&Cell::Whole(term)) if self.keys.is_empty() => {
-                let index =
-                    i128::from(self.style.offset.unwrap_or(1)) + i128::from(self.written - 1);
-                self.begun(&[])?.write_term(index, term)?;
-            }
-            Some(&Cell::Whole(term)) => self.sequence.push(&line.all[..self.keys.len()], term),
-            Some(Cell::Empty | Cell::Unknown) => {
-                return Err(SequenceError::EmptyCells(name()).into());
-            }
-            _ => return Err(SequenceError::NotWhole(name()).into()),
+        let term = match line.cells().next() {
+            Some(Cell::Empty | Cell::Unknown) => Err(SequenceError::EmptyCells(name())),
+            cell => cell.and_then(Cell::integer).ok_or_else(|| SequenceError::NotWhole(name())),
+        }?;
+        if self.keys.is_empty() {
+            let index = i128::from(self.style.offset.unwrap_or(1)) + i128::from(self.written - 1);
+            self.begun(&[])?.write_term(index, term)?;
+        } else {
+            self.sequence.push(&line.all[..self.keys.len()], term);
         }
         Ok(())
     }
@@ -138,8 +139,15 @@ impl LineWriter {
     fn begin(&self, first: &[&Cell]) -> io::Result<Box<Lines>> {
         let mut output = self.destination.open()?;
         output.hasher = self.hashed.then(blake3::Hasher::new);
-        Lines::begin(&self.style, output, &self.columns, first, self.caveat.as_deref())
-            .map(Box::new)
+        Lines::begin(
+            &self.style,
+            output,
+            &self.columns,
+            &self.computed,
+            first,
+            self.caveat.as_deref(),
+        )
+        .map(Box::new)
     }
 
     /// Ends the table, and tells whether it is too large for its page. A file has its name only
@@ -148,7 +156,7 @@ impl LineWriter {
         let no_index = || SequenceError::NoIndex(self.keys.join(", "));
         let first_index = self.sequence.first_index().ok_or_else(no_index)?;
         let mut lines = self.lines.take().map_or_else(|| self.begin(&[]), Ok)?;
-        for (index, term) in (first_index.into()..).zip(self.sequence.terms) {
+        for (index, term) in (first_index..).zip(self.sequence.terms) {
             lines.write_term(index, term)?;
         }
         Ok(lines.end()?)
@@ -157,6 +165,7 @@ impl LineWriter {
     /// Ends the table, and gives its file its name. Dropped before this, it leaves no file.
     pub fn finish(self) -> Result<Saved, Error> {
         let mut warnings = self.style.warnings();
+        warnings.extend(self.style.warning_for(&self.computed));
         match (self.written, self.cut_off) {
             (_, 0) => {}
             (0, _) => return Err(SequenceError::Unsettled.into()),

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::escape;
-use crate::game::{Bite, Board};
+use crate::game::{Bite, Board, Part};
 use crate::tables::Cell;
 
 /// More lines than a page holds. The first so many decide the layout.
@@ -52,6 +52,8 @@ struct Entry {
 
 pub(super) struct Tabular {
     columns: Vec<String>,
+    /// Those whose headings are the user's own text.
+    computed: Vec<String>,
     caption: Option<String>,
     held: Vec<Vec<Entry>>,
     /// Once the head is written: what closes the table, and whether it is too large.
@@ -123,6 +125,17 @@ impl Entry {
                     is_text: false,
                 }
             }
+            Cell::Computed(number) => Self::of(column, &Cell::Number(number.to_string())),
+            Cell::Sum(sum) => {
+                let part = |part: &Part| match part {
+                    Part::Position(position) => {
+                        format!("({})", position.rows().iter().format(", "))
+                    }
+                    heap => heap.to_string(),
+                };
+                Self::words(&sum.parts().iter().map(part).join(" + "))
+            }
+            Cell::Move(bite) => Self::words(&pair(*bite)),
             Cell::Position(rows) if rows.is_empty() => Self::words("empty"),
             Cell::Position(rows) => Self::words(&format!("({})", rows.iter().format(", "))),
             Cell::Numbers(numbers) => Self::words(&numbers.iter().join(", ")),
@@ -187,8 +200,14 @@ fn heading(column: &str) -> String {
 }
 
 impl Tabular {
-    pub fn new(columns: &[String], caption: Option<String>) -> Self {
-        Self { columns: columns.into(), caption, held: Vec::new(), ending: None }
+    pub fn new(columns: &[String], computed: &[String], caption: Option<String>) -> Self {
+        Self {
+            columns: columns.into(),
+            computed: computed.into(),
+            caption,
+            held: Vec::new(),
+            ending: None,
+        }
     }
 
     /// Where `move_col` follows `move_row`. The two make one column.
@@ -231,7 +250,8 @@ impl Tabular {
     }
 
     fn begin(&self, out: &mut impl Write) -> io::Result<(String, bool)> {
-        let mut headings = self.columns.iter().map(|column| heading(column)).collect_vec();
+        let in_words = |x: &String| if self.computed.contains(x) { x.clone() } else { heading(x) };
+        let mut headings = self.columns.iter().map(in_words).collect_vec();
         if let Some(at) = self.move_col() {
             headings.splice(at - 1..=at, ["Move".into()]);
         }

@@ -43,8 +43,8 @@ pub struct Rectangles {
     /// ROWSxCOLS; several give their union
     #[arg(required_unless_present = "from", value_name = "BOARD")]
     pub boards: Vec<Board>,
-    /// Further columns, such as moves or grundy
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    /// Further columns, such as moves, grundy or "cols/rows as ratio"
+    #[arg(long, value_name = "EXPR,…", allow_hyphen_values = true)]
     pub with: Vec<String>,
     #[command(flatten)]
     pub filter: Where,

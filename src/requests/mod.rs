@@ -10,6 +10,7 @@ mod families;
 mod parts;
 mod positions;
 mod puzzles;
+mod query;
 mod verify;
 
 pub use bars::{Grundy, Openings, Rectangles};
@@ -18,8 +19,9 @@ pub use estimate::Estimate;
 pub use families::{Families, ThreeRow};
 pub(crate) use parts::{FromFiles, count};
 pub use parts::{Limits, Where};
-pub use positions::{Census, Positions, Query};
+pub use positions::{Census, Positions};
 pub use puzzles::{Breaks, QuerySticks, Sticks};
+pub use query::{Asked, Query};
 pub use verify::Verify;
 
 use std::sync::Arc;

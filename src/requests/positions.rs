@@ -1,9 +1,9 @@
-//! The tables of positions: lists, counts, single answers and strategies.
+//! The tables of positions: lists, counts and strategies.
 
 use super::{Conclusion, Heading, Limits, Output, Request, Weight, Where};
-use crate::game::{Board, Staircase};
+use crate::game::Board;
 use crate::report::Format;
-use crate::tables::{self, Listing, QueriedPosition, Strategy, Which, With, Within};
+use crate::tables::{self, Listing, Strategy, Which, With};
 use crate::{Error, Solver};
 
 #[derive(Debug, clap::Args)]
@@ -12,8 +12,8 @@ pub struct Positions {
     pub board: Option<Board>,
     #[command(flatten)]
     pub limits: Limits,
-    /// Further columns, such as grundy, remoteness or moves
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    /// Further columns, such as grundy, moves or "row_2/row_1 as ratio"
+    #[arg(long, value_name = "EXPR,…", allow_hyphen_values = true)]
     pub with: Vec<String>,
     /// Which positions: P, N or all
     #[arg(long, default_value = "P")]
@@ -53,8 +53,8 @@ pub struct Census {
     pub board: Option<Board>,
     #[command(flatten)]
     pub limits: Limits,
-    /// What to count by: area, shape, or values such as cells, grundy, remoteness, winning_moves
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',', default_value = "area")]
+    /// What to count by: area, shape, values such as cells or grundy, or expressions such as "row_1 mod 7"
+    #[arg(long, value_name = "EXPR,…", allow_hyphen_values = true, default_value = "area")]
     pub by: Vec<String>,
     /// Count only the positions for which this holds
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
@@ -82,37 +82,6 @@ impl Request for Census {
             false => output.write_all(counts)?,
         };
         Ok(conclusion.with(Weight::Note, census.incompleteness()))
-    }
-}
-
-#[derive(Debug)]
-pub struct Query {
-    pub positions: Vec<Staircase>,
-    pub with: With,
-    /// A board to solve first, in which all of them must fit.
-    pub within: Option<Board>,
-}
-
-impl Query {
-    pub(crate) fn heading(&self) -> Heading<'static> {
-        Heading::new(QueriedPosition::schema(&self.with)).resumable_if(self.with == With::default())
-    }
-}
-
-impl Request for Query {
-    fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
-        output.begin(self.heading())?;
-        let mut write = |row: QueriedPosition| {
-            output.answered(row.position, &row.answer.winning_moves);
-            output.write(&row)
-        };
-        if let Some(board) = self.within {
-            let within = Within::new(solver, board, &self.with)?;
-            self.positions.iter().try_for_each(|position| write(within.query(position)?))?;
-        } else {
-            tables::query(solver, &self.positions, &self.with)?.try_for_each(write)?;
-        }
-        Ok(Conclusion::default())
     }
 }
 

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use super::with::Subject;
 use super::{Cell, Rectangle, Row, Schema, With};
 use crate::Error;
+use crate::collect::variables::Variable;
 use crate::engines::saved::{BarsAsked, KnownBar};
+use crate::expr::Value;
 use crate::game::{Bite, Board, Facts, Outcome, Rows};
 use crate::solver::Solver;
 
@@ -40,7 +43,9 @@ pub fn rectangles_with(
     let asked = BarsAsked { counts: true, held: &held, ..BarsAsked::new(boards, with.detail()) };
     let mut rows = Vec::new();
     solver.each_bar(&asked.question().wanting(with.wanted()), |known| {
-        rows.push(BarValues::of(known, &with));
+        let row = BarValues::of(known, &with);
+        with.check(&row)?;
+        rows.push(row);
         Ok(())
     })?;
     Ok(rows)
@@ -62,12 +67,8 @@ impl BarValues {
 
     /// The columns of a table of rectangles, and then the further values.
     pub fn schema(with: &With) -> Schema {
-        let columns = Rectangle::COLUMNS.map(String::from).into_iter();
         const TEXT: &[(&str, &[&str])] = &[("outcome", Outcome::LETTERS), ("moves", &[])];
-        Schema {
-            text: TEXT,
-            ..Schema::new(columns.chain(with.besides(&Rectangle::COLUMNS).names()), 2)
-        }
+        Schema { text: TEXT, ..with.after(&Rectangle::COLUMNS, 2) }
     }
 }
 
@@ -78,18 +79,28 @@ impl Row for BarValues {
             [self.bar.positions(), self.p_positions].map(|x| x.map_or(Cell::Unknown, Cell::Whole)),
         );
         cells.push(self.winning_moves.map_or(Cell::Unknown, Cell::from));
-        if !self.with.is_empty() {
-            let (bar, wide) = (self.bar, self.bar.wide());
-            let (rows, outcome) = (
-                vec![wide.cols(); wide.rows() as usize],
-                Outcome::p_if(
-                    self.winning_moves.or(self.grundy).map_or(bar.cells() == 1, |x| x == 0),
-                ),
-            );
-            let [grundy, remoteness] = [self.grundy, self.remoteness].map(|x| x.map(|x| x as u16));
-            let facts =
-                Facts { grundy, remoteness, ..Facts::new(Rows::new(&rows), bar != wide, outcome) };
-            self.with.add_cells(facts, self.moves.as_deref(), cells);
+        self.with.add_cells(self, cells);
+    }
+}
+
+impl Subject for BarValues {
+    fn value(&self, variable: Variable) -> Value<'static> {
+        if variable == Variable::WinningMoves {
+            return self.winning_moves.map_or(Value::Unknown, |count| Value::Whole(count.into()));
         }
+        let (bar, wide) = (self.bar, self.bar.wide());
+        let rows = vec![wide.cols(); wide.rows() as usize];
+        let is_p = self.winning_moves.or(self.grundy).map_or(bar.cells() == 1, |x| x == 0);
+        let [grundy, remoteness] = [self.grundy, self.remoteness].map(|x| x.map(|x| x as u16));
+        let facts = Facts::new(Rows::new(&rows), bar != wide, Outcome::p_if(is_p));
+        variable.known(&Facts { grundy, remoteness, ..facts })
+    }
+
+    fn moves(&self) -> Cell {
+        self.moves.clone().map_or(Cell::Unknown, Cell::Moves)
+    }
+
+    fn as_case(&self) -> String {
+        format!("the bar {}", self.bar)
     }
 }

@@ -93,9 +93,9 @@ impl Horizon {
 
     /// Lines must be asked about in their final order.
     pub fn is_settled(&mut self, cells: &[Cell]) -> bool {
-        let place = |key: &SortKey| match cells[key.column] {
-            Cell::Whole(number) if key.falls => -i128::from(number),
-            Cell::Whole(number) => number.into(),
+        let place = |key: &SortKey| match cells[key.column].integer() {
+            Some(number) if key.falls => -number,
+            Some(number) => number,
             _ => i128::MAX,
         };
         let place: Place = self.order.iter().map(place).collect();

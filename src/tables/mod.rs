@@ -21,8 +21,10 @@ mod cases;
 mod census;
 mod check;
 mod claim;
+mod column_list;
 #[cfg(feature = "mpi")]
 pub(crate) mod divisible;
+mod each_move;
 mod estimate;
 mod families;
 mod horizon;
@@ -33,6 +35,7 @@ mod selection;
 mod sticks;
 mod store;
 mod strategy;
+mod sums;
 mod which;
 mod with;
 
@@ -46,6 +49,7 @@ pub use cases::{Counterexample, Over};
 pub use census::{Census, Count};
 pub use check::{Verdict, check};
 pub use claim::OwnClaim;
+pub use each_move::{Move, MoveInSum, each_move, each_move_in_sums};
 pub use estimate::{BoardEstimate, estimate, estimate_grundy, estimate_region};
 pub use families::{
     Family, SavedFamilies, ThirdRow, families, families_of_value, saved_families, three_row,
@@ -61,12 +65,14 @@ pub(crate) use sticks::StickBox;
 pub use sticks::{QueriedSticks, query_sticks, stick_strategy, sticks};
 pub use store::{Aspect, Finding, Verification, VerifiedStore, solve, verify, verify_boards};
 pub use strategy::{Strategy, StrategyMove};
+pub use sums::{QueriedSum, query_sums};
 pub use which::Which;
 pub use with::With;
 
 pub use crate::check::catalogue::Kind;
 pub use crate::collect::openings::Opening;
 pub use crate::engines::Fate;
+pub use crate::expr::Computed;
 pub use crate::puzzles::breaks::BarBreaks;
 pub use crate::puzzles::sticks::invariant::{InvariantCheck, StickPosition};
 pub use crate::puzzles::sticks::strategy::{MoveRecord, corrected_strategy, strategy_findings};

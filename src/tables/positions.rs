@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::beyond::{Beyond, Staircases, Zone};
+use super::with::Subject;
 use super::{Cell, Row, Schema, Which, With};
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
-use crate::collect::variables::{Variable, position_claim};
+use crate::collect::variables::{Variable, position_claim_with};
 use crate::collect::walk::{Ask, Order, Purpose, Walk};
 use crate::engines::Symmetry;
 use crate::expr::{CaseError, Claim, Span, Value};
@@ -44,13 +45,27 @@ impl ListedPosition<'_> {
     }
 }
 
+impl Subject for ListedPosition<'_> {
+    fn value(&self, variable: Variable) -> Value<'static> {
+        variable.known(&self.facts)
+    }
+
+    fn moves(&self) -> Cell {
+        Cell::Moves(self.moves.into())
+    }
+
+    fn as_case(&self) -> String {
+        self.facts.as_case()
+    }
+}
+
 impl Row for ListedPosition<'_> {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
         let end = cells.len() + self.height;
         cells.extend(self.rows.iter().map(|&length| Cell::from(length)));
         cells.resize_with(end, || Cell::Whole(0));
         cells.push(self.outcome.into());
-        self.with.add_cells(self.facts, Some(self.moves), cells);
+        self.with.add_cells(self, cells);
     }
 }
 
@@ -138,7 +153,8 @@ impl Beyond for LargerPositions {
 }
 
 impl<'a> Listing<'a> {
-    /// Fails if the job would be refused. `filter` is a claim that the positions have to satisfy.
+    /// Fails if the job would be refused. `filter` is a claim that the positions have to satisfy. It can
+    /// use the headings of expressions in `with`.
     pub fn new(
         solver: &'a Solver,
         region: impl Into<Region>,
@@ -146,7 +162,11 @@ impl<'a> Listing<'a> {
         filter: Option<&str>,
         with: &With,
     ) -> Result<Self, Error> {
-        let choice = filter.map(position_claim).transpose()?.map(Choice::Matching);
+        let defined = Vec::from_iter(with.formulas());
+        let choice = filter
+            .map(|text| position_claim_with(text, &defined))
+            .transpose()?
+            .map(Choice::Matching);
         Self::choosing(solver, region.into(), which, choice, with)
     }
 
@@ -183,13 +203,13 @@ impl<'a> Listing<'a> {
     /// `row_1`, `row_2` and so on for each row of the region, `outcome`, and any further values.
     pub fn schema(&self) -> Schema {
         let rows = (1..=self.region.bounding_box().rows()).map(|row| format!("row_{row}"));
-        let columns = rows.chain(["outcome".into()]).chain(self.with.names());
+        let own = Vec::from_iter(rows.chain(["outcome".into()]));
         let larger = LargerPositions {
             region: self.region.clone(),
             staircases: Staircases::around(&self.region, self.which),
             choice: self.choice.clone(),
         };
-        Schema { beyond: Some(Arc::new(larger)), ..Schema::new(columns, 0) }
+        Schema { beyond: Some(Arc::new(larger)), ..self.with.after(&own, 0) }
     }
 
     /// About how many lines it has, if that can be told beforehand.
@@ -227,17 +247,12 @@ impl<'a> Listing<'a> {
             &|facts| keep(facts) != Ok::<_, CaseError>(false),
             &mut |facts, moves| {
                 let Facts { unturned: rows, outcome, .. } = facts;
-                match keep(facts)? {
-                    true => visit(ListedPosition {
-                        rows,
-                        outcome,
-                        moves,
-                        facts,
-                        height,
-                        with: &self.with,
-                    }),
-                    false => Ok(()),
+                if !keep(facts)? {
+                    return Ok(());
                 }
+                let row = ListedPosition { rows, outcome, moves, facts, height, with: &self.with };
+                self.with.check(&row)?;
+                visit(row)
             },
         )
     }

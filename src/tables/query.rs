@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use super::with::Subject;
 use super::{Cell, Row, Schema, With};
 use crate::Error;
+use crate::collect::variables::Variable;
 use crate::engines::{Answer, Values};
-use crate::game::{Facts, Region, Rows, Staircase};
+use crate::expr::Value;
+use crate::game::{Bite, Facts, Outcome, Region, Rows, Staircase};
 use crate::lookup::{self, Demand, Solved};
 use crate::solver::{Job, Solver};
 
-const COLUMNS: [&str; 4] = ["position", "outcome", "winning_moves", "moves"];
+pub(super) const COLUMNS: [&str; 4] = ["position", "outcome", "winning_moves", "moves"];
 
 /// The answer for one of the positions asked about.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,10 +48,13 @@ pub fn query<'a>(
 ) -> Result<impl ExactSizeIterator<Item = QueriedPosition<'a>> + use<'a>, Error> {
     let answers = lookup::query::query(&Job::new(solver), positions, with.wanted())?;
     let with = Arc::new(with.besides(&COLUMNS));
-    let each = positions.iter().enumerate();
-    Ok(each.map(move |(at, position)| {
-        QueriedPosition::new(position, answers.get(at), answers.values(at), &with)
-    }))
+    let has_formulas = with.formulas().next().is_some();
+    let row =
+        move |at| QueriedPosition::new(&positions[at], answers.get(at), answers.values(at), &with);
+    if has_formulas {
+        (0..positions.len()).try_for_each(|at| row(at).check())?;
+    }
+    Ok((0..positions.len()).map(row))
 }
 
 impl<'a> QueriedPosition<'a> {
@@ -59,7 +65,22 @@ impl<'a> QueriedPosition<'a> {
 
     /// The columns of a table of answers.
     pub fn schema(with: &With) -> Schema {
-        Schema::new(COLUMNS.map(String::from).into_iter().chain(with.besides(&COLUMNS).names()), 0)
+        with.after(&COLUMNS, 0)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.with.check(&self.known(&self.position.rows()))
+    }
+
+    fn known<'b>(&'b self, rows: &'b [u32]) -> KnownPosition<'b> {
+        let Answer { outcome, winning_moves } = &self.answer;
+        KnownPosition::new(
+            Rows::new(rows),
+            *outcome,
+            Some(winning_moves),
+            self.grundy,
+            self.remoteness,
+        )
     }
 }
 
@@ -73,9 +94,45 @@ impl Row for QueriedPosition<'_> {
             count,
             Cell::Moves(moves.clone()),
         ]);
-        let [grundy, remoteness] = [self.grundy, self.remoteness].map(|x| x.map(|x| x as u16));
-        let facts = Facts { grundy, remoteness, ..Facts::new(Rows::new(&rows), false, *outcome) };
-        self.with.add_cells(facts, Some(moves), cells);
+        self.with.add_cells(&self.known(&rows), cells);
+    }
+}
+
+/// What a look-up has found of a position.
+pub(super) struct KnownPosition<'a> {
+    facts: Facts<'a>,
+    moves: Option<&'a [Bite]>,
+}
+
+impl<'a> KnownPosition<'a> {
+    pub fn new(
+        rows: Rows<'a>,
+        outcome: Outcome,
+        moves: Option<&'a [Bite]>,
+        grundy: Option<u32>,
+        remoteness: Option<u32>,
+    ) -> Self {
+        let [grundy, remoteness] = [grundy, remoteness].map(|x| x.map(|x| x as u16));
+        Self { facts: Facts { grundy, remoteness, ..Facts::new(rows, false, outcome) }, moves }
+    }
+}
+
+impl Subject for KnownPosition<'_> {
+    fn value(&self, variable: Variable) -> Value<'static> {
+        match variable {
+            Variable::WinningMoves => {
+                self.moves.map_or(Value::Unknown, |x| Value::Whole(x.len() as i128))
+            }
+            _ => variable.known(&self.facts),
+        }
+    }
+
+    fn moves(&self) -> Cell {
+        self.moves.map_or(Cell::Unknown, |moves| Cell::Moves(moves.into()))
+    }
+
+    fn as_case(&self) -> String {
+        self.facts.as_case()
     }
 }
 
@@ -104,6 +161,7 @@ impl Within {
         let answer = fits.then(|| reader.answer(rows)).transpose()?.flatten();
         let outside = || format!("{:.60} does not fit in {}", rows.with_powers(), self.region);
         let answer = answer.ok_or_else(|| Error::Request(outside()))?;
-        Ok(QueriedPosition::new(position, answer, reader.values(rows), &self.with))
+        let row = QueriedPosition::new(position, answer, reader.values(rows), &self.with);
+        row.check().map(|()| row)
     }
 }

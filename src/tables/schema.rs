@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::beyond::Beyond;
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
-use crate::expr::{Claim, Scope, Truths, Value};
-use crate::game::{Bite, Board, Outcome, Rows};
+use crate::expr::{Claim, Computed, Scope, Truths, Value};
+use crate::game::{Bite, Board, Outcome, Rows, Sum};
 
 /// One value in a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,10 +20,16 @@ pub enum Cell {
     Whole(u64),
     /// A number that is negative, fractional or huge, as it is written.
     Number(String),
+    /// The value of an expression, if it is negative, fractional or huge.
+    Computed(Computed),
     /// Words, or a list with spaces between its items.
     Text(Cow<'static, str>),
     /// A position, as its row lengths.
     Position(Vec<u32>),
+    /// A sum of positions and heaps.
+    Sum(Sum),
+    /// One move of Chomp.
+    Move(Bite),
     /// Moves of Chomp.
     Moves(Vec<Bite>),
     /// Whole numbers in a row, such as a period's pattern.
@@ -40,6 +46,9 @@ impl Display for Cell {
         match self {
             Self::Whole(number) => number.fmt(f),
             Self::Number(number) => f.write_str(number),
+            Self::Computed(number) => number.fmt(f),
+            Self::Sum(sum) => sum.fmt(f),
+            Self::Move(bite) => bite.fmt(f),
             Self::Text(text) => f.write_str(text),
             Self::Position(rows) => Rows::new(rows).fmt(f),
             Self::Moves(moves) => moves.iter().format(" ").fmt(f),
@@ -58,16 +67,31 @@ impl Cell {
         Self::Text(items.into_iter().join(" ").into())
     }
 
+    pub(super) fn showing(value: Value<'static>) -> Self {
+        match value {
+            Value::Whole(whole) => {
+                u64::try_from(whole).map_or(Self::Computed(Computed::whole(whole)), Self::Whole)
+            }
+            Value::Computed(number) => Self::Computed(number),
+            Value::Text(word) => word.into(),
+            Value::Inapplicable => Self::Empty,
+            Value::Within(_) | Value::Provisional { .. } | Value::Unknown => Self::Unknown,
+        }
+    }
+
     pub(crate) fn sides(bar: Board) -> [Self; 2] {
         [bar.rows().into(), bar.cols().into()]
     }
 
     pub(crate) fn is_text(&self) -> bool {
-        !matches!(self, Self::Whole(_) | Self::Number(_) | Self::Empty | Self::Unknown)
+        !matches!(
+            self,
+            Self::Whole(_) | Self::Number(_) | Self::Computed(_) | Self::Empty | Self::Unknown
+        )
     }
 
     pub(super) fn is_list(&self) -> bool {
-        matches!(self, Self::Position(_) | Self::Moves(_) | Self::Numbers(_))
+        self.is_text() && !matches!(self, Self::Text(_))
     }
 
     /// The memory that it takes.
@@ -77,8 +101,18 @@ impl Cell {
                 Self::Number(text) | Self::Text(Cow::Owned(text)) => 16 + text.len(),
                 Self::Position(numbers) | Self::Numbers(numbers) => 16 + 4 * numbers.len(),
                 Self::Moves(moves) => 16 + 8 * moves.len(),
+                Self::Sum(sum) => 16 + 64 * sum.parts().len(),
                 _ => 0,
             }
+    }
+
+    /// The whole number that it holds, of either sign.
+    pub(crate) fn integer(&self) -> Option<i128> {
+        match self {
+            Self::Whole(number) => Some((*number).into()),
+            Self::Computed(number) => number.as_whole(),
+            _ => None,
+        }
     }
 
     pub(crate) fn whole(&self) -> u64 {
@@ -124,6 +158,8 @@ pub enum Content {
     Whole,
     /// Numbers that need not be whole.
     Real,
+    /// The values of an expression, which may or may not all be whole.
+    Computed,
     /// `P` or `N`.
     Outcome,
     /// Words.
@@ -149,7 +185,7 @@ impl Content {
             | "evidence"
             | "move"
             | "published" => Self::Text,
-            "position" | "moves" | "pattern" | "lower" | "counterexample" => Self::List,
+            "position" | "leaves" | "moves" | "pattern" | "lower" | "counterexample" => Self::List,
             grid if grid.trim_start_matches("cols_").parse::<u32>().is_ok() => Self::List,
             _ => Self::Whole,
         }
@@ -186,6 +222,8 @@ pub struct Schema {
     pub(crate) caveat: Option<String>,
     /// What is known of a cell that shows more or less than has been proved.
     pub(super) unproved: fn(&[Cell], usize) -> Option<Value<'_>>,
+    /// The headings of the columns that hold expressions. They are the user's own text.
+    pub(crate) computed: Vec<String>,
     /// The lines that a larger board would add or change.
     pub(super) beyond: Option<Arc<dyn Beyond>>,
     /// The claim that its lines are the counterexamples to.
@@ -203,6 +241,7 @@ impl Schema {
             aliases: &[],
             caveat: None,
             unproved: |_, _| None,
+            computed: Vec::new(),
             beyond: None,
             refuting: None,
         }
@@ -211,6 +250,15 @@ impl Schema {
     /// The headings, in order.
     pub fn columns(&self) -> &[String] {
         &self.columns[..self.columns.len() - self.hidden]
+    }
+
+    /// What the column with this heading holds.
+    pub fn content(&self, column: &str) -> Content {
+        if self.computed.iter().any(|x| x == column) {
+            Content::Computed
+        } else {
+            Content::of(column)
+        }
     }
 
     /// A line's numbers, for a message.
@@ -250,7 +298,12 @@ impl LineValues<'_> {
             Cell::Text(text) => Value::Text(text),
             Cell::Empty => Value::Inapplicable,
             Cell::Unknown | Cell::Number(_) => Value::Unknown,
-            Cell::Position(_) | Cell::Moves(_) | Cell::Numbers(_) => {
+            Cell::Computed(number) => Value::Computed(*number),
+            Cell::Position(_)
+            | Cell::Sum(_)
+            | Cell::Move(_)
+            | Cell::Moves(_)
+            | Cell::Numbers(_) => {
                 let list = self.lists.iter().find(|list| list.0 == at);
                 list.map_or(Value::Unknown, |list| Value::Text(&list.1))
             }

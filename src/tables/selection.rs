@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
+use super::column_list::items;
 use super::horizon::{Horizon, Indexing, SortKey};
-use super::{Cell, Filter, Row, Schema};
+use super::{Cell, Content, Filter, Row, Schema};
+use crate::collect::variables::spelt;
 use crate::expr::{Truths, hint};
 use crate::{Error, Solver};
 
@@ -83,7 +85,7 @@ impl Selection {
 
     /// Only these columns, in this order. With no names, all stay.
     pub fn narrowed(self, columns: &[impl AsRef<str>]) -> Result<Self, Error> {
-        let kept: Vec<_> = names(columns).map(|name| self.find(name)).try_collect()?;
+        let kept: Vec<_> = items(columns).iter().map(|name| self.find(name)).try_collect()?;
         Ok(if kept.is_empty() {
             self
         } else {
@@ -94,23 +96,35 @@ impl Selection {
     /// Sorted by these columns, or falling where a name starts with `-`. Lines that tie keep their
     /// order, and empty cells come last. The lines are held, within the solver's memory.
     pub fn sorted(self, columns: &[impl AsRef<str>], solver: &Solver) -> Result<Self, Error> {
-        let key = |name: &str| {
-            self.find(name.trim_start_matches('-'))
-                .map(|column| SortKey { column, falls: name.starts_with('-') })
+        let key = |name: &String| match (self.find(name), name.strip_prefix('-')) {
+            (Err(_), Some(rest)) => self.find(rest).map(|column| SortKey { column, falls: true }),
+            (column, _) => column.map(SortKey::rising),
         };
-        Ok(Self { order: names(columns).map(key).try_collect()?, room: solver.memory / 2, ..self })
+        Ok(Self {
+            order: items(columns).iter().map(key).try_collect()?,
+            room: solver.memory / 2,
+            ..self
+        })
     }
 
     fn find(&self, name: &str) -> Result<usize, Error> {
-        let (columns, spelt) = (&self.schema.columns, name.to_lowercase().replace([' ', '-'], "_"));
+        let columns = &self.schema.columns;
         let unknown =
             || Error::request(format!("there is no column {name:?}; {}", hint(name, columns)));
-        columns.iter().position(|column| *column == spelt).ok_or_else(unknown)
+        columns
+            .iter()
+            .position(|column| spelt(column) == spelt(name.trim_matches('"')))
+            .ok_or_else(unknown)
     }
 
     /// The names of the chosen columns.
     pub fn columns(&self) -> impl ExactSizeIterator<Item = &str> {
         self.kept.iter().map(|&at| &self.schema.columns[at][..])
+    }
+
+    /// What the chosen columns hold.
+    pub fn contents(&self) -> impl Iterator<Item = Content> {
+        self.columns().map(|column| self.schema.content(column))
     }
 
     /// Finds from now on which lines are settled, for a b-file of the first chosen column.
@@ -183,12 +197,8 @@ impl Selection {
     }
 }
 
-fn names(columns: &[impl AsRef<str>]) -> impl Iterator<Item = &str> {
-    columns.iter().map(|name| name.as_ref().trim()).filter(|name| !name.is_empty())
-}
-
 fn compare(a: &Cell, b: &Cell, falls: bool) -> Ordering {
-    use Cell::{Empty, Moves, Number, Numbers, Position, Whole};
+    use Cell::{Computed, Empty, Move, Moves, Number, Numbers, Position, Whole};
     // An estimate can be past the range of a float, and its exponent then decides.
     let size = |cell: &Cell| {
         let text = cell.to_string();
@@ -198,10 +208,11 @@ fn compare(a: &Cell, b: &Cell, falls: bool) -> Ordering {
     let order = match (a, b) {
         (Empty, _) | (_, Empty) => return (*a == Empty).cmp(&(*b == Empty)),
         (Whole(a), Whole(b)) => a.cmp(b),
-        (Whole(_) | Number(_), Whole(_) | Number(_)) => {
+        (Whole(_) | Number(_) | Computed(_), Whole(_) | Number(_) | Computed(_)) => {
             size(a).partial_cmp(&size(b)).unwrap_or(Ordering::Equal)
         }
         (Position(a), Position(b)) | (Numbers(a), Numbers(b)) => a.cmp(b),
+        (Move(a), Move(b)) => a.cmp(b),
         (Moves(a), Moves(b)) => a.cmp(b),
         _ => a.to_string().cmp(&b.to_string()),
     };

@@ -49,7 +49,9 @@ fn the_command_of_each_question_runs() {
     let text = fs::read_to_string(project("docs/commands.md")).unwrap();
     let commands =
         text.lines().filter_map(|line| line.split_once("? | `chomp ")?.1.split('`').next());
-    assert!(commands.map(out).count() >= 8);
+    let folder = Folder::with_data();
+    let runs = commands.map(|command| folder.run(command).ends(0, "")).collect_vec();
+    assert!(runs.len() >= 13);
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod paper;
 mod play;
 mod positions;
 mod published;
+mod questions;
 mod regions;
 mod replacing;
 mod run;

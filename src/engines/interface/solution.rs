@@ -77,6 +77,11 @@ impl<'a> Reader<'a> {
         Ok(Some(Answer { outcome, winning_moves }))
     }
 
+    /// The Grundy value, or `None` if the position is empty or its value was not kept.
+    pub fn grundy(&mut self, rows: Rows) -> Option<u32> {
+        self.values(rows).grundy.map(u32::from)
+    }
+
     pub(crate) fn values(&mut self, rows: Rows) -> Values {
         let turned = rows.turned_to(&mut self.columns, |rows| self.look_up.holds(rows));
         turned.map(|(rows, _)| self.look_up.values(rows)).unwrap_or_default()

@@ -14,6 +14,7 @@ use crate::game::Board;
 use crate::solver::{Job, Solver};
 
 const SECONDS_TO_COUNT: f64 = 3e-8;
+const CELLS_TO_TRY: u64 = 24;
 
 /// A count on each thread, and a line.
 fn bytes_each(job: &Job) -> f64 {
@@ -26,13 +27,23 @@ impl Census {
     pub fn counts(&self, solver: &Solver) -> Result<Vec<Count>, Error> {
         use Variable::{Cells, Cols, Grundy, Rows};
         let (job, has_all) = (&Job::new(solver), self.grouping.among.is_none());
-        match (&self.grouping.by[..], self.region.board()) {
+        let by = self.variables().unwrap_or_default();
+        match (&by[..], self.region.board()) {
             ([Cells], _) if has_all => self.by_cells(job),
             ([Rows, Cols], Some(board)) if has_all && self.is_by_shape => self.by_shape(job, board),
             ([Grundy] | [Cells, Grundy], Some(board)) if has_all => self.by_grundy(job, board),
             ([Cells], _) => Ok(self.with_zeros(self.by_any(job)?)?.collect()),
+            ([], _) => self.try_small_positions(solver).and_then(|()| self.by_any(job)),
             _ => self.by_any(job),
         }
+    }
+
+    /// An expression that cannot be counted by mostly shows that at once.
+    fn try_small_positions(&self, solver: &Solver) -> Result<(), Error> {
+        let mut storeless = solver.clone();
+        storeless.store = None;
+        let region = self.region.with_cells(self.region.cells().min(CELLS_TO_TRY));
+        Self { region, ..self.clone() }.by_any(&Job::silent(&storeless)).map(drop)
     }
 
     /// Only the P-positions are gone through. The others are counted by arithmetic.
@@ -58,8 +69,9 @@ impl Census {
         let shapes = Collector::new(Shapes::new(stream.frame.view), &stream.frame, job.threads());
         stream.run(job, &[&shapes])?;
         let counts = shapes.statistic.by_shape(&shapes.take_total());
-        let count =
-            |x: Board| self.count([x.rows(), x.cols()], positions_with_shape(x), counts.get(x));
+        let count = |x: Board| {
+            self.count([x.rows(), x.cols()].map(i64::from), positions_with_shape(x), counts.get(x))
+        };
         Ok(board.rectangles().map(count).collect())
     }
 
@@ -78,7 +90,7 @@ impl Census {
     }
 
     fn by_any(&self, job: &Job) -> Result<Vec<Count>, Error> {
-        let each = (job.threads() + 1) as f64 * (90.0 + 4.0 * self.headings.len() as f64);
+        let each = (job.threads() + 1) as f64 * (90.0 + 8.0 * self.headings.len() as f64);
         let held = |load: Load| {
             each * self.grouping.groups(load.board, load.region.cells(), load.positions)
         };

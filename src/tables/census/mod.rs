@@ -10,10 +10,11 @@ use itertools::Itertools;
 
 use self::other_counts::OtherCounts;
 use super::beyond::Beyond;
+use super::column_list::{add_once, headed, items};
 use super::{Cell, Filter, Row, Schema};
 use crate::Error;
 use crate::collect::census::Grouping;
-use crate::collect::variables::{Variable, position_claim, spelt};
+use crate::collect::variables::{Quantity, Variable, position_claim, spelt};
 use crate::collect::walk::Ask;
 use crate::expr::Value;
 use crate::game::{Outcome, Region};
@@ -28,7 +29,7 @@ const MOST_ZEROS: u32 = 1_000_000;
 #[non_exhaustive]
 pub struct Count {
     /// Those values. An outcome is 0 for P and 1 for N.
-    pub values: Vec<u32>,
+    pub values: Vec<i64>,
     /// The positions.
     pub positions: u64,
     /// How many of them are P.
@@ -48,7 +49,7 @@ impl Row for Count {
         cells.extend(self.values.iter().enumerate().map(
             |(at, &value)| match self.layout.outcome {
                 Some(outcome) if outcome == at => Outcome::p_if(value == 0).into(),
-                _ => Cell::from(value),
+                _ => Cell::showing(Value::Whole(value.into())),
             },
         ));
         cells.push(self.positions.into());
@@ -80,7 +81,8 @@ pub struct Census {
 }
 
 impl Census {
-    /// `by` has names of a position's values, as in a claim. `area` stands for `cells`, `shape` for
+    /// `by` has names of a position's values, as in a claim, or expressions in those whose values are
+    /// whole, such as `row_1 mod 7`. `area` stands for `cells`, `shape` for
     /// the rows and columns, and `area-grundy` for `cells` and `grundy`. Only the positions that
     /// satisfy the claim `among` are counted.
     pub fn new(
@@ -88,23 +90,24 @@ impl Census {
         by: &[impl AsRef<str>],
         among: Option<&str>,
     ) -> Result<Self, Error> {
-        let (region, mut columns) = (region.into(), Vec::<(String, Variable)>::new());
-        let names =
-            by.iter().map(|name| spelt(name.as_ref())).filter(|x| !x.is_empty()).collect_vec();
-        for name in &names {
-            let own = |variable: Variable| (variable.to_string(), variable);
+        let (region, mut columns, items) = (region.into(), Vec::new(), items(by));
+        let names = items.iter().map(|item| spelt(item)).collect_vec();
+        for (item, name) in items.iter().zip(&names) {
+            let own = |variable: Variable| (variable.to_string(), Quantity::Variable(variable));
             let more = match &name[..] {
                 "area" => vec![own(Variable::Cells)],
                 "area_grundy" => vec![own(Variable::Cells), own(Variable::Grundy)],
                 "shape" => vec![
-                    ("exact_rows".into(), Variable::Rows),
-                    ("exact_cols".into(), Variable::Cols),
+                    ("exact_rows".into(), Quantity::Variable(Variable::Rows)),
+                    ("exact_cols".into(), Quantity::Variable(Variable::Cols)),
                 ],
-                _ => vec![own(Variable::named(name, &["area", "shape"])?)],
+                _ => vec![headed(item, &["area", "shape"])?],
             };
-            columns.extend(
-                more.into_iter().filter(|new| columns.iter().all(|x| x.1 != new.1)).collect_vec(),
-            );
+            for new in more {
+                if new.1.variable().is_none() || columns.iter().all(|(_, known)| *known != new.1) {
+                    add_once(&mut columns, new)?;
+                }
+            }
         }
         if columns.is_empty() {
             return Err(Error::request("name a value to count by, such as cells"));
@@ -113,7 +116,7 @@ impl Census {
         // The first release has these two tables of a board without `p_positions`.
         let is_plain = among.is_none() && region.is_named_as_board();
         let layout = Layout {
-            outcome: by.iter().position(|&x| x == Variable::Outcome),
+            outcome: by.iter().position(|x| x.variable() == Some(Variable::Outcome)),
             shows_p_positions: !(names == ["area_grundy"] || names == ["grundy"] && is_plain),
         };
         let is_by_shape = headings.iter().any(|heading| heading == "exact_rows");
@@ -148,20 +151,20 @@ impl Census {
     /// Whether the region leaves open how large the value at this place can be.
     fn is_open_ended(&self, at: usize) -> bool {
         !matches!(
-            self.grouping.by[at],
-            Variable::Cells | Variable::Outcome | Variable::SelfConjugate
+            self.grouping.by[at].variable(),
+            Some(Variable::Cells | Variable::Outcome | Variable::SelfConjugate)
         )
     }
 
-    /// The values that a table with zeros has at this place, if the largest that occurs is `most`.
-    fn range(&self, at: usize, most: u32) -> RangeInclusive<u32> {
-        let first = u32::from(self.ask().has_values() || self.is_by_shape);
-        let most = most.max(self.zeros_up_to[at]);
-        match self.grouping.by[at] {
-            Variable::Cells => first..=self.region.cells() as u32,
-            Variable::Outcome | Variable::SelfConjugate => 0..=1,
-            Variable::Rows | Variable::Cols => first..=most,
-            _ => 0..=most,
+    /// The values that a table with zeros has at this place, if those that occur are within these.
+    fn range(&self, at: usize, least: i64, most: i64) -> RangeInclusive<i64> {
+        let first = i64::from(self.ask().has_values() || self.is_by_shape);
+        let most = most.max(self.zeros_up_to[at].into());
+        match self.grouping.by[at].variable() {
+            Some(Variable::Cells) => first..=self.region.cells() as i64,
+            Some(Variable::Outcome | Variable::SelfConjugate) => 0..=1,
+            Some(Variable::Rows | Variable::Cols) => first..=most,
+            _ => least.min(0)..=most,
         }
     }
 
@@ -174,18 +177,20 @@ impl Census {
         let among =
             self.grouping.among.as_ref().map(|claim| claim.text().split_whitespace().join(" "));
         let among = among.map(|text| format!("Only the positions where {text} are counted."));
+        let computed =
+            self.headings.iter().zip(&self.grouping.by).filter(|x| x.1.variable().is_none());
         Schema {
             caveat: self.caveat().into_iter().chain(among).reduce(|a, b| a + " " + &b),
             text: &[("outcome", Outcome::LETTERS)],
             beyond: Some(Arc::new(OtherCounts(self.clone()))),
+            computed: computed.map(|(heading, _)| heading.clone()).collect(),
             ..Schema::new(columns, self.headings.len())
         }
     }
 
     /// A sentence, if the counts are by cells and could be taken for those of all positions.
     pub fn incompleteness(&self) -> Option<String> {
-        let (board, is_by_cells) =
-            (self.region.board()?, self.grouping.by.contains(&Variable::Cells));
+        let (board, is_by_cells) = (self.region.board()?, self.grouping.is_by(Variable::Cells));
         let side = board.wide().rows();
         is_by_cells.then(|| {
             format!("{board} holds every position of up to {side} cells, and only some larger ones")
@@ -193,8 +198,7 @@ impl Census {
     }
 
     fn caveat(&self) -> Option<String> {
-        let (Self { region, grouping, .. }, is_by_cells) =
-            (self, self.grouping.by.contains(&Variable::Cells));
+        let (region, is_by_cells) = (&self.region, self.grouping.is_by(Variable::Cells));
         let Some(board) = region.board() else {
             let has_all =
                 region.only_step().is_some_and(|x| u64::from(x.wide().rows()) == region.cells());
@@ -205,7 +209,7 @@ impl Census {
         let all = format!(
             "{within}, which holds every position of up to {side} cells and only some larger ones."
         );
-        match grouping.by[..] {
+        match self.variables().unwrap_or_default()[..] {
             // By the bound on the first row of a P-position, and so on its first column.
             [Variable::Cells] => {
                 Some(format!("{all} It holds every P-position of up to {} cells.", 2 * side))
@@ -229,16 +233,25 @@ impl Census {
         Ask::all_positions(|variable| self.grouping.uses(variable))
     }
 
-    fn count(&self, values: impl Into<Vec<u32>>, positions: u64, p_positions: u64) -> Count {
+    /// What it counts by, if there is no expression among that.
+    fn variables(&self) -> Option<Vec<Variable>> {
+        self.grouping.by.iter().map(Quantity::variable).collect()
+    }
+
+    fn count(&self, values: impl Into<Vec<i64>>, positions: u64, p_positions: u64) -> Count {
         Count { values: values.into(), positions, p_positions, layout: self.layout }
     }
 
     /// The sorted `counts`, and a zero for each combination of values that lies between them and
     /// does not occur. A sequence needs those.
     pub fn with_zeros(&self, counts: Vec<Count>) -> Result<impl Iterator<Item = Count>, Error> {
-        let most = |at: usize| counts.iter().map(|count| count.values[at]).max().unwrap_or(0);
-        let ranges = (0..self.headings.len()).map(|at| self.range(at, most(at))).collect_vec();
-        if ranges.iter().map(|x| f64::from(x.end() + 1 - x.start())).product::<f64>()
+        let range = |at: usize| {
+            let values = counts.iter().map(|count| count.values[at]);
+            let (least, most) = values.minmax().into_option().unwrap_or_default();
+            self.range(at, least, most)
+        };
+        let ranges = (0..self.headings.len()).map(range).collect_vec();
+        if ranges.iter().map(|x| *x.end() as f64 + 1.0 - *x.start() as f64).product::<f64>()
             > MOST_WITH_ZEROS
         {
             return Err(Error::PastLimit(

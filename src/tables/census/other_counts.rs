@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Census;
-use crate::collect::variables::Variable;
+use crate::collect::variables::{Quantity, Variable};
 use crate::expr::{Span, Value};
 use crate::tables::Which;
 use crate::tables::beyond::{Beyond, Staircases, Zone};
@@ -16,10 +16,10 @@ impl OtherCounts {
     /// The lines with no position, whose value at this place is above `most`.
     pub fn zeros_past(&self, at: usize, most: u32) -> Zone {
         let span = |place| {
-            let range = self.0.range(place, 0);
+            let range = self.0.range(place, 0, 0);
             match self.0.is_open_ended(place) {
-                true => Span::at_least(*range.start()),
-                false => Span::new(*range.start(), *range.end()),
+                true => Span::at_least(*range.start() as u64),
+                false => Span::new(*range.start() as u64, *range.end() as u64),
             }
         };
         let mut zone: Zone = self.order().map(span).collect();
@@ -33,7 +33,7 @@ impl OtherCounts {
         let grouping = &self.0.grouping;
         let exists = staircases.narrow(&mut positions);
         let value = |variable| staircases.value(&positions, variable);
-        let span = |&variable: &Variable| match value(variable) {
+        let span = |quantity: &Quantity| match quantity.variable().map_or(Value::Unknown, value) {
             Value::Whole(number) => Span::exactly(number as u64),
             Value::Within(span) => span,
             _ => Span::at_least(0u32),
@@ -49,7 +49,7 @@ impl Beyond for OtherCounts {
         let which = if uses("p_positions") && !uses("positions") { Which::P } else { Which::All };
         let mut staircases = Staircases::around(region, which);
         // A count by cells is read as one of all partitions, however many rows they have.
-        staircases.may_be_taller |= grouping.by.contains(&Variable::Cells);
+        staircases.may_be_taller |= grouping.is_by(Variable::Cells);
         let outside = staircases.outside(region).into_iter();
         let changed = outside.filter_map(|positions| self.counting(staircases, positions));
         // No value of a position is above its number of cells.
@@ -63,10 +63,15 @@ impl Beyond for OtherCounts {
     }
 
     fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
+        let counts = zone[zone.len() - 1];
         match self.0.headings.iter().position(|heading| heading == column) {
             Some(_) if column == "outcome" => Value::Unknown,
+            // An expression can be negative, which no span can say.
+            Some(at) if self.0.grouping.by[at].variable().is_none() && counts.most > 0 => {
+                Value::Unknown
+            }
             Some(at) => zone[at].into(),
-            None => zone[zone.len() - 1].into(),
+            None => counts.into(),
         }
     }
 
