@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -20,6 +20,27 @@ if TYPE_CHECKING:
 NUMBERS_AT_A_TIME = 1 << 22
 
 
+def in_batches(
+    positions: Iterable[PositionLike] | DataFrame,
+    of_one: Callable[[PositionLike], object],
+    of_array: Callable[[NDArray[np.int64], int], NDArray[Any]],
+    dtype: str,
+) -> NDArray[Any]:
+    import numpy as np
+
+    lines: Any = positions_in(positions) if is_frame(positions) else positions
+    if not (isinstance(lines, np.ndarray) and lines.ndim == 2 and lines.dtype.kind in "iu"):
+        if isinstance(lines, str) or not isinstance(lines, Iterable):
+            raise ValueError("give a list or an array of positions, or ask `outcome` or `grundy` about one")
+        return np.fromiter(map(of_one, lines), dtype=dtype)
+    answers = np.empty(len(lines), dtype=dtype)
+    step = max(1, NUMBERS_AT_A_TIME // max(1, lines.shape[1]))
+    for first in range(0, len(lines), step):
+        part = np.require(lines[first : first + step], dtype=np.int64, requirements=("C", "A", "E"))
+        answers[first : first + step] = of_array(part, first)
+    return answers
+
+
 class Game(_core.Solved):
     """What `solve` returns. It answers for each position that was solved, and for its transpose.
 
@@ -33,19 +54,11 @@ class Game(_core.Solved):
         It is quickest on an array with a line for each position, filled up with zeros. A DataFrame has
         them in the column `position`, in row_1, row_2 and so on, or as bars in `rows` and `cols`.
         """
-        import numpy as np
+        return in_batches(positions, lambda one: self.outcome(one) == "P", self._outcomes, "bool")
 
-        lines: Any = positions_in(positions) if is_frame(positions) else positions
-        if not (isinstance(lines, np.ndarray) and lines.ndim == 2 and lines.dtype.kind in "iu"):
-            if isinstance(lines, str) or not isinstance(lines, Iterable):
-                raise ValueError("give a list or an array of positions, or ask `outcome` about one")
-            return np.fromiter((self.outcome(line) == "P" for line in lines), dtype=np.bool_)
-        is_p = np.empty(len(lines), dtype=bool)
-        step = max(1, NUMBERS_AT_A_TIME // max(1, lines.shape[1]))
-        for first in range(0, len(lines), step):
-            part = np.require(lines[first : first + step], dtype=np.int64, requirements=("C", "A", "E"))
-            is_p[first : first + step] = self._outcomes(part, first)
-        return is_p
+    def grundies(self, positions: Iterable[PositionLike] | DataFrame) -> NDArray[np.int64]:
+        """The Grundy value of each position, given as for `outcomes`. It needs grundy=True in `solve`."""
+        return in_batches(positions, self.grundy, self._grundies, "int64")
 
     def position(self, position: PositionLike) -> Position:
         """The position as a tuple that draws itself, with the winning bites that this game knows."""

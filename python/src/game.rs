@@ -2,11 +2,11 @@
 
 use chomp_sieve::game::{Outcome, Region, Rows};
 use chomp_sieve::{Error, Reader};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-use crate::arguments::{Keywords, bad, rows_of, staircase};
+use crate::arguments::{Keywords, bad, rows_of};
 use crate::job::{exception, run};
 
 /// A thread is worth starting for so many positions.
@@ -21,6 +21,14 @@ pub struct Solved {
 }
 
 type Readers<'a> = Vec<(&'a Region, Reader<'a>)>;
+type Question<T> = fn(&mut Reader, Rows) -> Result<Option<T>, Error>;
+
+fn grundy_of(reader: &mut Reader, rows: Rows) -> Result<Option<i64>, Error> {
+    match rows.is_empty() {
+        true => Err(Error::Request("the empty board has no Grundy value".into())),
+        false => Ok(reader.grundy(rows).map(i64::from)),
+    }
+}
 
 impl Solved {
     fn readers(&self) -> Readers<'_> {
@@ -47,15 +55,16 @@ impl Solved {
     }
 
     /// `first` is the number of the first line, for a message.
-    fn fill(
+    fn fill<T>(
         &self,
         lines: &[i64],
         width: usize,
         first: usize,
-        is_p: &mut [bool],
+        question: Question<T>,
+        answers: &mut [T],
     ) -> Result<(), Error> {
         let (mut readers, mut lengths) = (self.readers(), vec![0; width]);
-        for (at, is_p) in is_p.iter_mut().enumerate() {
+        for (at, answer) in answers.iter_mut().enumerate() {
             let at_line = |fault: &dyn ToString| {
                 Error::Request(format!("line {}: {}", first + at, fault.to_string()))
             };
@@ -65,12 +74,49 @@ impl Solved {
             }
             lengths.iter_mut().zip(line).for_each(|(length, &given)| *length = given as u32);
             let rows = Rows::checked(&lengths).map_err(|fault| at_line(&fault))?;
-            *is_p = match self.ask(&mut readers, rows, |reader, rows| reader.outcome(rows)) {
+            *answer = match self.ask(&mut readers, rows, question) {
                 Err(Error::Request(fault)) => return Err(at_line(&fault)),
-                outcome => outcome? == Outcome::P,
+                found => found?,
             };
         }
         Ok(())
+    }
+
+    /// Puts a question about each line, on all threads.
+    fn ask_each<'py, T: Element + Copy + Default>(
+        &self,
+        array: PyReadonlyArray2<'py, i64>,
+        first: usize,
+        question: Question<T>,
+    ) -> PyResult<Bound<'py, PyArray1<T>>> {
+        let (py, lines, width) = (array.py(), array.as_slice().map_err(bad)?, array.shape()[1]);
+        let mut answers = vec![T::default(); array.shape()[0]];
+        let share = answers.len().div_ceil(self.threads).max(LEAST_FOR_A_THREAD);
+        let work = || {
+            std::thread::scope(|scope| {
+                let mut shares = answers.chunks_mut(share).zip((0..).step_by(share));
+                let own = shares.next();
+                let fill = move |(answers, at): (&mut [T], usize)| {
+                    self.fill(&lines[at * width..], width, first + at, question, answers)
+                };
+                let others = Vec::from_iter(
+                    shares
+                        .map(|x| std::thread::Builder::new().spawn_scoped(scope, move || fill(x))),
+                );
+                own.map_or(Ok(()), fill)?;
+                others.into_iter().try_for_each(|x| {
+                    x?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+            })
+        };
+        py.detach(work).map_err(exception)?;
+        Ok(answers.into_pyarray(py))
+    }
+
+    fn require_grundy(&self) -> PyResult<()> {
+        self.has_grundy
+            .then_some(())
+            .ok_or_else(|| bad("no Grundy values were kept; solve with grundy=True"))
     }
 }
 
@@ -136,16 +182,11 @@ impl Solved {
     }
 
     /// The Grundy value. The game must have been solved with grundy=True.
-    fn grundy(&self, position: &Bound<PyAny>) -> PyResult<u32> {
-        if !self.has_grundy {
-            return Err(bad("no Grundy values were kept; solve with grundy=True"));
-        }
-        self.outcome(position)?;
-        let position = staircase(position)?;
-        self.parts
-            .iter()
-            .find_map(|part| part.1.grundy(&position))
-            .ok_or_else(|| bad("the empty board has no Grundy value"))
+    fn grundy(&self, position: &Bound<PyAny>) -> PyResult<i64> {
+        self.require_grundy()?;
+        let lengths = rows_of(position)?;
+        let rows = Rows::checked(&lengths).map_err(bad)?;
+        self.ask(&mut self.readers(), rows, grundy_of).map_err(exception)
     }
 
     /// Whether each line is P. The array is in C order, and its first line has the number `first`.
@@ -154,27 +195,18 @@ impl Solved {
         array: PyReadonlyArray2<'py, i64>,
         first: usize,
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let (py, lines, width) = (array.py(), array.as_slice().map_err(bad)?, array.shape()[1]);
-        let mut is_p = vec![false; array.shape()[0]];
-        let share = is_p.len().div_ceil(self.threads).max(LEAST_FOR_A_THREAD);
-        let work = || {
-            std::thread::scope(|scope| {
-                let mut shares = is_p.chunks_mut(share).zip((0..).step_by(share));
-                let own = shares.next();
-                let fill = move |(is_p, at): (&mut [bool], usize)| {
-                    self.fill(&lines[at * width..], width, first + at, is_p)
-                };
-                let others = Vec::from_iter(
-                    shares
-                        .map(|x| std::thread::Builder::new().spawn_scoped(scope, move || fill(x))),
-                );
-                own.map_or(Ok(()), fill)?;
-                others.into_iter().try_for_each(|x| {
-                    x?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-            })
-        };
-        py.detach(work).map_err(exception)?;
-        Ok(is_p.into_pyarray(py))
+        self.ask_each(array, first, |reader, rows| {
+            Ok(reader.outcome(rows)?.map(|x| x == Outcome::P))
+        })
+    }
+
+    /// The Grundy value of each line, likewise.
+    fn _grundies<'py>(
+        &self,
+        array: PyReadonlyArray2<'py, i64>,
+        first: usize,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        self.require_grundy()?;
+        self.ask_each(array, first, grundy_of)
     }
 }

@@ -97,3 +97,23 @@ def test_positions_and_figures_draw_themselves(command):
         assert chomp.plot(kind, subject, width="9cm", output="ours.pdf")._repr_svg_().startswith("<svg")
         command("plot", kind, str(subject), "--width", "9cm", "-o", "theirs.pdf")
         assert Path("ours.pdf").read_bytes() == Path("theirs.pdf").read_bytes()
+
+
+def test_grundy_values_come_in_a_batch():
+    game, expected = chomp.solve("5x7", grundy=True), [grundy(x) for x in POSITIONS]
+    for positions in [np.array(PADDED), POSITIONS]:
+        values = game.grundies(positions)
+        assert values.dtype == np.int64 and values.tolist() == expected
+    with pytest.raises(ValueError, match="line 1: the empty board"):
+        game.grundies(np.array([[2, 1], [0, 0]]))
+    with pytest.raises(ValueError, match="grundy=True"):
+        chomp.solve("5x7").grundies(np.array(PADDED))
+
+
+def test_each_move_and_sums():
+    table = chomp.query((3, 2, 2), each_move=True, grundy=True)
+    expected = [(move, left, grundy(left)) for move, left in bites((3, 2, 2))]
+    assert list(zip(table.move, table.leaves, table.grundy, strict=True)) == expected
+    table = chomp.query((2, 2), "4,3,1 + 5,2", grundy=True)
+    assert table.position.tolist() == [(2, 2), "4 3 1 + 5 2"] and table.grundy.tolist() == [2, 7]
+    assert table.moves[1] == ("1:r1c4", "1:r2c1", "2:r1c5", "2:r2c1")
