@@ -16,6 +16,7 @@ ValueError, a job that does not fit MemoryError, and a damaged store OSError.
 """
 
 from ._core import VERSION as __version__
+from ._data import data
 from ._figures import Figure, Position, plot
 from ._game import Game, solve
 from ._tables import (
@@ -44,6 +45,7 @@ __all__ = [
     "breaks",
     "census",
     "check",
+    "data",
     "estimate",
     "families",
     "grundy",

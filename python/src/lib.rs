@@ -6,6 +6,7 @@ mod figure;
 mod frame;
 mod game;
 mod job;
+mod published;
 mod tables;
 
 use pyo3::prelude::*;
@@ -25,6 +26,8 @@ mod _core {
     use super::figure::Drawing;
     #[pymodule_export]
     use super::game::Solved;
+    #[pymodule_export]
+    use super::published::{published, published_names};
     #[pymodule_export]
     use super::tables::{table, write_tables};
 
