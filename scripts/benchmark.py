@@ -80,6 +80,13 @@ class Benchmark:
         for board in TILED:
             self.compare(self.of(f"openings {board}") | self.against_baseline(board))
 
+    def three_rows(self):
+        for board in ["3x20000", "3x50000", "3x150000"]:
+            self.compare(self.of(f"openings {board} --where rows=3") | self.against_baseline(board), 1)
+        periods = [f"three-row --up-to {x}" for x in ["50000", "500000", "1000 --grundy 10"]]
+        others = ["openings 3x1000000 --where rows=3", "rectangles 3x20000 --where rows=3"]
+        self.compare(self.of(*periods, *others, "query 20000,14000,11000"), 1)
+
     def threads(self):
         self.compare(self.of("openings 19x19", "openings 19x19 --threads 1"))
 
@@ -111,10 +118,10 @@ class Benchmark:
             print(f"{board:8} {seconds:6.2f} s {memory:5.0f} MB   estimate ÷ measured {by_time:.2f} {by_memory:.2f}")
 
     def large(self):
-        self.compare(self.of("openings 22x22", "grundy 18x18", "openings 3x150000 --where rows=3"), 1)
+        self.compare(self.of("openings 22x22", "grundy 18x18"), 1)
 
     def engines(self):
-        ours = self.of("openings 18x18", "grundy 16x16", "grundy 3x500", "openings 3x20000")
+        ours = self.of("openings 18x18", "grundy 16x16", "grundy 3x500")
         self.compare(self.against_baseline("18x18") | ours)
 
     def regions(self):
@@ -153,7 +160,8 @@ class Benchmark:
 
 
 def main():
-    groups = ["speed", "tables", "tiles", "threads", "store_costs", "claims", "estimates", "engines", "regions", "large", "others"]
+    groups = ["speed", "tables", "tiles", "three_rows", "threads", "store_costs", "claims", "estimates"]
+    groups += ["engines", "regions", "large", "others"]
     with_mpi = ["cluster", "cluster_memory", "cluster_traffic"]
     parser = argparse.ArgumentParser(description=__doc__)
     choices = f"{', '.join(groups)} (the default) and, built with MPI, {', '.join(with_mpi)}"
