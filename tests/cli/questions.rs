@@ -147,6 +147,15 @@ fn saved_families_are_read_back_and_tested() {
 }
 
 #[test]
+fn a_third_row_that_a_table_of_families_leaves_unsettled_is_not_passed_over() {
+    let folder = Folder::new();
+    folder.out("families 1x12 --up-to 10 -o few.csv");
+    for command in ["three-row --up-to 12", "check 3x12 --over three-row --claim 'r < 9'"] {
+        folder.run(&format!("{command} --from few.csv")).ends(2, "do not have the third row");
+    }
+}
+
+#[test]
 fn bad_input_gets_one_line_at_once() {
     for (arguments, words) in [
         ("census 9x60 --by 'row_1 mod sevn'", "unknown name `sevn`"),

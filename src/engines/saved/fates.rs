@@ -52,7 +52,9 @@ impl SavedTables {
     /// Each third row up to `last_r`, or else all that the files hold.
     pub(super) fn fates(&self, last_r: Option<u32>) -> Result<Vec<(u32, Fate)>, Error> {
         self.require(Subject::has_fates, "third rows, from `three-row`,")?;
-        match last_r.and_then(|last| (0..=last).find(|&r| self.fate(&[r]).is_none())) {
+        // A table of families can have a third row that was not followed far enough.
+        let is_lacking = |&r: &u32| self.fate(&[r]).is_none_or(|fate| *fate == Fate::Unsettled);
+        match last_r.and_then(|last| (0..=last).find(is_lacking)) {
             Some(r) => Err(Error::request(format!(
                 "the files do not have the third row r = {r}, and nothing is solved when tables are read"
             ))),
