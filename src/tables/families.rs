@@ -7,7 +7,6 @@ use super::{Cell, Fate, Row, Schema};
 use crate::Error;
 use crate::engines::families::USUAL_LAST_Q;
 use crate::engines::region::within_limits;
-use crate::engines::saved::not_in_tables;
 use crate::engines::{Need, Question};
 use crate::expr::Value;
 use crate::game::{Board, Region, Rows, Staircase};
@@ -62,9 +61,7 @@ pub fn three_row_of_value(
 ) -> Result<Vec<ThirdRow>, Error> {
     let last_r = last_r.into();
     let third_rows = Board::new(1, last_r.unwrap_or(1).max(1)).map_err(Error::request)?;
-    if grundy > 0 && solver.saved.is_some() {
-        return Err(not_in_tables("the positions of a Grundy value"));
-    } else if grundy > 0 {
+    if grundy > 0 {
         let families = families_of_value(solver, third_rows, Some(ThirdRow::LAST_Q), grundy)?;
         let rows = (0..=last_r.unwrap_or(0)).zip(families);
         return Ok(rows.map(|(r, family)| ThirdRow { r, fate: family.fate }).collect());
