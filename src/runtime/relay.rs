@@ -35,7 +35,7 @@ pub(crate) fn run<C: Course>(course: &C, runners: &mut [C::Runner]) -> Result<()
     let legs = course.legs() as u64;
     let lane = |(pass, runner)| Lane {
         next: AtomicU64::new(pass * legs).into(),
-        runner: Mutex::new(Runner { state: runner, standing: Standing::Idle }),
+        runner: Mutex::new(Runner { state: runner, activity: Activity::Idle }),
     };
     let relay = Relay { course, legs, lanes: (0..).zip(runners).map(lane).collect() };
     let control = Control::default();
@@ -63,11 +63,11 @@ struct Lane<'a, R> {
 
 struct Runner<'a, R> {
     state: &'a mut R,
-    standing: Standing,
+    activity: Activity,
 }
 
 #[derive(PartialEq)]
-enum Standing {
+enum Activity {
     Idle,
     Begun,
     /// In the middle of a leg, which no other thread may take again before it hears of that.
@@ -102,11 +102,11 @@ impl<C: Course> Relay<'_, C> {
         let (lane, leader) = (&self.lanes[pass % count], &self.lanes[(pass + count - 1) % count]);
         let Ok(mut runner) = lane.runner.try_lock() else { return Ok(false) };
         let from = lane.next.load(Acquire);
-        if from >= first + self.legs || runner.standing == Standing::Failed {
+        if from >= first + self.legs || runner.activity == Activity::Failed {
             return Ok(false);
         }
-        if runner.standing == Standing::Idle {
-            runner.standing = Standing::Begun;
+        if runner.activity == Activity::Idle {
+            runner.activity = Activity::Begun;
             self.course.begin(runner.state, pass);
         }
         for next in from..first + self.legs {
@@ -114,12 +114,12 @@ impl<C: Course> Relay<'_, C> {
                 return Ok(next > from);
             }
             let taken = self.course.take_leg(runner.state, pass, (next - first) as usize);
-            taken.inspect_err(|_| runner.standing = Standing::Failed)?;
+            taken.inspect_err(|_| runner.activity = Activity::Failed)?;
             let is_last = next + 1 == first + self.legs;
             let onwards = if is_last { first + count as u64 * self.legs } else { next + 1 };
             lane.next.store(onwards, Release);
         }
-        runner.standing = Standing::Idle;
+        runner.activity = Activity::Idle;
         Ok(true)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::with::Subject;
+use super::with::LineFacts;
 use super::{Cell, Rectangle, Row, Schema, With};
 use crate::Error;
 use crate::collect::variables::Variable;
@@ -83,7 +83,7 @@ impl Row for BarValues {
     }
 }
 
-impl Subject for BarValues {
+impl LineFacts for BarValues {
     fn value(&self, variable: Variable) -> Value<'static> {
         if variable == Variable::WinningMoves {
             return self.winning_moves.map_or(Value::Unknown, |count| Value::Whole(count.into()));

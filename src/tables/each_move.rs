@@ -2,7 +2,7 @@
 
 use super::query::KnownPosition;
 use super::sums::{PartValues, suits_sums, value_of_sum};
-use super::with::Subject;
+use super::with::LineFacts;
 use super::{Cell, Row, Schema, With};
 use crate::Error;
 use crate::collect::variables::Variable;
@@ -182,7 +182,7 @@ pub fn each_move_in_sums(
     Ok(())
 }
 
-impl Subject for MoveInSum<'_> {
+impl LineFacts for MoveInSum<'_> {
     fn value(&self, variable: Variable) -> Value<'static> {
         value_of_sum(self.grundy, variable)
     }

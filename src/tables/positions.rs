@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::beyond::{Beyond, Staircases, Zone};
-use super::with::Subject;
+use super::with::LineFacts;
 use super::{Cell, Row, Schema, Which, With};
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
@@ -45,7 +45,7 @@ impl ListedPosition<'_> {
     }
 }
 
-impl Subject for ListedPosition<'_> {
+impl LineFacts for ListedPosition<'_> {
     fn value(&self, variable: Variable) -> Value<'static> {
         variable.known(&self.facts)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::with::Subject;
+use super::with::LineFacts;
 use super::{Cell, Row, Schema, With};
 use crate::Error;
 use crate::collect::variables::Variable;
@@ -117,7 +117,7 @@ impl<'a> KnownPosition<'a> {
     }
 }
 
-impl Subject for KnownPosition<'_> {
+impl LineFacts for KnownPosition<'_> {
     fn value(&self, variable: Variable) -> Value<'static> {
         match variable {
             Variable::WinningMoves => {

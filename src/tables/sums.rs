@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::{Either, Itertools};
 
 use super::query::COLUMNS;
-use super::with::Subject;
+use super::with::LineFacts;
 use super::{Cell, Row, With};
 use crate::Error;
 use crate::collect::variables::Variable;
@@ -127,7 +127,7 @@ pub(super) fn value_of_sum(grundy: u32, variable: Variable) -> Value<'static> {
     }
 }
 
-impl Subject for QueriedSum<'_> {
+impl LineFacts for QueriedSum<'_> {
     fn value(&self, variable: Variable) -> Value<'static> {
         match variable {
             Variable::WinningMoves => Value::Whole(self.winning_moves.len() as i128),

@@ -20,7 +20,7 @@ enum Column {
 }
 
 /// What is known of the position on one line.
-pub(super) trait Subject {
+pub(super) trait LineFacts {
     fn value(&self, variable: Variable) -> Value<'static>;
     fn moves(&self) -> Cell;
     /// Its name in a message.
@@ -96,18 +96,18 @@ impl With {
     /// Fails if an expression cannot be worked out for this line. A row is checked before it is given out,
     /// since making its cells cannot fail.
     #[inline]
-    pub(super) fn check(&self, subject: &impl Subject) -> Result<(), Error> {
+    pub(super) fn check(&self, line: &impl LineFacts) -> Result<(), Error> {
         for (_, formula) in self.formulas() {
-            let value = formula.value(&|variable| subject.value(variable), || subject.as_case());
+            let value = formula.value(&|variable| line.value(variable), || line.as_case());
             value.map_err(Error::request)?;
         }
         Ok(())
     }
 
-    pub(super) fn add_cells(&self, subject: &impl Subject, cells: &mut Vec<Cell>) {
-        let value = |variable| subject.value(variable);
+    pub(super) fn add_cells(&self, line: &impl LineFacts, cells: &mut Vec<Cell>) {
+        let value = |variable| line.value(variable);
         cells.extend(self.0.iter().map(|(_, column)| match column {
-            Column::Moves => subject.moves(),
+            Column::Moves => line.moves(),
             Column::Value(Quantity::Variable(variable)) => Cell::showing(value(*variable)),
             Column::Value(Quantity::Formula(formula)) => {
                 formula.value(&value, String::new).map_or(Cell::Empty, Cell::showing)
