@@ -3,13 +3,12 @@
 mod line;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use self::line::{Header, Saying};
 use super::records::{self, Cells, Failure, MOST_TITLE_LINES, Table};
-use super::{Fault, PositionFileError, text};
+use super::{Fault, text};
 use crate::engines::saved::{KnownBar, Place, SavedFile, Subject};
 use crate::game::{Bite, Board};
 use crate::{Error, SavedTables, Solver};
@@ -34,32 +33,20 @@ const WRONG_KIND: &str = "this is not the header of a table from `openings`, `re
 pub fn read_tables(solver: &Solver, paths: &[impl AsRef<Path>]) -> Result<SavedTables, Error> {
     let mut tables = SavedTables::default();
     for path in paths.iter().map(AsRef::as_ref) {
-        let name = path.display().to_string();
-        match path == Path::new("-") {
-            true => tables.read(solver, "standard input", io::stdin())?,
-            false => tables.read(solver, &name, File::open(path).map_err(unreadable(&name))?)?,
-        }
+        let (name, source) = text::open(path)?;
+        tables.read(solver, &name, source)?;
     }
     Ok(tables)
-}
-
-fn unreadable(name: &str) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("cannot read {name}: {error}"))
 }
 
 impl SavedTables {
     /// Adds the table in `source`, as [`read_tables`] does. Messages call it `name`.
     pub fn read(&mut self, solver: &Solver, name: &str, source: impl Read) -> Result<(), Error> {
         let room = solver.memory.saturating_sub(self.files.iter().map(|file| file.bytes).sum());
-        let too_long =
-            || Error::PastLimit(format!("{name} is over 256 MiB, or too long for the memory"));
-        let text = text::read(source, room).map_err(|error| match error {
-            PositionFileError::Io(error) => unreadable(name)(error).into(),
-            _ => too_long(),
-        })?;
+        let text = text::read_named(name, source, room)?;
         let bytes = text.matches(['\n', '{']).count() as u64 * BYTES_PER_LINE;
         if bytes >= room {
-            return Err(too_long());
+            return Err(text::too_long(name));
         }
         let file = self.files.len();
         self.files.push(SavedFile { name: name.into(), header: (1, Subject::Openings), bytes });
