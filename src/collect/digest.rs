@@ -11,7 +11,8 @@ use sha2::{Digest as _, Sha256};
 use crate::engines::Statistic;
 use crate::game::{Facts, Rows};
 
-pub(crate) const SECONDS_PER_HASH: f64 = 2e-7;
+pub(crate) const SECONDS_PER_HASH: f64 = 1.5e-7;
+const MOST_BYTES_PER_ROW: usize = "4294967295 ".len();
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
@@ -49,15 +50,33 @@ impl Hasher {
         let turned =
             (rows.cols() as usize <= rows.len()).then(|| rows.transposed(&mut self.columns));
         let rows = turned.filter(|x| (x.len(), &**x) < (rows.len(), &*rows)).unwrap_or(rows);
-        self.text.clear();
+        self.text.resize(self.text.len().max(MOST_BYTES_PER_ROW * rows.len()), 0);
+        let mut end = 0;
         for &length in &*rows {
-            self.text.extend(itoa::Buffer::new().format(length).bytes());
-            self.text.push(b' ');
+            end += spell(length, &mut self.text[end..]);
         }
-        let hash: [u8; 32] = Sha256::digest(self.text.trim_ascii_end()).into();
+        let hash: [u8; 32] = Sha256::digest(&self.text[..end.saturating_sub(1)]).into();
         let [high, low] = bytemuck::cast::<_, [[u8; 16]; 2]>(hash).map(u128::from_be_bytes);
         Digest { high, low }
     }
+}
+
+/// Writes a length and a space, and gives their number of bytes. Most lengths have one digit or two, in
+/// no pattern, so those are written without a branch.
+#[inline]
+fn spell(length: u32, text: &mut [u8]) -> usize {
+    if length < 100 {
+        let (tens, ones) = (b'0' + (length / 10) as u8, b'0' + (length % 10) as u8);
+        let skipped = usize::from(length < 10);
+        let bytes = u32::from_le_bytes([tens, ones, b' ', 0]) >> (8 * skipped);
+        text[..4].copy_from_slice(&bytes.to_le_bytes());
+        return 3 - skipped;
+    }
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(length).as_bytes();
+    text[..digits.len()].copy_from_slice(digits);
+    text[digits.len()] = b' ';
+    digits.len() + 1
 }
 
 thread_local! {
@@ -77,5 +96,20 @@ impl Statistic for Digester {
 
     fn add(&self, sum: &mut Digest, facts: Facts) {
         sum.add(HASHER.with_borrow_mut(|hasher| hasher.hash(facts.unturned)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hashes_the_plain_text_of_lengths_of_every_size() {
+        let mut hasher = Hasher::default();
+        for long in (4..1100).chain([u32::MAX]) {
+            let Digest { high, low } = hasher.hash(Rows::new(&[long, long - 1, 2]));
+            let plain = Sha256::digest(format!("{long} {} 2", long - 1));
+            assert_eq!([high.to_be_bytes(), low.to_be_bytes()].concat(), &plain[..]);
+        }
     }
 }
