@@ -26,6 +26,7 @@
 //! | follow a long job, or stop it | [`Solver::on_event`], [`Cancel`] |
 //! | write tables and figures, or read a file of positions | [`report`] |
 //! | work with boards, positions and moves | [`game`], [`sticks`] |
+//! | play on boxes, divisors, subsets, graphs or any finite order | [`poset`] |
 //!
 //! The folder `examples/` has three short programs, and `docs/method.md` explains the sieve.
 //!
@@ -48,6 +49,7 @@ mod error;
 mod expr;
 pub mod game;
 mod lookup;
+pub mod poset;
 mod puzzles;
 pub mod report;
 #[cfg(feature = "cli")]

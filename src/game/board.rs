@@ -46,7 +46,7 @@ impl Board {
     pub(crate) const POISON: Self = Self { rows: 1, cols: 1 };
 
     /// What can stand between the two sides.
-    pub(super) const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+    pub(crate) const TIMES: [char; 4] = ['x', 'X', '×', '*'];
 
     /// The board with that many rows and columns.
     pub fn new(rows: u32, cols: u32) -> Result<Self, BoardError> {

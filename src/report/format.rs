@@ -95,6 +95,9 @@ impl Lines {
                             line.push_field(itoa::Buffer::new().format(*number).as_bytes())
                         }
                         Cell::Text(text) => line.push_field(escape::spreadsheet(text).as_bytes()),
+                        Cell::Names(_) => {
+                            line.push_field(escape::spreadsheet(&cell.to_string()).as_bytes())
+                        }
                         other => line.push_field(other.to_string().as_bytes()),
                     }
                 }

@@ -139,6 +139,7 @@ impl Entry {
             Cell::Position(rows) if rows.is_empty() => Self::words("empty"),
             Cell::Position(rows) => Self::words(&format!("({})", rows.iter().format(", "))),
             Cell::Numbers(numbers) => Self::words(&numbers.iter().join(", ")),
+            Cell::Names(_) => Self::words(&cell.to_string()),
             // In the grid, whose headings are numbers, one move stands under another.
             Cell::Moves(moves) if column.parse::<u32>().is_ok() => {
                 Self::hanging(&moves.iter().copied().map(pair).collect_vec())

@@ -28,6 +28,7 @@ mod each_move;
 mod estimate;
 mod families;
 mod horizon;
+mod poset;
 mod positions;
 mod query;
 mod schema;
@@ -56,6 +57,7 @@ pub use families::{
     three_row_of_value,
 };
 pub(crate) use horizon::Indexing;
+pub use poset::{PosetLines, PosetPosition, SolvedPoset, poset, poset_p_positions};
 pub use positions::{ListedPosition, Listing};
 pub use query::{QueriedPosition, Within, query};
 pub(crate) use schema::Filter;

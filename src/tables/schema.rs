@@ -34,6 +34,8 @@ pub enum Cell {
     Moves(Vec<Bite>),
     /// Whole numbers in a row, such as a period's pattern.
     Numbers(Vec<u32>),
+    /// Elements of an order. One with a space in its name is written between quotation marks.
+    Names(Vec<String>),
     /// No value, since none applies or none has been found.
     Empty,
     /// A value that the [saved tables](crate::SavedTables) do not have. It is written as empty.
@@ -53,8 +55,17 @@ impl Display for Cell {
             Self::Position(rows) => Rows::new(rows).fmt(f),
             Self::Moves(moves) => moves.iter().format(" ").fmt(f),
             Self::Numbers(numbers) => numbers.iter().format(" ").fmt(f),
+            Self::Names(names) => names.iter().map(|name| as_one_word(name)).format(" ").fmt(f),
             Self::Empty | Self::Unknown => Ok(()),
         }
+    }
+}
+
+fn as_one_word(name: &str) -> Cow<'_, str> {
+    if name.is_empty() || name.contains(char::is_whitespace) {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
     }
 }
 
@@ -101,6 +112,7 @@ impl Cell {
                 Self::Number(text) | Self::Text(Cow::Owned(text)) => 16 + text.len(),
                 Self::Position(numbers) | Self::Numbers(numbers) => 16 + 4 * numbers.len(),
                 Self::Moves(moves) => 16 + 8 * moves.len(),
+                Self::Names(names) => names.iter().map(|name| 40 + name.len()).sum(),
                 Self::Sum(sum) => 16 + 64 * sum.parts().len(),
                 _ => 0,
             }
@@ -175,6 +187,7 @@ impl Content {
             "seconds" | "observed_min" | "observed_max" => Self::Real,
             "outcome" | "predicted" => Self::Outcome,
             "name"
+            | "poset"
             | "kind"
             | "statement"
             | "boards"
@@ -303,6 +316,7 @@ impl LineValues<'_> {
             | Cell::Sum(_)
             | Cell::Move(_)
             | Cell::Moves(_)
+            | Cell::Names(_)
             | Cell::Numbers(_) => {
                 let list = self.lists.iter().find(|list| list.0 == at);
                 list.map_or(Value::Unknown, |list| Value::Text(&list.1))

@@ -46,6 +46,7 @@ fn every_kind_of_work_ends_when_it_is_cancelled() {
         tables::families(&solver("following"), board("2x200"), None).map(drop),
         tables::sticks(&solver("solving"), 4, Some(50), None, |_| Ok(())).map(drop),
         tables::breaks(&solver("breaking"), &[board("30000")], |_| Ok(())).map(drop),
+        tables::poset(&solver("solving"), &["3x3x33".parse().unwrap()], <_>::default(), |_| Ok(())),
     ];
     for (at, result) in results.iter().enumerate() {
         assert!(matches!(result, Err(Error::Cancelled)), "{at}: {result:?}");

@@ -1,0 +1,103 @@
+//! Boxes, and the divisors of a number, which are a box with an axis for each prime.
+
+use itertools::Itertools;
+
+use super::{Cell, Kind, Poset, PosetError};
+
+/// No more axes are longer than 1, within the limit on elements.
+const MOST_AXES: usize = Poset::MOST_ELEMENTS.ilog2() as usize;
+
+/// What each axis contributes to the number of a cell.
+pub(super) type Steps = [u16; MOST_AXES];
+
+/// Boxes whose sides differ only in their order have their cells numbered alike.
+pub(crate) struct Grid {
+    sides: Vec<usize>,
+    strides: Vec<usize>,
+    primes: Option<Vec<u128>>,
+}
+
+impl Grid {
+    pub(super) fn of_box(sides: &[u32]) -> Result<Self, PosetError> {
+        Self::new(sides.iter().map(|&side| side as usize).collect(), None)
+    }
+
+    pub(super) fn of_divisors(number: u128) -> Result<Self, PosetError> {
+        let factors = num_prime::nt_funcs::factorize128(number);
+        let sides = factors.values().map(|exponent| exponent + 1).collect();
+        Self::new(sides, Some(factors.into_keys().collect()))
+    }
+
+    /// The longest side makes the chains. The others then go from the shortest to the longest, which
+    /// keeps the diagram small.
+    fn new(sides: Vec<usize>, primes: Option<Vec<u128>>) -> Result<Self, PosetError> {
+        let mut axes = (0..sides.len()).sorted_by_key(|&axis| sides[axis]).collect_vec();
+        axes.rotate_right(sides.len().min(1));
+        let (mut strides, mut cells) = (vec![0; sides.len()], 1usize);
+        for axis in axes {
+            strides[axis] = cells;
+            cells = cells.saturating_mul(sides[axis]);
+        }
+        if cells > Poset::MOST_ELEMENTS {
+            return Err(PosetError::TooManyElements);
+        }
+        Ok(Self { sides, strides, primes })
+    }
+
+    /// It is the same for two grids if they are the same order.
+    pub fn shape(&self) -> Vec<usize> {
+        self.long_axes().map(|axis| self.sides[axis]).sorted().collect()
+    }
+
+    fn long_axes(&self) -> impl Iterator<Item = usize> {
+        (0..self.sides.len()).filter(|&axis| self.sides[axis] > 1)
+    }
+
+    fn cells(&self) -> std::ops::Range<Cell> {
+        0..self.sides.iter().product()
+    }
+
+    /// It counts from 0.
+    fn coordinate(&self, cell: Cell, axis: usize) -> usize {
+        cell / self.strides[axis] % self.sides[axis]
+    }
+
+    pub(super) fn above(&self) -> Vec<Vec<Cell>> {
+        let above = |cell| {
+            let axes = self.long_axes().filter(|&x| self.coordinate(cell, x) + 1 < self.sides[x]);
+            axes.map(|axis| cell + self.strides[axis]).collect()
+        };
+        self.cells().map(above).collect()
+    }
+
+    /// For each cell. Their greatest along each axis add up to the corner of the box around some cells.
+    pub(super) fn steps(&self) -> Vec<Steps> {
+        let steps = |cell| {
+            let mut steps = Steps::default();
+            for (step, axis) in steps.iter_mut().zip(self.long_axes()) {
+                *step = (self.coordinate(cell, axis) * self.strides[axis]) as u16;
+            }
+            steps
+        };
+        self.cells().map(steps).collect()
+    }
+
+    /// The box, or the divisors, of all that is at or below `cell`.
+    pub fn up_to(&self, cell: Cell) -> Poset {
+        let coordinates = (0..self.sides.len()).map(|axis| self.coordinate(cell, axis) as u32);
+        Poset(match &self.primes {
+            None => Kind::Box(coordinates.map(|coordinate| coordinate + 1).collect()),
+            Some(primes) => {
+                Kind::Divisors(primes.iter().zip(coordinates).map(|(p, x)| p.pow(x)).product())
+            }
+        })
+    }
+
+    pub(super) fn name(&self, cell: Cell) -> String {
+        match self.up_to(cell).0 {
+            Kind::Box(sides) => sides.iter().join(":"),
+            Kind::Divisors(number) => number.to_string(),
+            _ => unreachable!("a part of a grid is a grid"),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Graphs and orders as their users give them.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::named::{ADDED_POISON, Named};
+use super::{Cell, Poset, PosetError};
+
+/// Names, and pairs of them: the edges of a graph, or elements with one above each. Repeats are harmless.
+#[derive(Clone, Debug, Default)]
+pub struct Pairs {
+    names: Vec<String>,
+    cells: FxHashMap<String, Cell>,
+    /// For each name, the second names of its pairs.
+    seconds: Vec<BTreeSet<Cell>>,
+}
+
+impl Pairs {
+    /// With no names yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a vertex or an element, which need not be in any pair.
+    pub fn add_name(&mut self, name: &str) -> Result<(), PosetError> {
+        self.cell(name).map(drop)
+    }
+
+    /// Adds a pair, and its two names.
+    pub fn add_pair(&mut self, first: &str, second: &str) -> Result<(), PosetError> {
+        let (first, second) = (self.cell(first)?, self.cell(second)?);
+        self.seconds[first].insert(second);
+        Ok(())
+    }
+
+    fn cell(&mut self, name: &str) -> Result<Cell, PosetError> {
+        if let Some(&cell) = self.cells.get(name) {
+            return Ok(cell);
+        }
+        if self.names.len() == Poset::MOST_ELEMENTS {
+            return Err(PosetError::TooManyElements);
+        }
+        self.cells.insert(name.into(), self.names.len());
+        self.names.push(name.into());
+        self.seconds.push(BTreeSet::new());
+        Ok(self.names.len() - 1)
+    }
+
+    pub(super) fn as_order(&self) -> Result<Named, PosetError> {
+        let strictly_above = |(cell, seconds): (Cell, &BTreeSet<Cell>)| {
+            seconds.iter().copied().filter(|&second| second != cell).collect()
+        };
+        let above = self.seconds.iter().enumerate().map(strictly_above).collect();
+        let mut order = Named { names: self.names.clone(), above };
+        let mut is_minimal = vec![true; self.names.len()];
+        order.above.iter().flatten().for_each(|&higher| is_minimal[higher] = false);
+        let minimal = is_minimal.into_iter().positions(|is_minimal| is_minimal).collect_vec();
+        if minimal.len() != 1 {
+            order.names.push(ADDED_POISON.into());
+            order.above.push(minimal);
+        }
+        order.sorted()
+    }
+
+    pub(super) fn as_graph(&self) -> Result<Named, PosetError> {
+        // A colon joins the ends of an edge, so a vertex that has one in its name is quoted.
+        let quoted =
+            |name: &String| if name.contains(':') { format!("\"{name}\"") } else { name.clone() };
+        let vertices = self.names.len();
+        let mut names = self.names.iter().map(quoted).collect_vec();
+        let mut above = vec![Vec::new(); vertices];
+        let pairs = (0..vertices).flat_map(|a| self.seconds[a].iter().map(move |&b| (a, b)));
+        let edges = pairs.filter(|&(a, b)| a <= b || !self.seconds[b].contains(&a));
+        for (a, b) in edges.take(Poset::MOST_ELEMENTS) {
+            if a == b {
+                return Err(PosetError::Loop(names[a].clone()));
+            }
+            above[a].push(names.len());
+            above[b].push(names.len());
+            names.push(format!("{}:{}", names[a], names[b]));
+        }
+        above.resize(names.len(), Vec::new());
+        names.push(ADDED_POISON.into());
+        above.push((0..vertices).collect());
+        Named { names, above }.sorted()
+    }
+}
