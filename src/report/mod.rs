@@ -25,6 +25,7 @@ mod figure;
 mod format;
 mod main_tables;
 mod manifest;
+mod pair_file;
 mod position_file;
 mod records;
 mod results_folder;
@@ -44,6 +45,7 @@ pub use fault::{Fault, PositionFileError};
 #[cfg(feature = "figures")]
 pub use figure::{Figure, Picture, Width};
 pub use main_tables::{MainTables, TablesWritten};
+pub use pair_file::PairFile;
 pub use position_file::PositionFile;
 #[cfg(feature = "cli")]
 pub(crate) use position_file::position_in_line;

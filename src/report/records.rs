@@ -14,7 +14,7 @@ pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// A last line for the CSV reader. If it turns up inside a cell, that cell was never closed.
 const END: &str = "\n\0";
 pub const UNEVEN: &str = "there are more cells than headings, or fewer than above; give each column a \
-    heading, and put quotation marks around a position that is to be one cell";
+    heading, and put quotation marks around a position or a name that is to be one cell";
 const NESTED: &str =
     "each line must be an object of its own, as pandas writes with orient=\"records\"";
 
@@ -32,6 +32,11 @@ pub trait Table {
     fn add(&mut self, header: &Self::Header, cells: &[&str], line: usize) -> Result<(), Fault>;
     /// Whether a first record with one cell too many starts with a row name, as R writes them.
     fn has_row_name(&self, record: &str, delimiter: char) -> bool;
+    /// Whether a record is passed over. Markdown has a rule under its header, and perhaps a fence around
+    /// the table.
+    fn is_blank(&self, cells: &[&str]) -> bool {
+        cells.iter().all(|cell| is_missing(cell) || cell.chars().all(|c| "-:`".contains(c)))
+    }
 }
 
 /// Where some cells come from.
@@ -138,12 +143,10 @@ pub fn read_lines<T: Table>(
             return Err((line, Fault::layout("a quotation mark is not closed")));
         }
         let cells = cells(&record, raw, delimiter);
-        // Markdown has a rule under its header, and perhaps a fence around the table.
-        let is_blank = |cell: &&str| is_missing(cell) || cell.chars().all(|c| "-:`".contains(c));
         if start == 0 && header_in(table, first)?.is_some() {
             headings = cells.iter().map(|&cell| cell.to_owned()).collect();
         }
-        if cells.iter().all(is_blank) || cells == headings {
+        if table.is_blank(&cells) || cells == headings {
             continue;
         }
         let is_longer =
