@@ -84,6 +84,11 @@ pub(super) enum Command {
         #[command(flatten)]
         files: FromFiles,
     },
+    /// Chomp on other orders: boxes of any dimension, divisors, subsets, graphs, or any finite order
+    #[command(
+        after_help = "Example:\n  chomp poset 3x3x5 subsets:5 --with grundy\n  chomp poset divisors:1..100 --where \"winning_moves > 1\""
+    )]
+    Poset(requests::Posets),
     Plot(plot::Args),
     Play(play::Args),
     /// Print the licences of the program and of the font in its figures

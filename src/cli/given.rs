@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 
+use crate::requests::PosetArgument;
+
 /// The flags that take an expression, each after the name that clap knows it by.
 const EXPRESSIONS: [(&str, &str); 4] = [
     ("filter", "--where"),
@@ -26,10 +28,13 @@ impl Given {
             matches = inner;
         }
         let paths = |name| matches.try_get_many::<PathBuf>(name).ok().flatten();
+        let posets = matches.try_get_many::<PosetArgument>("posets").ok().flatten();
+        let of_posets = posets.into_iter().flatten().filter_map(PosetArgument::file);
+        let files = ["from", "file"].into_iter().filter_map(paths).flatten().map(PathBuf::as_path);
         let expression =
             |(name, flag)| Some((flag, matches.try_get_one::<String>(name).ok()??.clone()));
         Self {
-            inputs: ["from", "file"].into_iter().filter_map(paths).flatten().cloned().collect(),
+            inputs: files.chain(of_posets).map(PathBuf::from).collect(),
             expressions: EXPRESSIONS.into_iter().filter_map(expression).collect(),
             counts_by: matches.try_contains_id("by").unwrap_or(false),
         }

@@ -107,6 +107,7 @@ fn run(command: Command, typed: Vec<String>, context: &Context) -> Done {
         Command::Positions(request) => context.print(request, solver),
         Command::Census(request) => context.print(request, solver),
         Command::Verify(request) => context.print(request, solver),
+        Command::Poset(request) => context.print(request, solver),
         Command::Grundy(request) => context.print(request, solver),
         Command::Families { request, files } => context.print(request, &files.solver(solver)?),
         Command::Estimate(request) => {

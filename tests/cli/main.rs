@@ -14,6 +14,7 @@ mod formats;
 mod launch;
 mod paper;
 mod play;
+mod posets;
 mod positions;
 mod published;
 mod questions;
