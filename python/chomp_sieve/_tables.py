@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from . import _core
 from ._calls import BoardLike, FileName, JobOptions, Names, PositionLike, TableOptions, job
 from ._frames import frame
+from ._posets import given
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -265,6 +266,28 @@ def breaks(
 ) -> DataFrame:
     """The fewest and the most breaks that take each bar apart into squares."""
     return frame("breaks", options, boards=boards, where=where)
+
+
+def poset(
+    *posets: object,
+    graph: object = None,
+    with_: Names = (),
+    inside: bool = False,
+    list: bool = False,
+    where: str | None = None,
+    **options: Unpack[TableOptions],
+) -> DataFrame:
+    """Chomp on other orders: "3x3x5", "divisors:1..100", "subsets:6,3", "graph:FILE" or "order:FILE".
+
+    A list of pairs is the order in which the first of each is below the second, and so is a directed
+    NetworkX graph or a Sage poset. An undirected graph is played on its vertices and edges. So is
+    `graph`, which can be a list of pairs too.
+
+    `with_="grundy"` adds the value, `inside` gives a line for each box inside a box, and `list` gives
+    the P-positions instead.
+    """
+    asked = given(posets, graph)
+    return frame("poset", options, posets=asked, with_=with_, inside=inside, list=list, where=where)
 
 
 def tables(

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use chomp_sieve::game::{Board, NotationError, Region, Rows, Staircase};
-use chomp_sieve::requests::Asked;
+use chomp_sieve::poset::{Pairs, Poset, PosetError};
+use chomp_sieve::requests::{Asked, PosetArgument};
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -108,6 +109,21 @@ fn board(value: &Bound<PyAny>) -> PyResult<Board> {
     }
 }
 
+/// A text as the command takes it, or what `_posets.py` makes of a graph or an order.
+fn poset(value: &Bound<PyAny>) -> PyResult<PosetArgument> {
+    if let Ok(text) = value.cast::<PyString>() {
+        return text.to_cow()?.parse().map_err(|x| bad(format!("{}: {x}", shown(value))));
+    }
+    let (kind, names, given): (String, Vec<String>, Vec<(String, String)>) = value.extract()?;
+    let build = || -> Result<Poset, PosetError> {
+        let mut pairs = Pairs::new();
+        names.iter().try_for_each(|name| pairs.add_name(name))?;
+        given.iter().try_for_each(|(first, second)| pairs.add_pair(first, second))?;
+        if kind == "graph" { Poset::graph(&kind, &pairs) } else { Poset::order(&kind, &pairs) }
+    };
+    build().map(PosetArgument::One).map_err(bad)
+}
+
 /// The keywords of one call. A value of `None` is like none at all.
 pub struct Keywords<'py>(pub Bound<'py, PyDict>);
 
@@ -160,6 +176,10 @@ impl<'py> Keywords<'py> {
 
     pub fn boards(&self) -> PyResult<Vec<Board>> {
         self.list("boards")?.iter().map(board).collect()
+    }
+
+    pub fn posets(&self) -> PyResult<Vec<PosetArgument>> {
+        self.list("posets")?.iter().map(poset).collect()
     }
 
     pub fn positions(&self) -> PyResult<Vec<Staircase>> {

@@ -157,6 +157,7 @@ fn object(py: Python, cell: Cell, content: Content) -> PyResult<Bound<PyAny>> {
             PyTuple::new(py, Vec::from_iter(words.split_whitespace()))?.into_bound_py_any(py)
         }
         Cell::Text(text) => text.into_bound_py_any(py),
+        Cell::Names(names) => PyTuple::new(py, names)?.into_bound_py_any(py),
         Cell::Position(numbers) | Cell::Numbers(numbers) => {
             PyTuple::new(py, numbers)?.into_bound_py_any(py)
         }
@@ -197,6 +198,12 @@ impl Shape {
         let mut inputs = keywords.paths("from_")?;
         inputs.extend(keywords.get::<PathBuf>("file")?);
         Ok(Self { columns, sort: keywords.names("sort")?, output: path.zip(Some(style)), inputs })
+    }
+
+    /// With further files that the output must not replace.
+    pub fn sparing(mut self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.inputs.extend(files);
+        self
     }
 
     /// The table that answers `request`.

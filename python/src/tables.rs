@@ -72,6 +72,7 @@ pub fn table<'py>(command: &str, keywords: Bound<'py, PyDict>) -> PyResult<Bound
         "sticks" => given.answer(given.sticks(filter)?),
         "strategy" => given.answer(given.strategy()?),
         "query" => given.query(),
+        "poset" => given.poset(filter),
         _ => Err(bad(format!("there is no command {command}"))),
     };
     table?.into_python(py)
@@ -176,6 +177,19 @@ impl Keywords<'_> {
             _ => return Err(bad("name a board or a position, and not both")),
         };
         Ok(if self.flag("all_openings")? { strategy.with_all_openings() } else { strategy })
+    }
+
+    fn poset(&self, filter: Where) -> PyResult<Table> {
+        let request = requests::Posets {
+            posets: self.posets()?,
+            with: self.names("with_")?,
+            inside: self.flag("inside")?,
+            list: self.flag("list")?,
+            filter,
+        };
+        let files = request.posets.iter().filter_map(|poset| poset.file().map(PathBuf::from));
+        let shape = Shape::of(self)?.sparing(files);
+        run(self, |solver| shape.gather(request, solver))
     }
 
     fn query(&self) -> PyResult<Table> {

@@ -1,0 +1,66 @@
+"""Python's graphs and orders, known by their methods, so that NetworkX and Sage need not be there."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from ._batches import is_frame
+
+# Whether it is a graph or an order, its names, and its pairs.
+Structure = tuple[str, list[str], list[tuple[str, str]]]
+
+
+def given(posets: Iterable[object], graph: object) -> list[str | Structure]:
+    each: list[str | Structure] = []
+    for poset in posets:
+        if isinstance(poset, str):
+            each.append(poset)
+        elif isinstance(poset, list | tuple) and poset and all(isinstance(x, str) for x in poset):
+            each.extend(poset)
+        else:
+            each.append(structure(poset, "order"))
+    if graph is not None:
+        each.append(structure(graph, "graph"))
+    if not each:
+        raise ValueError('name an order, such as "3x3x5" or [("a", "b"), ("a", "c")]')
+    return each
+
+
+def structure(value: Any, kind: str) -> Structure:
+    """`kind` is what it is taken for, unless it is an undirected graph."""
+    if hasattr(value, "cover_relations"):
+        return named(kind, value, value.cover_relations())
+    if hasattr(value, "is_directed"):
+        # Sage gives each edge with its label.
+        edges = (tuple(edge)[:2] for edge in value.edges())
+        return named(kind if value.is_directed() else "graph", value, edges)
+    if is_frame(value):
+        return named(kind, (), value.itertuples(index=False, name=None))
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise ValueError(f"{value!r:.60} is no list of pairs, graph or poset")
+    return named(kind, (), value)
+
+
+def named(kind: str, elements: Iterable[Hashable], pairs: Iterable[Any]) -> Structure:
+    names: dict[Hashable, str] = {}
+
+    def name(element: Any) -> str:
+        if element is None or not isinstance(element, Hashable) or str(element) in ("nan", "<NA>"):
+            raise ValueError(f"{element!r:.60} cannot be an element; give one that is in no pair as (x,)")
+        return names.setdefault(element, str(element))
+
+    for element in elements:
+        name(element)
+    written: list[tuple[str, str]] = []
+    for pair in pairs:
+        is_unfit = isinstance(pair, str | bytes) or not isinstance(pair, Iterable)
+        has_no_first = kind == "order" and isinstance(pair, set | frozenset)
+        ends = [] if is_unfit or has_no_first else [name(end) for end in pair]
+        if len(ends) == 2:
+            written.append((ends[0], ends[1]))
+        elif len(ends) != 1:
+            raise ValueError(f'{pair!r:.60} is no pair such as ("a", "b"); a box is a text, such as "3x3x5"')
+    if len(set(names.values())) < len(names):
+        raise ValueError("two different elements print alike, as 1 and '1' do; rename one")
+    return kind, list(names.values()), written

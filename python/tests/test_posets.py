@@ -1,0 +1,72 @@
+import chomp_sieve as chomp
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+SQUARE = [(1, 2), (1, 3), (2, 6), (3, 6)]
+
+
+class SagePoset:
+    """What `poset` uses of Sage's FinitePoset."""
+
+    def __iter__(self):
+        return iter([1, 2, 3, 6])
+
+    def cover_relations(self):
+        return [list(pair) for pair in SQUARE]
+
+
+def facts(*posets, **keywords):
+    return chomp.poset(*posets, with_="grundy", **keywords).drop(columns="poset").to_numpy().tolist()
+
+
+def test_texts_are_as_for_the_command():
+    table = chomp.poset(["2x3x5", "divisors:5..6"], with_="grundy")
+    assert table.poset.tolist() == ["2x3x5", "divisors:5", "divisors:6"]
+    assert table.moves.tolist() == [("2:1:3", "2:2:1"), ("5",), ("6",)]
+    assert table.grundy.tolist() == [18, 1, 2]
+    assert len(chomp.poset("2x3x5", inside=True)) == 30
+    assert chomp.poset("2x2", list=True).position.tolist() == [("1:1",), ("1:2", "2:1")]
+
+
+@pytest.mark.parametrize(
+    "order", [SQUARE, np.array(SQUARE), pd.DataFrame(SQUARE), nx.DiGraph(SQUARE), SagePoset()]
+)
+def test_an_order_in_any_form(order):
+    assert facts(order) == facts("divisors:6")
+
+
+def test_a_graph_keeps_its_lone_vertices_and_its_names():
+    graph = nx.grid_2d_graph(2, 3)
+    graph.add_node("far away")
+    (line,) = facts(graph)
+    assert (line[0], line[-1]) == (15, 3)
+    assert facts(graph=[*graph.edges, ("far away",)]) == [line]
+    assert chomp.poset(graph=[("far away",)]).moves[0] == ("far away",)
+
+
+@pytest.mark.parametrize(
+    ("order", "words"),
+    [
+        ([(1, 2), (2, 1)], "cycle 1 < 2 < 1"),
+        ([(1, "1")], "print alike"),
+        ((3, 3, 5), "a box is a text"),
+        ([{1, 2}], "no pair"),
+        ([(1, float("nan"))], "cannot be an element"),
+        ({1: [2]}, "no list of pairs"),
+        ("12", "name an order"),
+    ],
+)
+def test_what_is_no_order(order, words):
+    with pytest.raises(ValueError, match=words):
+        chomp.poset(order)
+
+
+def test_a_file_is_not_replaced_by_its_own_table(tmp_path):
+    path = tmp_path / "graph.csv"
+    path.write_text("a,b\n")
+    with pytest.raises(ValueError, match="also the input"):
+        chomp.poset(f"graph:{path}", output=path)
+    with pytest.raises(MemoryError):
+        chomp.poset("6x6x6", memory="1GB")
