@@ -1,8 +1,8 @@
 //! Benchmarks of the library. Each checks its answer, so a faster wrong one cannot pass.
 
-use chomp_sieve::Solver;
 use chomp_sieve::game::{Bite, Board, Outcome, Staircase};
 use chomp_sieve::sticks::{SolvedSticks, Sticks};
+use chomp_sieve::{Solver, tables};
 use divan::Bencher;
 
 const OPENINGS: [(&str, &str); 7] = [
@@ -43,6 +43,18 @@ fn grundy_3x200() {
 fn sticks() {
     let sticks = Sticks::new(&[12; 4]).unwrap();
     assert_eq!(SolvedSticks::reachable_from(&sticks).unwrap().outcome(&sticks), Some(Outcome::P));
+}
+
+const POSETS: [(&str, &str); 2] =
+    [("3x3x24", "1:3:22 2:2:11 3:1:22"), ("4x4x4", "3:4:4 4:3:4 4:4:3")];
+
+#[divan::bench(args = POSETS, sample_count = 3)]
+fn poset((poset, expected): (&str, &str)) {
+    let check = |line: tables::SolvedPoset| {
+        assert_eq!(line.moves.join(" "), expected);
+        Ok(())
+    };
+    tables::poset(&Solver::new(), &[poset.parse().unwrap()], <_>::default(), check).unwrap();
 }
 
 fn main() {

@@ -134,6 +134,15 @@ class Benchmark:
         for board in ["14x14", "16x16", "10x30", "6x150", "4x1000", "3x20000"]:
             self.compare(self.of(f"openings {board} --threads 1") | self.against_baseline(board))
 
+    def posets(self) -> None:
+        for threads in [1, 2]:
+            os.environ["OMP_NUM_THREADS"] = str(threads)
+            self.compare(self.of(f"poset 3x3x24 --threads {threads}") | self.against_baseline("3x3x24"))
+        self.compare(self.of("poset 5x5x5", "poset subsets:6", "poset divisors:1..10000"))
+
+    def large_posets(self) -> None:
+        self.compare(self.of("poset 3x3x40", "poset subsets:7,3"), 1)
+
     def on_ranks(self, ranks, text, wrapper=()):
         mpirun = [*shlex.split(self.options.mpirun), "-np", str(ranks), "--bind-to", "none"]
         return [*mpirun, *wrapper, self.options.chomp, *shlex.split(text), "--threads", "1"]
@@ -161,7 +170,7 @@ class Benchmark:
 
 def main():
     groups = ["speed", "tables", "tiles", "three_rows", "threads", "store_costs", "claims", "estimates"]
-    groups += ["engines", "regions", "large", "others"]
+    groups += ["engines", "regions", "large", "others", "posets", "large_posets"]
     with_mpi = ["cluster", "cluster_memory", "cluster_traffic"]
     parser = argparse.ArgumentParser(description=__doc__)
     choices = f"{', '.join(groups)} (the default) and, built with MPI, {', '.join(with_mpi)}"
