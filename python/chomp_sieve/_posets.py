@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any, Protocol, runtime_checkable
 
 from ._batches import is_frame
 
@@ -27,25 +27,38 @@ def given(posets: Iterable[object], graph: object) -> list[str | Structure]:
     return each
 
 
-def structure(value: Any, kind: str) -> Structure:
+@runtime_checkable
+class SagePoset(Protocol):
+    def __iter__(self) -> Iterator[object]: ...
+    def cover_relations(self) -> Iterable[object]: ...
+
+
+@runtime_checkable
+class Graph(Protocol):
+    def __iter__(self) -> Iterator[object]: ...
+    def is_directed(self) -> bool: ...
+    def edges(self) -> Iterable[Iterable[object]]: ...
+
+
+def structure(value: object, kind: str) -> Structure:
     """`kind` is what it is taken for, unless it is an undirected graph."""
-    if hasattr(value, "cover_relations"):
+    if isinstance(value, SagePoset):
         return named(kind, value, value.cover_relations())
-    if hasattr(value, "is_directed"):
+    if isinstance(value, Graph):
         # Sage gives each edge with its label.
         edges = (tuple(edge)[:2] for edge in value.edges())
         return named(kind if value.is_directed() else "graph", value, edges)
     if is_frame(value):
         return named(kind, (), value.itertuples(index=False, name=None))
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        raise ValueError(f"{value!r:.60} is no list of pairs, graph or poset")
-    return named(kind, (), value)
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        return named(kind, (), value)
+    raise ValueError(f"{value!r:.60} is no list of pairs, graph or poset")
 
 
-def named(kind: str, elements: Iterable[Hashable], pairs: Iterable[Any]) -> Structure:
+def named(kind: str, elements: Iterable[object], pairs: Iterable[Any]) -> Structure:
     names: dict[Hashable, str] = {}
 
-    def name(element: Any) -> str:
+    def name(element: object) -> str:
         if element is None or not isinstance(element, Hashable) or str(element) in ("nan", "<NA>"):
             raise ValueError(f"{element!r:.60} cannot be an element; give one that is in no pair as (x,)")
         return names.setdefault(element, str(element))
