@@ -35,8 +35,8 @@ def by_cells(name: str, *values: str) -> tuple[Counter[tuple[int, ...]], range]:
 
 def two_steps(rows: int, long_rows: int) -> list[tuple[int, int]]:
     """By p, the P-positions with `long_rows` rows of length p, and the rest of `rows` of length r < p."""
-    openings = read("openings_24x24.csv", "rows", "cols", "move_row", "move_col")
-    openings += read("openings_1e13.csv", "rows", "cols", "move_row", "move_col")
+    wide = read("openings.csv", "rows", "cols", "move_row", "move_col")
+    openings = wide + [(n, m, col, row) for m, n, row, col in wide]
     return sorted({(p, col - 1) for m, p, row, col in openings if (m, row) == (rows, long_rows + 1)})
 
 

@@ -77,16 +77,13 @@ class Maker:
         ]:
             shutil.copy(self.run(name, *command.split(), "-o", name), self.data)
 
-    def square(self):
-        solve_boards.solve("24x24", self.chomp, self.work, self.data)
-
     def range(self):
         for name in solve_boards.RUNS:
             solve_boards.solve(name, self.chomp, self.work, self.data)
 
 
 def main():
-    groups = ["sticks", "catalogue", "three_row", "three_row_counts", "families", "grundy", "cells", "square", "range"]
+    groups = ["sticks", "catalogue", "three_row", "three_row_counts", "families", "grundy", "cells", "range"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; default all")
     parser.add_argument("--chomp", type=Path, default=ROOT / "target/release/chomp")

@@ -10,10 +10,11 @@ data=$(realpath "$(dirname "$0")/../data")
 mkdir -p "$2" && cd "$2"
 chomp() { "$program" --quiet "$@"; }
 table() { chomp "${@:3}" --format tabular --label "tab:$1" --caption "$2" -o "$1.tex"; }
-known=(--from "$data/openings_23x23.csv" --from "$data/openings_1e12.csv")
+known=(--from "$data/openings.csv")
 
-table several 'The bars with several openings' \
-  rectangles --from "$data/multiple_openings.csv" --with moves --columns rows,cols,moves
+# This one grows with the search, so it is a longtable, which breaks across pages.
+chomp rectangles "${known[@]}" --where 'winning_moves > 1' --with moves --columns rows,cols,moves \
+  --label tab:several --caption 'The bars with several openings' -o several.tex
 table grid 'The openings up to 14×14' openings 14x14 --grid "${known[@]}"
 table counts 'Text stays text: 100% of $1 & #2, a_b^c ~ \end{x} < α ≈ 10¹²' \
   rectangles 6x13 8x10 --with moves --where 'winning_moves > 1'
@@ -38,19 +39,19 @@ for columns in onecolumn twocolumn; do
 \usepackage{array,booktabs,graphicx,longtable}
 \usepackage{hyperref}
 \begin{document}
-\input{several}\input{grid}\input{counts}\input{claims}\input{families}
+\input{grid}\input{counts}\input{claims}\input{families}
 \begin{table}\centering\input{bare}\caption{A tabular in the author's own float}\end{table}
 Tables \ref{tab:several} and \ref{tab:grid} have the openings.\clearpage
 LATEX
     for figure in figure?.pdf; do
       printf '\\begin{figure}[htp]\\centering\\includegraphics{%s}\\caption{A figure}\\end{figure}\n' "$figure"
     done
-    printf '%s\n' '\onecolumn\input{plain}\input{plain}\clearpage\input{long}' '\end{document}'
+    printf '%s\n' '\onecolumn\input{several}\input{plain}\input{plain}\clearpage\input{long}' '\end{document}'
   } >"$columns.tex"
   for _ in 1 2; do
     pdflatex -interaction=nonstopmode -halt-on-error "$columns.tex" >/dev/null || { tail -n 30 "$columns.log"; exit 1; }
   done
   if grep -E 'Overfull|Float too large|undefined|Missing character|pdfTeX warning' "$columns.log"; then exit 1; fi
-  # Six floats come before it, and two longtables that have no caption.
+  # Five floats and a longtable come before it, and two longtables that have no caption.
   grep -qF '\newlabel{tab:long}{{7}' "$columns.aux" || { echo "$columns: a table has the wrong number"; exit 1; }
 done

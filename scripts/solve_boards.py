@@ -2,7 +2,7 @@
 """Solves the boards behind the tables of bars in data/, and merges each result into them.
 
 A run that disagrees with an earlier one, or with any table, stops the script and changes nothing.
-With no RUN it does those that data/manifests does not record yet. Most take an hour or two.
+With no RUN it does those that data/manifests does not record yet. Most take up to an hour on two cores.
 """
 
 import argparse
@@ -11,30 +11,36 @@ import json
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Iterable
-from math import comb
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-# For each number of rows, the widest bar with at most 10^13 positions.
-WIDEST = {4: 3933, 5: 1034, 6: 435, 7: 239, 8: 154, 9: 110, 10: 84, 11: 68, 12: 57}
+# Bars of up to three rows are in the tables only as far as the largest square goes.
+SQUARE = 24
 LIMITS = "--memory 21GB --scratch scratch"
+BY_TILES = "--tune way=tiles --memory 20GB --scratch scratch"
 # A run is named after its board. Its flags choose the way in which that is solved.
 RUNS = {
     "4x3933": "--tune way=shadows,depth=2 --verify",
-    "5x1034": "--tune way=shadows,depth=3",
     "5x1034_again": "--tune way=shadows,depth=2 --verify",
     "6x435": f"--tune way=shadows,depth=3 --verify {LIMITS}",
-    "7x239": f"--tune columns=5 --verify {LIMITS}",
     **{
-        f"{rows}x{WIDEST[rows]}{ending}": f"{flags} {LIMITS}"
-        for rows in range(8, 13)
-        for ending, flags in [("", "--tune columns=5 --verify"), ("_again", "--tune columns=0")]
+        board: f"--tune columns=5 --verify {LIMITS}"
+        for board in ["7x239", "8x154", "9x110", "10x84", "11x68", "12x57"]
     },
+    **{f"{board}_again": f"--tune columns=0 {LIMITS}" for board in ["11x68", "12x57"]},
     **{f"{x}_verified": "--verify" for x in ["13x40", "14x36", "15x32", "16x30", "17x27", "18x25", "19x24"]},
     "24x24": "--memory 20GB --scratch scratch",
     "24x24_again": f"--tune symmetry=no,columns=3 --verify {LIMITS}",
+    "11x64_tiles": "--tune way=tiles --digest --memory 20GB --scratch scratch",
+    "11x64_lists": "--tune way=lists --digest",
+    **{f"{x}_tiles": BY_TILES for x in ["8x154", "9x110", "10x84", "12x46", "13x40", "14x36", "20x20"]},
+    # The widest bars with at most 10^13 positions, on 13 rows and more.
+    **{
+        board: f"--tune way=lists --verify {LIMITS}"
+        for board in ["13x49", "14x43", "15x39", "16x35", "17x33", "18x30", "19x28", "20x27", "21x25"]
+    },
 }
 HEADERS = {
     "openings": "rows,cols,move_row,move_col,bite_rows,bite_cols,winning_moves",
@@ -52,13 +58,16 @@ class Result(NamedTuple):
     rectangles: list[Line]
 
 
-def read(folder: Path, ending: str) -> dict[Bar, Result]:
+def read(folder: Path) -> dict[Bar, Result]:
+    """The bars that belong in the tables."""
     results: dict[Bar, Result] = {}
     for table in HEADERS:
-        with open(folder / f"{table}{ending}.csv", newline="") as file:
+        with open(folder / f"{table}.csv", newline="") as file:
             for cells in list(csv.reader(file))[1:]:
                 line = tuple(map(int, cells))
-                getattr(results.setdefault((line[0], line[1]), Result([], [])), table).append(line)
+                rows, cols = line[:2]
+                if rows <= cols and (rows >= 4 or cols <= SQUARE):
+                    getattr(results.setdefault((rows, cols), Result([], [])), table).append(line)
     return results
 
 
@@ -68,35 +77,18 @@ def write(path: Path, table: str, results: Iterable[Result]) -> None:
         csv.writer(file, lineterminator="\n").writerows([HEADERS[table].split(","), *lines])
 
 
-def ranges(known: dict[Bar, Result]) -> dict[str, Callable[[int, int], bool]]:
-    """For each pair of files, whether a bar belongs in it."""
-    solved = {rows: cols for rows, cols in WIDEST.items() if (rows, cols) in known}
-    return {
-        "_23x23": lambda rows, cols: max(rows, cols) <= 23,
-        "_24x24": lambda rows, cols: max(rows, cols) <= 24,
-        "_1e12": lambda rows, cols: 4 <= rows <= cols and comb(rows + cols, rows) <= 10**12,
-        "_1e13": lambda rows, cols: rows <= cols <= solved.get(rows, 0),
-    }
-
-
 def merge(made: Path, data: Path) -> None:
-    known = read(made, "")
-    for ending in ranges(known):
-        if (data / f"rectangles{ending}.csv").exists():
-            for bar, result in read(data, ending).items():
-                if known.setdefault(bar, result) != result:
-                    raise SystemExit(f"{made.name} and the tables *{ending}.csv disagree on {bar}")
-    for ending, belongs in ranges(known).items():
-        for table in HEADERS:
-            write(data / f"{table}{ending}.csv", table, (x for bar, x in known.items() if belongs(*bar)))
-    several = (x for (rows, cols), x in known.items() if rows <= cols and len(x.openings) > 1)
-    write(data / "multiple_openings.csv", "openings", several)
+    known = read(data)
+    for bar, result in read(made).items():
+        if known.setdefault(bar, result) != result:
+            raise SystemExit(f"{made.name} and the tables disagree on {bar}")
+    for table in HEADERS:
+        write(data / f"{table}.csv", table, known.values())
 
 
-def hashes(manifest: Path) -> dict[str, object]:
-    """All but that of the openings, whose columns differ between releases. `merge` compares those."""
-    files = json.loads(manifest.read_text())["files"]
-    return {name: record for name, record in files.items() if name != "openings.csv"}
+def digest(manifest: Path) -> str | None:
+    found: str | None = json.loads(manifest.read_text())["boards"][0].get("digest")
+    return found
 
 
 def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
@@ -108,9 +100,9 @@ def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
         arguments = ["tables", board, *RUNS.get(name, "--verify").split(), "--out", name]
         print("chomp", *arguments, flush=True)
         subprocess.run([str(chomp.resolve()), *arguments], cwd=work, check=True)
-    for earlier in [*manifests.glob(f"{board}.json"), *manifests.glob(f"{board}_*.json")]:
-        if hashes(earlier) != hashes(made / "manifest.json"):
-            raise SystemExit(f"{name} wrote other files than {earlier} records")
+    earlier = [*manifests.glob(f"{board}.json"), *manifests.glob(f"{board}_*.json")]
+    if len({digest(manifest) for manifest in [*earlier, made / "manifest.json"]} - {None}) > 1:
+        raise SystemExit(f"{name} has another digest than an earlier run")
     merge(made, data)
     if not (manifests / f"{name}.json").exists():
         shutil.copy(made / "manifest.json", manifests / f"{name}.json")

@@ -10,9 +10,6 @@ from . import _core
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-# Each of these is published in several files, for different ranges of bars.
-RANGES = ("1e12", "1e13", "24x24")
-MERGED = ("openings", "rectangles")
 # Lists of numbers, which must not pass for one number where they have only one.
 LISTS = ("lower", "pattern", "moves", "counterexample")
 
@@ -20,27 +17,16 @@ LISTS = ("lower", "pattern", "moves", "counterexample")
 def data(name: str) -> DataFrame:
     """A table of the project's folder data/, such as "openings" or "four_row_families".
 
-    Nothing is solved. The cells are those of the file, so a list of moves is text. "openings" and
-    "rectangles" have every published bar but the long ones of three rows.
+    Nothing is solved. The cells are those of the file, so a list of moves is text.
     """
     import pandas as pd
 
-    names = [*MERGED, *_core.published_names()]
+    names = _core.published_names()
     wanted = str(name).strip().lower().replace("-", "_").removeprefix("data/").removesuffix(".csv")
     if wanted not in names:
         raise ValueError(f"there is no published table {name!r}; the choices are {', '.join(names)}")
-    if wanted in MERGED:
-        table = pd.concat([read(f"{wanted}_{bars}") for bars in RANGES]).drop_duplicates()
-        table = table.sort_values(list(table.columns), ignore_index=True)
-    else:
-        table = read(wanted)
+    table = pd.read_csv(io.BytesIO(_core.published(wanted)), dtype=dict.fromkeys(LISTS, str))
+    with_gaps = [x for x in table.select_dtypes("float") if (table[x].dropna() % 1 == 0).all()]
+    table = table.astype(dict.fromkeys(with_gaps, "Int64"))
     table.attrs["notes"] = [f"looked up in the published table {wanted}, and not solved"]
     return table
-
-
-def read(name: str) -> DataFrame:
-    import pandas as pd
-
-    table = pd.read_csv(io.BytesIO(_core.published(name)), dtype=dict.fromkeys(LISTS, str))
-    with_gaps = [x for x in table.select_dtypes("float") if (table[x].dropna() % 1 == 0).all()]
-    return table.astype(dict.fromkeys(with_gaps, "Int64"))

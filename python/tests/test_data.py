@@ -26,7 +26,7 @@ def test_published_tables_answer_questions():
     assert chomp.check(from_=families, over="families", claim="period <= 27648").verdict[0] == "holds"
     solved = chomp.families("3x4")
     pd.testing.assert_frame_equal(chomp.families(from_=solved), solved)
-    with pytest.raises(ValueError, match="the choices are openings"):
+    with pytest.raises(ValueError, match="the choices are .*openings"):
         chomp.data("opening")
 
 

@@ -1,8 +1,9 @@
-import chomp_sieve as chomp
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+
+import chomp_sieve as chomp
 
 SQUARE = [(1, 2), (1, 3), (2, 6), (3, 6)]
 

@@ -32,7 +32,7 @@ def test_solve_boards_keeps_tables_that_agree_and_stops_at_one_that_does_not():
     assert done.returncode == 0 and (data / "manifests/8x10.json").exists(), done.stderr
     assert filecmp.cmpfiles(data, ROOT / "data", tables, shallow=False)[0] == tables
 
-    table = data / "rectangles_23x23.csv"
+    table = data / "rectangles.csv"
     table.write_text(table.read_text().replace("\n6,13,27132,895,2\n", "\n6,13,27132,894,2\n"))
     done = script("solve_boards.py", "6x13", *flags)
     assert done.returncode == 1 and "disagree on (6, 13)" in done.stderr

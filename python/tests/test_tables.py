@@ -14,13 +14,13 @@ import pytest
 import chomp_sieve as chomp
 
 DATA = Path(__file__).parents[2] / "data"
-SEVERAL = DATA / "multiple_openings.csv"
+OPENINGS = DATA / "openings.csv"
 CLAIM = {"over": "rectangles", "claim": "winning_moves < 2"}
 
 CALLS = [
     ("openings", ["6x13", "8x10"], {"where": "winning_moves > 1", "sort": "-cols"}),
     ("openings", ["3x5", "4x2"], {"grid": True}),
-    ("openings", [], {"from_": SEVERAL, "columns": "cols,move_col"}),
+    ("openings", [], {"from_": OPENINGS, "columns": "cols,move_col"}),
     ("rectangles", ["6x13"], {"with_": "moves,grundy,remoteness"}),
     ("grundy", ["5x6"], {"threads": 1}),
     ("positions", ["4x6"], {"outcome": "all", "with_": "moves,durfee"}),
@@ -116,7 +116,7 @@ def test_a_saved_frame_is_read_back():
 def test_notes_and_warnings_reach_the_caller():
     assert "smallest counterexample is 6x13" in chomp.check("8x13", **CLAIM).attrs["notes"][0]
     with pytest.warns(UserWarning, match="left empty") as caught:
-        assert chomp.rectangles(from_=[SEVERAL]).p_positions.isna().all()
+        assert chomp.rectangles(from_=[OPENINGS]).p_positions.isna().all()
     assert caught[0].filename == __file__
 
 

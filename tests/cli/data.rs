@@ -1,12 +1,27 @@
 //! The tables in `data/`: a cheap corner of each is recomputed, and the rest must fit together.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 use num_integer::binomial;
 
 use crate::run::{Folder, board_names, data, files_under, is_inside, lines, numbers, out, project};
+
+/// Whether a bar that was solved belongs in `openings.csv` and `rectangles.csv`.
+fn is_listed([rows, cols]: [u64; 2]) -> bool {
+    rows <= cols && (rows >= 4 || cols <= 24)
+}
+
+/// Each run of `tables`, with its board.
+fn manifests() -> Vec<([u64; 2], serde_json::Value)> {
+    let files = files_under(&project("data/manifests")).into_values();
+    let manifests = files.map(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).unwrap());
+    let with_board = |manifest: serde_json::Value| {
+        let sides = manifest["boards"][0]["board"].as_str()?.split('x');
+        Some((sides.map(|side| side.parse().unwrap()).collect_array()?, manifest))
+    };
+    manifests.filter_map(with_board).collect()
+}
 
 /// `file` must have what `command` prints for `boards`, on the bars of which `is_listed` holds.
 #[track_caller]
@@ -26,15 +41,9 @@ fn corner(file: &str, command: &str, boards: &[[u64; 2]], is_listed: impl Fn([u6
 fn the_corners_of_the_tables_of_bars_are_what_the_solver_finds() {
     let boards = [[4, 300], [5, 100], [6, 60], [8, 30], [11, 20], [15, 15]];
     for table in ["openings", "rectangles"] {
-        corner(&format!("{table}_23x23.csv"), table, &[[15, 15], [23, 8], [8, 23]], |_| true);
-        corner(&format!("{table}_1e12.csv"), table, &boards, |[r, c]| 4 <= r && r <= c);
+        corner(&format!("{table}.csv"), table, &boards, is_listed);
     }
-    corner("openings_1e13.csv", "openings", &boards[..3], |[r, c]| 4 <= r && r <= c);
     corner("three_row_rectangles.csv", "rectangles", &[[3, 1000]], |[rows, _]| rows == 3);
-    let counts = numbers::<5>(&out("rectangles 11x20 15x15"));
-    let has_several = |bar: [u64; 2]| counts.iter().any(|x| x[..2] == bar && x[4] > 1);
-    let is_listed = |bar: [u64; 2]| bar[0] <= bar[1] && has_several(bar);
-    corner("multiple_openings.csv", "openings", &[[11, 20], [15, 15]], is_listed);
     corner("grundy_18x18.csv", "grundy", &[[11, 11], [18, 6], [6, 18]], |_| true);
     corner("three_row_openings.csv", "openings", &[[3, 4000]], |[rows, _]| rows == 3);
 }
@@ -60,95 +69,63 @@ fn the_other_tables_begin_as_the_solver_s_do() {
 }
 
 #[test]
-fn every_bar_in_range_is_there_with_as_many_openings_as_it_counts() {
-    let positions = |[rows, cols]: [u64; 2]| binomial(rows + cols, rows);
-    let square = |side| iproduct!(1..=side, 1..=side).map(<[u64; 2]>::from).collect_vec();
-    let from_square = |rows| (rows..).map(move |cols| [rows, cols]);
-    let in_range = |rows: Range<u64>, power| {
-        let of_rows =
-            |rows| from_square(rows).take_while(|&bar| positions(bar) <= 10u64.pow(power));
-        rows.flat_map(of_rows).collect_vec()
-    };
-    let mut several = BTreeSet::<[u64; 6]>::new();
-    for (range, bars) in [
-        ("23x23", square(23)),
-        ("24x24", square(24)),
-        ("1e12", in_range(4..24, 12)),
-        ("1e13", in_range(4..13, 13)),
-    ] {
-        let rectangles = numbers::<5>(&data(&format!("rectangles_{range}.csv")));
-        let openings = numbers::<6>(&data(&format!("openings_{range}.csv")));
-        let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
-        for (line, bar) in rectangles.into_iter().zip_eq(bars) {
-            let count = counts.get(&bar).map_or(0, |&count| count as u64);
-            assert_eq!(
-                [line[0], line[1], line[2], line[4]],
-                [bar[0], bar[1], positions(bar), count]
-            );
-            assert_eq!(count == 0, bar == [1, 1]);
-        }
-        several.extend(openings.iter().filter(|x| x[0] <= x[1] && counts[&x[..2]] > 1));
+fn the_tables_have_the_bars_of_the_runs_with_as_many_openings_as_they_count() {
+    let boards = manifests().into_iter().map(|x| x.0).collect_vec();
+    let bars = iproduct!(1..=24, 1..4000).map(<[u64; 2]>::from).filter(|&bar| is_listed(bar));
+    let (bars, beyond): (Vec<_>, Vec<_>) = bars.partition(|bar| is_inside(bar, &boards));
+    let openings = numbers::<7>(&data("openings.csv"));
+    let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
+    for (line, bar) in numbers::<5>(&data("rectangles.csv")).into_iter().zip_eq(bars) {
+        let count = counts.get(&bar).map_or(0, |&count| count as u64);
+        let positions = binomial(bar[0] + bar[1], bar[0]);
+        assert_eq!([line[0], line[1], line[2], line[4]], [bar[0], bar[1], positions, count]);
+        assert_eq!(count == 0, bar == [1, 1]);
     }
-    assert_eq!(numbers::<6>(&data("multiple_openings.csv")), Vec::from_iter(several));
-    assert_eq!(numbers::<2>(&data("grundy_18x18.csv")), square(18));
+    // The README's headline.
+    for &[rows, cols] in beyond.iter().unique_by(|bar| bar[0]) {
+        assert!(binomial(rows + cols, rows) > 10u64.pow(if rows <= 12 { 13 } else { 12 }));
+    }
+    let most = openings.iter().filter(|x| x[6] > 2).map(|x| [x[0], x[1], x[6]]).dedup();
+    assert_eq!(most.collect_vec(), [[10, 42, 3], [11, 64, 3]]);
 }
 
 /// The sieve knows nothing of this symmetry: it finds the two halves in different blocks.
 #[test]
-fn the_square_tables_are_symmetric() {
-    fn is_symmetric<const N: usize>(file: &str, pairs: usize) -> bool {
-        let table = BTreeSet::from_iter(numbers::<N>(&data(file)));
-        table.iter().all(|line| {
-            table.contains(&std::array::from_fn(|at| line[at ^ usize::from(at < 2 * pairs)]))
-        })
-    }
-    assert!(is_symmetric::<6>("openings_23x23.csv", 3));
-    assert!(is_symmetric::<5>("rectangles_23x23.csv", 1));
-    assert!(is_symmetric::<3>("grundy_18x18.csv", 1));
+fn the_grundy_values_are_symmetric() {
+    let table = BTreeSet::from_iter(numbers::<3>(&data("grundy_18x18.csv")));
+    assert!(table.iter().all(|&[rows, cols, value]| table.contains(&[cols, rows, value])));
+    assert_eq!(table.len(), 18 * 18);
+}
+
+/// The hash of what a run on `board` wrote, if it wrote the first `columns` of `lines`.
+fn hash(header: &str, lines: &BTreeSet<Vec<u64>>, board: [u64; 2], columns: usize) -> String {
+    let header = header.split(',').take(columns).join(",");
+    let inside = lines.iter().filter(|line| is_inside(line, &[board]));
+    let text = [header].into_iter().chain(inside.map(|line| line[..columns].iter().join(",")));
+    blake3::hash(text.map(|line| line + "\n").join("").as_bytes()).to_hex().to_string()
 }
 
 #[test]
-fn the_manifests_show_each_board_solved_in_two_ways_with_one_result() {
-    let read = |name: &str| -> serde_json::Value {
-        data(&format!("manifests/{name}.json")).parse().unwrap()
-    };
-    let files = files_under(&project("data/manifests")).into_keys().collect_vec();
-    let later = files.iter().filter_map(|x| x.file_stem()?.to_str()?.split_once('_')).collect_vec();
-    assert_eq!(later.iter().counts_by(|x| x.1), [("again", 24), ("verified", 7)].into());
-    for (board, run) in later {
-        let [first, second] = [read(board), read(&format!("{board}_{run}"))];
-        let differs = |key| first["boards"][0][key] != second["boards"][0][key];
-        assert!(first["files"] == second["files"], "{board}");
-        match run {
-            "again" => assert!(differs("way") || differs("least_head_lengths"), "{board}"),
-            _ => assert!(!second["boards"][0]["verified"].is_null(), "{board}"),
+fn every_run_wrote_what_the_tables_have() {
+    let manifests = manifests();
+    for (table, pairs) in [("openings", 3), ("rectangles", 1)] {
+        let (stored, thin) = (data(&format!("{table}.csv")), out(&format!("{table} 3x3933")));
+        let mut all = BTreeSet::new();
+        for line in [lines(&stored), lines(&thin)].concat() {
+            let cell = |at: usize| line[at].parse::<u64>().unwrap();
+            all.insert((0..line.len()).map(cell).collect_vec());
+            all.insert((0..line.len()).map(|at| cell(at ^ usize::from(at < 2 * pairs))).collect());
+        }
+        for (board, manifest) in &manifests {
+            // Runs of the first releases wrote their openings without the last column.
+            let is_older = manifest.get("commit").is_none() && table == "openings";
+            let columns = all.first().unwrap().len() - usize::from(is_older);
+            let expected = hash(stored.lines().next().unwrap(), &all, *board, columns);
+            assert_eq!(manifest["files"][format!("{table}.csv")]["blake3"], expected, "{board:?}");
         }
     }
-    for (manifest, made, kept) in [
-        ("23x23", "openings.csv", "openings_23x23.csv"),
-        ("23x23", "rectangles.csv", "rectangles_23x23.csv"),
-        ("24x24", "openings.csv", "openings_24x24.csv"),
-        ("24x24", "rectangles.csv", "rectangles_24x24.csv"),
-        ("sticks", "sticks.csv", "sticks.csv"),
-    ] {
-        // These runs wrote their openings without the last column.
-        let as_written = |line: &str| match made {
-            "openings.csv" => format!("{}\n", line.rsplit_once(',').unwrap().0),
-            _ => format!("{line}\n"),
-        };
-        let hash = blake3::hash(data(kept).lines().map(as_written).join("").as_bytes());
-        assert_eq!(read(manifest)["files"][made]["blake3"], hash.to_hex().as_str());
-    }
-}
-
-/// `--from` refuses files that disagree on any bar, in either orientation.
-#[test]
-fn all_tables_of_bars_agree_with_each_other() {
-    let ranges = ["23x23", "24x24", "1e12", "1e13"];
-    let files = iproduct!(["openings", "rectangles"], ranges)
-        .map(|(x, range)| format!("--from data/{x}_{range}.csv"));
-    let all = Folder::with_data().out(&format!("rectangles 24x24 {}", files.format(" ")));
-    assert!(all == data("rectangles_24x24.csv") && lines(&all).len() == 24 * 24);
+    let sticks = blake3::hash(data("sticks.csv").as_bytes()).to_hex();
+    assert!(manifests.iter().all(|x| x.1["files"]["sticks.csv"]["blake3"] == sticks.as_str()));
 }
 
 /// Grundy value 0, no winning move and the outcome P are found in three different ways.
@@ -204,9 +181,8 @@ fn the_four_row_families_begin_as_the_solver_s_do_and_end_where_the_openings_say
             ends.insert([4, cols, if third == cols { 4 } else { 3 }, fourth + 1]);
         }
     }
-    let openings = numbers::<4>(
-        &(data("openings_1e13.csv") + out("openings 4x3").split_once('\n').unwrap().1),
-    );
+    let openings =
+        numbers::<4>(&(data("openings.csv") + out("openings 4x3").split_once('\n').unwrap().1));
     let third_row = |&[_, cols, row, col]: &[u64; 4]| if row == 4 { cols } else { col - 1 };
     let expected = openings.into_iter().filter(|x| x[0] == 4 && x[2] >= 3 && third_row(x) <= 260);
     assert!(ends.len() > 100 && ends == expected.collect());

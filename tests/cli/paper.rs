@@ -99,7 +99,7 @@ fn figures_have_a_mark_for_each_datum_and_name_their_range() {
         ("position 8x10", tint, 4, "The 8×10 bar is N"),
         ("position 5 3 2 --poison bottom-left", tint, 0, "(5, 3, 2) is P"),
         ("openings 8x10 6x13", blue, 3, "within 6×13 and 8×10"),
-        ("openings 13x6 --from data/rectangles_23x23.csv", blue, 2, "within 13×6"),
+        ("openings 13x6 --from data/rectangles.csv", blue, 2, "within 13×6"),
         ("moves 2x30 --fraction", blue, 31, "2×1 to 2×30"),
         ("sheet 0 --up-to 9 --title 'a < b & c'", blue, 10, "a &lt; b &amp; c"),
     ] {

@@ -3,15 +3,20 @@
 //! `CHOMP_PUBLISHED=FOLDER cargo test -- --ignored` runs them; the `slow_` one takes minutes.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use itertools::Itertools;
 
 use crate::run::{Folder, board_names, data, is_inside, lines, numbers, out};
 
-fn published<const N: usize>(name: &str) -> Vec<[u64; N]> {
+fn published_table(name: &str) -> String {
     let folder = std::env::var_os("CHOMP_PUBLISHED").expect("CHOMP_PUBLISHED names the folder");
-    numbers(&std::fs::read_to_string(Path::new(&folder).join(format!("{name}.csv"))).unwrap())
+    std::fs::read_to_string(Path::new(&folder).join(format!("{name}.csv"))).unwrap()
+}
+
+fn published<const N: usize>(name: &str) -> Vec<[u64; N]> {
+    numbers(&published_table(name))
 }
 
 /// Our terms, numbered from `first`, must match the sequence as far as both go.
@@ -49,6 +54,32 @@ fn compare_periods(fates: &str) {
     let periods = lines(fates).into_iter().filter_map(period);
     let ours = periods.filter(|&[r, period]| r <= 10_000 && period > 1);
     assert_eq!(ours.collect_vec(), published::<2>("three_row_periods"));
+}
+
+/// `table` has the boxes 3x3xn of these lengths, among others.
+#[track_caller]
+fn compare_boxes(table: &str, lengths: RangeInclusive<u64>) {
+    let mut ours = Vec::new();
+    for line in lines(table) {
+        let Some(n) = line[0].strip_prefix("3x3x") else { continue };
+        let opening =
+            |bite| format!("{n}:{bite}").split(':').map(|x| x.parse().unwrap()).collect_array();
+        ours.extend(line[6].split(' ').map(|bite| opening(bite).unwrap()));
+    }
+    let listed = |all: Vec<[u64; 4]>| {
+        all.into_iter().filter(|x| lengths.contains(&x[0]) && x[1] <= x[2]).collect_vec()
+    };
+    assert_eq!(listed(ours), listed(published("openings_3x3xn")));
+}
+
+#[test]
+#[ignore = "needs the published tables"]
+fn other_orders() {
+    compare_boxes(&out("poset 3x3x18 --inside"), 1..=18);
+    for line in lines(&published_table("subset_takeaway")).into_iter().filter(|x| x[0] == "6") {
+        let outcome = out(&format!("poset subsets:6,{} --column outcome", line[1]));
+        assert_eq!(lines(&outcome), [[&line[2][..]]]);
+    }
 }
 
 /// Compares all that is published inside `boards`, of which the first is a square.
@@ -138,12 +169,16 @@ fn three_rows() {
 #[test]
 #[ignore = "needs the published tables"]
 fn the_tables_in_data() {
-    compare_square(&numbers(&data("openings_23x23.csv")), 20);
-    compare_several(&numbers(&data("multiple_openings.csv")), &SEARCHED);
-    let tables = ["rectangles_23x23.csv", "rectangles_1e12.csv"].map(|x| numbers::<4>(&data(x)));
+    compare_square(
+        &numbers(&Folder::with_data().out("openings 20x20 --from data/openings.csv")),
+        20,
+    );
+    compare_several(&numbers(&data("openings.csv")), &SEARCHED);
+    let counts = numbers::<4>(&data("rectangles.csv"));
     for [rows, cols, count] in published("p_counts") {
-        let ours = tables.iter().flatten().filter(|x| x[..2] == [rows, cols]).map(|x| x[3]);
-        assert_eq!(ours.dedup().collect_vec(), [count], "{rows}x{cols}");
+        let ours =
+            counts.iter().filter(|x| x[..2] == [rows.min(cols), rows.max(cols)]).map(|x| x[3]);
+        assert_eq!(ours.collect_vec(), [count], "{rows}x{cols}");
     }
     let values = numbers::<3>(&data("grundy_18x18.csv"));
     matches("A225366", 1, values.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));

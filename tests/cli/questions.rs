@@ -94,9 +94,9 @@ fn a_sum_is_answered_in_its_turn() {
 
 #[test]
 fn saved_tables_answer_for_bars_and_say_that_they_did() {
-    let (folder, from) = (Folder::with_data(), "--from data/openings_1e13.csv");
+    let (folder, from) = (Folder::with_data(), "--from data/openings.csv");
     let ran = folder.run(&format!("query 11x64 64x11 '64^6 13^5' {from} --columns outcome,moves"));
-    let ran = ran.ends(0, "looked up in openings_1e13.csv, and not solved");
+    let ran = ran.ends(0, "looked up in openings.csv, and not solved");
     assert_eq!(ran.out, "outcome,moves\nN,r3c37 r5c27 r7c14\nN,r14c7 r27c5 r37c3\nP,\n");
     for asked in ["6x13 13x6 --each-move", "8x10 --grundy"] {
         let saved = format!("query {asked} {from} --from data/grundy_18x18.csv");

@@ -15,7 +15,7 @@ fn folder_with(files: &[(&str, &str)]) -> Folder {
 #[test]
 fn saved_tables_give_what_solving_gives() {
     let folder = Folder::with_data();
-    let from = "--from data/openings_23x23.csv --from data/rectangles_23x23.csv";
+    let from = "--from data/openings.csv --from data/rectangles.csv";
     for command in [
         "openings 6x13 14x3",
         "openings 8x10 --grid --where 'winning_moves > 1'",
@@ -29,7 +29,7 @@ fn saved_tables_give_what_solving_gives() {
         assert_eq!((solved.status, solved.out, solved.err), (read.status, read.out, read.err));
     }
     for (command, from) in [
-        ("rectangles 7x9 --with grundy", "rectangles_23x23.csv --from data/grundy_18x18.csv"),
+        ("rectangles 7x9 --with grundy", "rectangles.csv --from data/grundy_18x18.csv"),
         ("check 7x9 --over rectangles --claim 'grundy < cells'", "grundy_18x18.csv"),
         ("three-row --up-to 500", "three_row_periods.csv"),
         ("check 3x300 --only three-row-diagonal,three-row-pairs-r", "three_row_openings.csv"),
@@ -37,7 +37,7 @@ fn saved_tables_give_what_solving_gives() {
     ] {
         assert_eq!(folder.out(&format!("{command} --from data/{from}")), out(command));
     }
-    assert!(folder.out(&format!("rectangles {from}")) == data("rectangles_23x23.csv"));
+    assert!(folder.out(&format!("rectangles {from}")) == data("rectangles.csv"));
     assert!(
         folder.out("three-row --from data/three_row_periods.csv") == data("three_row_periods.csv")
     );
@@ -85,8 +85,8 @@ fn a_table_is_read_as_other_programs_save_it() {
 #[test]
 fn only_the_bars_that_are_held_are_answered_for() {
     let folder = Folder::with_data();
-    let run =
-        |arguments: &str| folder.run(&format!("{arguments} --from data/multiple_openings.csv"));
+    folder.out("openings 6x13 8x22 10x42 --from data/openings.csv --where 'winning_moves > 1 and rows <= cols' -o several.csv");
+    let run = |arguments: &str| folder.run(&format!("{arguments} --from several.csv"));
     let several = run("rectangles --with moves").ends(0, "`p_positions` is left empty");
     assert_eq!(lines(&several.out)[0], ["6", "13", "27132", "", "2", "r4c12 r5c9"]);
     assert!(numbers::<1>(&run("rectangles --column winning_moves").out).iter().all(|x| x[0] > 1));
@@ -100,15 +100,13 @@ fn only_the_bars_that_are_held_are_answered_for() {
     let unknown = run("rectangles --where 'p_positions > 0'").ends(0, "because they may match");
     assert_eq!(unknown.out, run("rectangles").out);
     run("check --over rectangles --claim 'grundy > 0'")
-        .ends(1, "undecided; within the 49 bars found in multiple_openings.csv and their");
+        .ends(1, "undecided; within the 13 bars found in several.csv and their");
     run("check --over p-positions --claim 'cells > 0'").ends(2, "and not positions");
     run("check --only at-most-two-openings")
-        .ends(1, "bars found in multiple_openings.csv, the smallest counterexample is 10x42");
+        .ends(1, "bars found in several.csv, the smallest counterexample is 10x42");
     assert_eq!(lines(&run("check --only hook").out)[0][3..5], ["", "untested"]);
     run("plot moves 6x13 -o x.svg").ends(2, "do not have the openings of 6x6");
-    folder
-        .run("rectangles --with moves --from data/rectangles_23x23.csv")
-        .ends(2, "do not have `moves`");
+    folder.run("rectangles --with moves --from data/rectangles.csv").ends(2, "do not have `moves`");
     folder.run("three-row --up-to 50001 --from data/three_row_periods.csv").ends(2, "r = 50001");
 }
 

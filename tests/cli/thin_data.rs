@@ -156,9 +156,9 @@ fn confirm(rows: usize, cols: usize) {
         }
     });
     openings.sort();
-    assert_eq!(bars::<6>(&data("openings_1e13.csv"), rows, cols), openings);
+    assert_eq!(bars::<6>(&data("openings.csv"), rows, cols), openings);
     for (line, cols) in
-        bars::<5>(&data("rectangles_1e13.csv"), rows, cols).into_iter().zip_eq(rows..=cols)
+        bars::<5>(&data("rectangles.csv"), rows, cols).into_iter().zip_eq(rows..=cols)
     {
         let p_positions = by_first_row[..=cols].iter().sum();
         let winning_moves = openings.iter().filter(|x| x[1] == cols).count();

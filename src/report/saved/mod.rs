@@ -25,9 +25,9 @@ const WRONG_KIND: &str = "this is not the header of a table from `openings`, `re
 /// ```
 /// use chomp_sieve::{Solver, report, tables};
 ///
-/// let saved = report::read_tables(&Solver::new(), &["data/multiple_openings.csv"])?;
+/// let saved = report::read_tables(&Solver::new(), &["data/openings.csv"])?;
 /// let openings = tables::openings(&Solver::new().reading(saved), &[])?;
-/// assert_eq!(openings[0].bar.to_string(), "6x13");
+/// assert_eq!(openings.iter().filter(|x| x.bar.to_string() == "11x64").count(), 3);
 /// # Ok::<(), chomp_sieve::Error>(())
 /// ```
 pub fn read_tables(solver: &Solver, paths: &[impl AsRef<Path>]) -> Result<SavedTables, Error> {
