@@ -18,7 +18,7 @@ use crate::runtime::{Magnitude, Progress, lock};
 use crate::solver::{Job, Solver};
 
 /// Making so large a diagram takes under a second, which is how soon an order should be refused.
-const MOST_DIAGRAM_BYTES: f64 = 180e6;
+const MOST_DIAGRAM_BYTES: f64 = 125e6;
 const SECONDS_PER_POSITION: f64 = 6e-9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
