@@ -14,6 +14,7 @@ fn pages() -> impl Iterator<Item = PathBuf> {
 }
 
 /// In a `console` block, what follows a command is all that it prints; `…` stands for any more lines.
+/// What follows `cat > FILE` is that file.
 #[test]
 fn the_examples_in_the_docs_print_what_they_show() {
     let mut examples = 0;
@@ -27,6 +28,10 @@ fn the_examples_in_the_docs_print_what_they_show() {
                 ["chomp", ..] => folder.run(&command["chomp".len()..]),
                 ["python3", script, ref rest @ ..] => {
                     Ran::of(folder.program("python3").arg(project(script)).args(rest), b"")
+                }
+                ["cat", ">", file] => {
+                    folder.write(file, shown);
+                    continue;
                 }
                 _ => panic!("{}: {command} cannot be run", page.display()),
             };
