@@ -154,7 +154,7 @@ impl Elements {
     }
 
     /// For each cell, some cells above it, and at least those directly above.
-    fn above(&self) -> Vec<Vec<Cell>> {
+    pub fn above(&self) -> Vec<Vec<Cell>> {
         match self {
             Self::Grid(grid) => grid.above(),
             Self::Named(named) => named.above.clone(),

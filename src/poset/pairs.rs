@@ -48,6 +48,15 @@ impl Pairs {
         Ok(self.names.len() - 1)
     }
 
+    /// A name for it that nothing else has.
+    fn added_poison(&self) -> String {
+        let mut name = String::from(ADDED_POISON);
+        while self.cells.contains_key(&name) {
+            name.push('\'');
+        }
+        name
+    }
+
     pub(super) fn as_order(&self) -> Result<Named, PosetError> {
         let strictly_above = |(cell, seconds): (Cell, &BTreeSet<Cell>)| {
             seconds.iter().copied().filter(|&second| second != cell).collect()
@@ -58,7 +67,7 @@ impl Pairs {
         order.above.iter().flatten().for_each(|&higher| is_minimal[higher] = false);
         let minimal = is_minimal.into_iter().positions(|is_minimal| is_minimal).collect_vec();
         if minimal.len() != 1 {
-            order.names.push(ADDED_POISON.into());
+            order.names.push(self.added_poison());
             order.above.push(minimal);
         }
         order.sorted()
@@ -82,7 +91,7 @@ impl Pairs {
             names.push(format!("{}:{}", names[a], names[b]));
         }
         above.resize(names.len(), Vec::new());
-        names.push(ADDED_POISON.into());
+        names.push(self.added_poison());
         above.push((0..vertices).collect());
         Named { names, above }.sorted()
     }
