@@ -9,6 +9,8 @@ from ._batches import is_frame
 
 # Whether it is a graph or an order, its names, and its pairs.
 Structure = tuple[str, list[str], list[tuple[str, str]]]
+# As in a file, a column with such a heading has the second of each pair.
+SECOND_HEADINGS = ("target", "to", "dst", "upper", "higher", "above", "larger")
 
 
 def given(posets: Iterable[object], graph: object) -> list[str | Structure]:
@@ -49,8 +51,10 @@ def structure(value: object, kind: str) -> Structure:
         edges = (tuple(edge)[:2] for edge in value.edges())
         return named(kind if value.is_directed() else "graph", value, edges)
     if is_frame(value):
-        return named(kind, (), value.itertuples(index=False, name=None))
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        is_reversed = len(value.columns) == 2 and str(value.columns[0]).lower() in SECOND_HEADINGS
+        columns = value.iloc[:, ::-1] if is_reversed else value
+        return named(kind, (), columns.itertuples(index=False, name=None))
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict):
         return named(kind, (), value)
     raise ValueError(f"{value!r:.60} is no list of pairs, graph or poset")
 
@@ -67,7 +71,7 @@ def named(kind: str, elements: Iterable[object], pairs: Iterable[Any]) -> Struct
         name(element)
     written: list[tuple[str, str]] = []
     for pair in pairs:
-        is_unfit = isinstance(pair, str | bytes) or not isinstance(pair, Iterable)
+        is_unfit = isinstance(pair, str | bytes | Mapping) or not isinstance(pair, Iterable)
         has_no_first = kind == "order" and isinstance(pair, set | frozenset)
         ends = [] if is_unfit or has_no_first else [name(end) for end in pair]
         if len(ends) == 2:

@@ -38,10 +38,15 @@ def test_an_order_in_any_form(order):
     assert facts(order) == facts("divisors:6")
 
 
+def test_a_frame_is_read_by_its_headings():
+    assert facts(pd.DataFrame(SQUARE, columns=["lower", "upper"])[["upper", "lower"]]) == facts(SQUARE)
+
+
 def test_a_graph_keeps_its_lone_vertices_and_its_names():
     graph = nx.grid_2d_graph(2, 3)
     graph.add_node("far away")
     (line,) = facts(graph)
+    assert facts(graph=graph.edges)[0][0] == line[0] - 1
     assert (line[0], line[-1]) == (15, 3)
     assert facts(graph=[*graph.edges, ("far away",)]) == [line]
     assert chomp.poset(graph=[("far away",)]).moves[0] == ("far away",)
@@ -54,6 +59,7 @@ def test_a_graph_keeps_its_lone_vertices_and_its_names():
         ([(1, "1")], "print alike"),
         ((3, 3, 5), "a box is a text"),
         ([{1, 2}], "no pair"),
+        ([{"source": 1, "target": 2}], "no pair"),
         ([(1, float("nan"))], "cannot be an element"),
         ({1: [2]}, "no list of pairs"),
         ("12", "name an order"),
