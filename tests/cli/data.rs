@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, iproduct};
 use num_integer::binomial;
 
-use crate::run::{Folder, board_names, data, files_under, is_inside, lines, numbers, out, project};
+use crate::run::{board_names, data, files_under, is_inside, lines, numbers, out, project};
 
 /// Whether a bar that was solved belongs in `openings.csv` and `rectangles.csv`.
 fn is_listed([rows, cols]: [u64; 2]) -> bool {
