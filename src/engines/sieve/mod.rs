@@ -2,7 +2,7 @@
 //!
 //! Read `plain.rs` first, which is the same idea in its simplest form. Here [`plan`] chooses how a
 //! board is cut into blocks, [`sweep`] solves them level by level, and each sink sees the
-//! results go by. `docs/method.md` defines the terms.
+//! results go by. `src/README.md` defines the terms.
 
 mod block;
 mod critical_path;
