@@ -9,9 +9,9 @@ use itertools::Itertools;
 
 use super::block::add;
 use super::grid::Steps;
-use super::order::cell_of;
+use super::order::point_of;
 use super::sweep::Visitor;
-use super::{Cell, Game};
+use super::{Game, Point};
 use crate::runtime::{PerThread, lock};
 
 /// What the sweeps so far have found.
@@ -25,7 +25,7 @@ pub(super) struct Findings<'a> {
     /// For each block, if they are needed: the positions whose values have been found.
     pub found: Vec<Mutex<Vec<u64>>>,
     p_positions: AtomicU64,
-    /// For each cell of a grid, the P-positions that have it as the corner of the box around them.
+    /// For each point of a grid, the P-positions that have it as the corner of the box around them.
     by_corner: PerThread<Vec<u64>>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Findings<'a> {
 
     fn count_by_corner(&self, block: usize, p_positions: &[u64], counts: &mut [u64]) {
         let Ok(()) = self.game.plan.each_set(block, p_positions, |tops| {
-            let steps = tops.iter().map(|&top| self.game.steps[cell_of(top)]);
+            let steps = tops.iter().map(|&top| self.game.steps[point_of(top)]);
             let corner =
                 steps.fold(Steps::default(), |a, b| std::array::from_fn(|x| a[x].max(b[x])));
             counts[usize::from(corner.iter().sum::<u16>())] += 1;
@@ -70,9 +70,9 @@ impl<'a> Findings<'a> {
             return vec![self.p_positions.load(Relaxed)];
         }
         let by_thread = self.by_corner.take_all().collect_vec();
-        let at = |corner: Cell| by_thread.iter().map(|counts| counts[corner]).sum::<u64>();
+        let at = |corner: Point| by_thread.iter().map(|counts| counts[corner]).sum::<u64>();
         let within =
-            |start: Vec<u16>| self.game.elements_of(&start).map(cell_of).map(at).sum::<u64>();
+            |start: Vec<u16>| self.game.elements_of(&start).map(point_of).map(at).sum::<u64>();
         self.game.starts().map(|start| at(0) + within(start)).collect()
     }
 }

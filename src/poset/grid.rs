@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{Cell, Kind, Poset, PosetError};
+use super::{Kind, Point, Poset, PosetError};
 
 /// No more axes are longer than 1, within the limit on elements.
 const MOST_AXES: usize = Poset::MOST_ELEMENTS.ilog2() as usize;
 
-/// What each axis contributes to the number of a cell.
+/// What each axis contributes to the number of a point.
 pub(super) type Steps = [u16; MOST_AXES];
 
-/// Boxes whose sides differ only in their order have their cells numbered alike.
+/// Boxes whose sides differ only in their order have their points numbered alike.
 pub(crate) struct Grid {
     sides: Vec<usize>,
     strides: Vec<usize>,
@@ -33,12 +33,12 @@ impl Grid {
     fn new(sides: Vec<usize>, primes: Option<Vec<u128>>) -> Result<Self, PosetError> {
         let mut axes = (0..sides.len()).sorted_by_key(|&axis| sides[axis]).collect_vec();
         axes.rotate_right(sides.len().min(1));
-        let (mut strides, mut cells) = (vec![0; sides.len()], 1usize);
+        let (mut strides, mut points) = (vec![0; sides.len()], 1usize);
         for axis in axes {
-            strides[axis] = cells;
-            cells = cells.saturating_mul(sides[axis]);
+            strides[axis] = points;
+            points = points.saturating_mul(sides[axis]);
         }
-        if cells > Poset::MOST_ELEMENTS {
+        if points > Poset::MOST_ELEMENTS {
             return Err(PosetError::TooManyElements);
         }
         Ok(Self { sides, strides, primes })
@@ -53,38 +53,38 @@ impl Grid {
         (0..self.sides.len()).filter(|&axis| self.sides[axis] > 1)
     }
 
-    fn cells(&self) -> std::ops::Range<Cell> {
+    fn points(&self) -> std::ops::Range<Point> {
         0..self.sides.iter().product()
     }
 
     /// It counts from 0.
-    fn coordinate(&self, cell: Cell, axis: usize) -> usize {
-        cell / self.strides[axis] % self.sides[axis]
+    fn coordinate(&self, point: Point, axis: usize) -> usize {
+        point / self.strides[axis] % self.sides[axis]
     }
 
-    pub(super) fn above(&self) -> Vec<Vec<Cell>> {
-        let above = |cell| {
-            let axes = self.long_axes().filter(|&x| self.coordinate(cell, x) + 1 < self.sides[x]);
-            axes.map(|axis| cell + self.strides[axis]).collect()
+    pub(super) fn above(&self) -> Vec<Vec<Point>> {
+        let above = |point| {
+            let axes = self.long_axes().filter(|&x| self.coordinate(point, x) + 1 < self.sides[x]);
+            axes.map(|axis| point + self.strides[axis]).collect()
         };
-        self.cells().map(above).collect()
+        self.points().map(above).collect()
     }
 
-    /// For each cell. Their greatest along each axis add up to the corner of the box around some cells.
+    /// For each point. Their greatest along each axis add up to the corner of the box around some points.
     pub(super) fn steps(&self) -> Vec<Steps> {
-        let steps = |cell| {
+        let steps = |point| {
             let mut steps = Steps::default();
             for (step, axis) in steps.iter_mut().zip(self.long_axes()) {
-                *step = (self.coordinate(cell, axis) * self.strides[axis]) as u16;
+                *step = (self.coordinate(point, axis) * self.strides[axis]) as u16;
             }
             steps
         };
-        self.cells().map(steps).collect()
+        self.points().map(steps).collect()
     }
 
-    /// The box, or the divisors, of all that is at or below `cell`.
-    pub fn up_to(&self, cell: Cell) -> Poset {
-        let coordinates = (0..self.sides.len()).map(|axis| self.coordinate(cell, axis) as u32);
+    /// The box, or the divisors, of all that is at or below `point`.
+    pub fn up_to(&self, point: Point) -> Poset {
+        let coordinates = (0..self.sides.len()).map(|axis| self.coordinate(point, axis) as u32);
         Poset(match &self.primes {
             None => Kind::Box(coordinates.map(|coordinate| coordinate + 1).collect()),
             Some(primes) => {
@@ -93,8 +93,8 @@ impl Grid {
         })
     }
 
-    pub(super) fn name(&self, cell: Cell) -> String {
-        match self.up_to(cell).0 {
+    pub(super) fn name(&self, point: Point) -> String {
+        match self.up_to(point).0 {
             Kind::Box(sides) => sides.iter().join(":"),
             Kind::Divisors(number) => number.to_string(),
             _ => unreachable!("a part of a grid is a grid"),

@@ -37,9 +37,9 @@ pub(crate) use grid::Grid;
 pub(crate) use named::Named;
 #[cfg(feature = "cli")]
 pub(crate) use notation::number;
-pub(crate) use order::Cell;
+pub(crate) use order::Point;
 pub use pairs::Pairs;
-pub(crate) use solve::{Facts, Game, Goal};
+pub(crate) use solve::{Game, Goal, PosetFacts};
 
 use std::sync::Arc;
 
@@ -146,15 +146,15 @@ impl Poset {
 }
 
 impl Elements {
-    pub fn name(&self, cell: Cell) -> String {
+    pub fn name(&self, point: Point) -> String {
         match self {
-            Self::Grid(grid) => grid.name(cell),
-            Self::Named(named) => named.names[cell].clone(),
+            Self::Grid(grid) => grid.name(point),
+            Self::Named(named) => named.names[point].clone(),
         }
     }
 
-    /// For each cell, some cells above it, and at least those directly above.
-    pub fn above(&self) -> Vec<Vec<Cell>> {
+    /// For each point, some points above it, and at least those directly above.
+    pub fn above(&self) -> Vec<Vec<Point>> {
         match self {
             Self::Grid(grid) => grid.above(),
             Self::Named(named) => named.above.clone(),

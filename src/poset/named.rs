@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::order::Order;
-use super::{Cell, Poset, PosetError};
+use super::{Point, Poset, PosetError};
 
 /// What a poison is called that had to be added. For subsets it is the empty set.
 pub(super) const ADDED_POISON: &str = "{}";
@@ -14,7 +14,7 @@ const MOST_CANDIDATES: usize = 64;
 #[derive(Clone, Debug)]
 pub(crate) struct Named {
     pub(super) names: Vec<String>,
-    pub(super) above: Vec<Vec<Cell>>,
+    pub(super) above: Vec<Vec<Point>>,
 }
 
 impl Named {
@@ -31,11 +31,11 @@ impl Named {
         if subsets.len() > Poset::MOST_ELEMENTS {
             return Err(PosetError::TooManyElements);
         }
-        let cells: FxHashMap<_, Cell> = subsets.iter().zip(0..).collect();
+        let points: FxHashMap<_, Point> = subsets.iter().zip(0..).collect();
         let mut above = vec![Vec::new(); subsets.len()];
-        for (cell, subset) in subsets.iter().enumerate().skip(1) {
+        for (point, subset) in subsets.iter().enumerate().skip(1) {
             for smaller in subset.iter().copied().combinations(subset.len() - 1) {
-                above[cells[&smaller]].push(cell);
+                above[points[&smaller]].push(point);
             }
         }
         let mut names = subsets.iter().map(|subset| subset.iter().join(":")).collect_vec();
@@ -52,16 +52,16 @@ impl Named {
         let first_try = self.arranged(&self.sequence(|_| 0)?);
         // The element with the most above it tends to start the longest chain.
         let order = Order::new(&first_try.above);
-        Ok(first_try.arranged(&first_try.sequence(|cell| order.taken_by(cell))?))
+        Ok(first_try.arranged(&first_try.sequence(|point| order.taken_by(point))?))
     }
 
     /// Stays close to the latest elements, so that chains are long and the diagram is small.
-    fn sequence(&self, preference: impl Fn(Cell) -> usize) -> Result<Vec<Cell>, PosetError> {
-        let cells = 0..self.names.len();
-        let mut missing_below = vec![0; cells.len()];
+    fn sequence(&self, preference: impl Fn(Point) -> usize) -> Result<Vec<Point>, PosetError> {
+        let points = 0..self.names.len();
+        let mut missing_below = vec![0; points.len()];
         self.above.iter().flatten().for_each(|&higher| missing_below[higher] += 1);
-        let mut ready = cells.clone().filter(|&cell| missing_below[cell] == 0).collect_vec();
-        let mut latest_below = vec![0; cells.len()];
+        let mut ready = points.clone().filter(|&point| missing_below[point] == 0).collect_vec();
+        let mut latest_below = vec![0; points.len()];
         let mut sequence = Vec::new();
         loop {
             let closeness = |&at: &usize| {
@@ -70,39 +70,40 @@ impl Named {
             };
             let candidates = (0..ready.len()).rev().take(MOST_CANDIDATES);
             let Some(at) = candidates.max_by_key(closeness) else { break };
-            let cell = ready.remove(at);
-            sequence.push(cell);
-            for &higher in &self.above[cell] {
+            let point = ready.remove(at);
+            sequence.push(point);
+            for &higher in &self.above[point] {
                 latest_below[higher] = sequence.len();
                 missing_below[higher] -= 1;
                 ready.extend((missing_below[higher] == 0).then_some(higher));
             }
         }
-        let stuck = cells.filter(|&cell| missing_below[cell] > 0).collect_vec();
+        let stuck = points.filter(|&point| missing_below[point] > 0).collect_vec();
         if stuck.is_empty() { Ok(sequence) } else { Err(self.cycle_among(&stuck)) }
     }
 
     /// Each of the `stuck` elements has another below it.
-    fn cycle_among(&self, stuck: &[Cell]) -> PosetError {
+    fn cycle_among(&self, stuck: &[Point]) -> PosetError {
         let mut below = vec![0; self.names.len()];
-        for &cell in stuck {
-            self.above[cell].iter().for_each(|&higher| below[higher] = cell);
+        for &point in stuck {
+            self.above[point].iter().for_each(|&higher| below[higher] = point);
         }
-        let downwards = std::iter::successors(Some(stuck[0]), |&cell| Some(below[cell]));
+        let downwards = std::iter::successors(Some(stuck[0]), |&point| Some(below[point]));
         let mut cycle = downwards.skip(stuck.len()).take(stuck.len()).unique().collect_vec();
         cycle.reverse();
         let first = cycle.iter().position_min().unwrap_or(0);
         cycle.rotate_left(first);
         cycle.push(cycle[0]);
-        PosetError::Cycle(cycle.into_iter().map(|cell| self.names[cell].clone()).collect())
+        PosetError::Cycle(cycle.into_iter().map(|point| self.names[point].clone()).collect())
     }
 
-    fn arranged(&self, sequence: &[Cell]) -> Self {
+    fn arranged(&self, sequence: &[Point]) -> Self {
         let mut place = vec![0; sequence.len()];
-        sequence.iter().enumerate().for_each(|(at, &cell)| place[cell] = at);
-        let above = |&cell: &Cell| self.above[cell].iter().map(|&higher| place[higher]).collect();
+        sequence.iter().enumerate().for_each(|(at, &point)| place[point] = at);
+        let above =
+            |&point: &Point| self.above[point].iter().map(|&higher| place[higher]).collect();
         Self {
-            names: sequence.iter().map(|&cell| self.names[cell].clone()).collect(),
+            names: sequence.iter().map(|&point| self.names[point].clone()).collect(),
             above: sequence.iter().map(above).collect(),
         }
     }

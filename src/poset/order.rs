@@ -5,11 +5,11 @@ use std::ops::Range;
 use itertools::Itertools;
 
 /// The number of an element. The poison is 0, and every element has a higher number than those below it.
-pub(crate) type Cell = usize;
+pub(crate) type Point = usize;
 /// The engine has no use for the poison, and numbers the others from 0.
 pub(super) type Element = u16;
 
-pub(super) fn cell_of(element: Element) -> Cell {
+pub(super) fn point_of(element: Element) -> Point {
     usize::from(element) + 1
 }
 
@@ -24,10 +24,10 @@ pub(super) struct Order {
 }
 
 impl Order {
-    /// `above` lists some cells above each cell, and at least those directly above.
-    pub fn new(above: &[Vec<Cell>]) -> Self {
+    /// `above` lists some points above each point, and at least those directly above.
+    pub fn new(above: &[Vec<Point>]) -> Self {
         let elements =
-            |cells: &Vec<Cell>| cells.iter().map(|&x| x as Element - 1).sorted().collect();
+            |points: &Vec<Point>| points.iter().map(|&x| x as Element - 1).sorted().collect();
         let above: Vec<Vec<Element>> = above[1..].iter().map(elements).collect();
         let mut chains: Vec<Range<Element>> = Vec::new();
         let mut chain_of = Vec::new();
@@ -98,9 +98,9 @@ impl Order {
         &self.left[usize::from(element)]
     }
 
-    /// The number of elements at or above `cell`, but for the poison.
-    pub fn taken_by(&self, cell: Cell) -> usize {
-        let left = cell.checked_sub(1).map_or(0, |element| self.left[element].iter().sum());
+    /// The number of elements at or above `point`, but for the poison.
+    pub fn taken_by(&self, point: Point) -> usize {
+        let left = point.checked_sub(1).map_or(0, |element| self.left[element].iter().sum());
         self.elements().len() - usize::from(left)
     }
 

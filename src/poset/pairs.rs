@@ -6,15 +6,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::named::{ADDED_POISON, Named};
-use super::{Cell, Poset, PosetError};
+use super::{Point, Poset, PosetError};
 
 /// Names, and pairs of them: the edges of a graph, or elements with one above each. Repeats are harmless.
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
     names: Vec<String>,
-    cells: FxHashMap<String, Cell>,
+    points: FxHashMap<String, Point>,
     /// For each name, the second names of its pairs.
-    seconds: Vec<BTreeSet<Cell>>,
+    seconds: Vec<BTreeSet<Point>>,
 }
 
 impl Pairs {
@@ -25,24 +25,24 @@ impl Pairs {
 
     /// Adds a vertex or an element, which need not be in any pair.
     pub fn add_name(&mut self, name: &str) -> Result<(), PosetError> {
-        self.cell(name).map(drop)
+        self.point(name).map(drop)
     }
 
     /// Adds a pair, and its two names.
     pub fn add_pair(&mut self, first: &str, second: &str) -> Result<(), PosetError> {
-        let (first, second) = (self.cell(first)?, self.cell(second)?);
+        let (first, second) = (self.point(first)?, self.point(second)?);
         self.seconds[first].insert(second);
         Ok(())
     }
 
-    fn cell(&mut self, name: &str) -> Result<Cell, PosetError> {
-        if let Some(&cell) = self.cells.get(name) {
-            return Ok(cell);
+    fn point(&mut self, name: &str) -> Result<Point, PosetError> {
+        if let Some(&point) = self.points.get(name) {
+            return Ok(point);
         }
         if self.names.len() == Poset::MOST_ELEMENTS {
             return Err(PosetError::TooManyElements);
         }
-        self.cells.insert(name.into(), self.names.len());
+        self.points.insert(name.into(), self.names.len());
         self.names.push(name.into());
         self.seconds.push(BTreeSet::new());
         Ok(self.names.len() - 1)
@@ -51,15 +51,15 @@ impl Pairs {
     /// A name for it that nothing else has.
     fn added_poison(&self) -> String {
         let mut name = String::from(ADDED_POISON);
-        while self.cells.contains_key(&name) {
+        while self.points.contains_key(&name) {
             name.push('\'');
         }
         name
     }
 
     pub(super) fn as_order(&self) -> Result<Named, PosetError> {
-        let strictly_above = |(cell, seconds): (Cell, &BTreeSet<Cell>)| {
-            seconds.iter().copied().filter(|&second| second != cell).collect()
+        let strictly_above = |(point, seconds): (Point, &BTreeSet<Point>)| {
+            seconds.iter().copied().filter(|&second| second != point).collect()
         };
         let above = self.seconds.iter().enumerate().map(strictly_above).collect();
         let mut order = Named { names: self.names.clone(), above };

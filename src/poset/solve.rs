@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::diagram::{Diagram, MOST_POSITIONS, Unnumbered};
 use super::findings::Findings;
 use super::grid::Steps;
-use super::order::{Element, Order, cell_of};
+use super::order::{Element, Order, point_of};
 use super::plan::Plan;
 use super::sweep::sweep;
-use super::{Cell, Elements, Poset};
+use super::{Elements, Point, Poset};
 use crate::Error;
 use crate::game::Outcome;
 use crate::runtime::{Magnitude, Progress, lock};
@@ -24,19 +24,19 @@ const SECONDS_PER_POSITION: f64 = 6e-9;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Goal {
     pub grundy: bool,
-    /// The facts of the box up to each cell, and not only of the whole.
+    /// The facts of the box up to each point, and not only of the whole.
     pub inside: bool,
     pub list: bool,
 }
 
 /// What is known of an order, or of a box inside one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Facts {
+pub(crate) struct PosetFacts {
     pub elements: u64,
     pub positions: u64,
     pub p_positions: u64,
     pub outcome: Outcome,
-    pub moves: Vec<Cell>,
+    pub moves: Vec<Point>,
     pub grundy: Option<u16>,
 }
 
@@ -114,7 +114,7 @@ impl Game {
     }
 
     /// Runs on the threads of the current pool.
-    pub fn facts(&self, progress: &Progress) -> Result<Vec<Facts>, Error> {
+    pub fn facts(&self, progress: &Progress) -> Result<Vec<PosetFacts>, Error> {
         let Plan { order, diagram, .. } = &self.plan;
         let mut findings = Findings::new(self);
         let mut asked = Vec::new();
@@ -136,13 +136,13 @@ impl Game {
         let is_p = |question: usize| findings.values[question].get() == Some(&0);
         let facts =
             asked.iter().zip(findings.p_counts()).map(|((start, moves, count), p_count)| {
-                Facts {
+                PosetFacts {
                     elements: 1 + moves.len() as u64,
                     // With the empty position.
                     positions: count + 1,
                     p_positions: p_count,
                     outcome: Outcome::p_if(is_p(*start)),
-                    moves: moves.iter().filter(|x| is_p(x.1)).map(|x| cell_of(x.0)).collect(),
+                    moves: moves.iter().filter(|x| is_p(x.1)).map(|x| point_of(x.0)).collect(),
                     grundy: findings.values[*start].get().copied().filter(|_| self.goal.grundy),
                 }
             });
@@ -153,7 +153,7 @@ impl Game {
     pub fn each_p_position(
         &self,
         job: &Job,
-        mut visit: impl FnMut(&[Cell]) -> Result<(), Error>,
+        mut visit: impl FnMut(&[Point]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (findings, order) = (Findings::new(self), &self.plan.order);
         job.in_pool(|| sweep(&self.plan, &job.progress, &findings))?;
@@ -162,8 +162,8 @@ impl Game {
                 let is_covered =
                     |at: usize| tops[at + 1..].iter().any(|&x| order.is_at_most(tops[at], x));
                 let maximal = (0..tops.len()).filter(|&at| !is_covered(at));
-                let cells = maximal.map(|at| cell_of(tops[at])).pad_using(1, |_| 0).collect_vec();
-                visit(&cells).and_then(|()| job.progress.check())
+                let points = maximal.map(|at| point_of(tops[at])).pad_using(1, |_| 0).collect_vec();
+                visit(&points).and_then(|()| job.progress.check())
             })?;
         }
         Ok(())

@@ -78,7 +78,7 @@ fn with_random_head(poset: &Poset, goal: Goal, random: &mut fastrand::Rng) -> Ga
     game
 }
 
-fn facts(game: &Game) -> Vec<Facts> {
+fn facts(game: &Game) -> Vec<PosetFacts> {
     let solver = Solver::new();
     let job = Job::new(&solver);
     job.in_pool(|| game.facts(&job.progress)).unwrap()
@@ -95,7 +95,7 @@ proptest! {
         let value = plain.value(whole);
         let poset = shuffled(count, &pairs, random);
         let elements = poset.elements().unwrap();
-        let names = |cells: &[Cell]| cells.iter().map(|&x| elements.name(x)).collect::<BTreeSet<_>>();
+        let names = |points: &[Point]| points.iter().map(|&x| elements.name(x)).collect::<BTreeSet<_>>();
         let wins = (0..count).filter(|&x| plain.values[&(whole & !plain.taken[x])] == 0);
         let p_positions = plain.values.iter().filter(|x| *x.1 == 0).map(|x| plain.maximal(*x.0));
         let p_positions = p_positions.sorted().collect_vec();
@@ -111,8 +111,8 @@ proptest! {
 
         let mut listed = Vec::new();
         let game = with_random_head(&poset, Goal { list: true, ..Goal::default() }, random);
-        game.each_p_position(&Job::new(&Solver::new()), |cells| {
-            listed.push(names(cells));
+        game.each_p_position(&Job::new(&Solver::new()), |points| {
+            listed.push(names(points));
             Ok(())
         })?;
         listed.sort();
@@ -133,9 +133,9 @@ fn each_box_inside_is_as_it_is_alone() {
         for (corner, within) in inside.into_iter().enumerate() {
             let part = grid.up_to(corner);
             let alone = facts(&with_random_head(&part, goal, random)).remove(0);
-            let named = |facts: Facts, elements: &Elements| {
+            let named = |facts: PosetFacts, elements: &Elements| {
                 let moves: BTreeSet<_> = facts.moves.iter().map(|&x| elements.name(x)).collect();
-                (moves, Facts { moves: Vec::new(), ..facts })
+                (moves, PosetFacts { moves: Vec::new(), ..facts })
             };
             assert_eq!(named(within, &whole), named(alone, &part.elements().unwrap()), "{part}");
         }
@@ -145,12 +145,12 @@ fn each_box_inside_is_as_it_is_alone() {
 #[test]
 fn tables_that_are_forgotten_are_made_again() {
     let order = Order::new(&"3x3x4".parse::<Poset>().unwrap().elements().unwrap().above());
-    let plan = Plan::with_head_of(0, Order::new(&[Vec::new()]), Diagram::new(&order, !0).unwrap());
-    let (root, progress) = (plan.diagram.root(), <_>::default());
+    let diagram = Diagram::new(&order, u64::MAX).unwrap();
+    let (root, progress) = (diagram.root(), <_>::default());
     let solve = |table_bytes| {
-        let shadows = vec![plan.diagram.node(root).words; order.whole().len()];
+        let shadows = vec![diagram.node(root).words; order.whole().len()];
         let mut marks = vec![0; shadows[0]];
-        let mut solver = block::BlockSolver::new(&plan.diagram, &progress, &shadows, table_bytes);
+        let mut solver = block::BlockSolver::new(&diagram, &progress, &shadows, table_bytes);
         solver.solve(root, &mut marks).map(|()| marks).unwrap()
     };
     assert_eq!(solve(0), solve(usize::MAX));

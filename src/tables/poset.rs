@@ -9,7 +9,7 @@ use super::{Cell, Row, Schema};
 use crate::Error;
 use crate::engines::{Work, on_threads};
 use crate::game::Outcome;
-use crate::poset::{Elements, Facts, Game, Goal, Poset};
+use crate::poset::{Elements, Game, Goal, Point, Poset, PosetFacts};
 use crate::runtime::thread_pool;
 use crate::solver::{Job, Solver};
 
@@ -124,8 +124,8 @@ pub fn poset_p_positions(
     admit(&job, posets, goal)?;
     for poset in posets {
         let elements = poset.elements().map_err(|error| error.of(poset))?;
-        Game::new(solver, poset, &elements, goal)?.each_p_position(&job, |cells| {
-            visit(PosetPosition { poset: poset.to_string(), position: names(&elements, cells) })
+        Game::new(solver, poset, &elements, goal)?.each_p_position(&job, |points| {
+            visit(PosetPosition { poset: poset.to_string(), position: names(&elements, points) })
         })?;
     }
     Ok(())
@@ -158,7 +158,7 @@ fn admit(job: &Job, posets: &[Poset], goal: Goal) -> Result<(), Error> {
     Ok(())
 }
 
-fn line(poset: &Poset, elements: &Elements, facts: &Facts) -> SolvedPoset {
+fn line(poset: &Poset, elements: &Elements, facts: &PosetFacts) -> SolvedPoset {
     SolvedPoset {
         poset: poset.to_string(),
         elements: facts.elements,
@@ -170,8 +170,8 @@ fn line(poset: &Poset, elements: &Elements, facts: &Facts) -> SolvedPoset {
     }
 }
 
-fn names(elements: &Elements, cells: &[usize]) -> Vec<String> {
-    cells.iter().map(|&cell| elements.name(cell)).sorted_by_cached_key(|x| sort_key(x)).collect()
+fn names(elements: &Elements, points: &[Point]) -> Vec<String> {
+    points.iter().map(|&point| elements.name(point)).sorted_by_cached_key(|x| sort_key(x)).collect()
 }
 
 /// Names with fewer parts come first, and numbers go by their value.
