@@ -35,7 +35,8 @@ RUNS = {
     "24x24_again": f"--tune symmetry=no,columns=3 --verify {LIMITS}",
     "11x64_tiles": "--tune way=tiles --digest --memory 20GB --scratch scratch",
     "11x64_lists": "--tune way=lists --digest",
-    **{f"{x}_tiles": BY_TILES for x in ["8x154", "9x110", "10x84", "12x46", "13x40", "14x36", "20x20"]},
+    **{f"{x}_tiles": BY_TILES for x in ["8x154", "9x110", "10x84", "12x46", "13x40", "14x36"]},
+    "20x20_tiles": "--tune way=tiles --digest --memory 20GB --scratch scratch",
     # The widest bars with at most 10^13 positions, on 13 rows and more.
     **{
         board: f"--tune way=lists --verify {LIMITS}"
