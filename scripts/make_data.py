@@ -11,6 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import excerpts
 import solve_boards
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -28,6 +29,9 @@ class Maker:
             print("chomp", *arguments, flush=True)
             subprocess.run([self.chomp, *arguments], cwd=self.work, check=True)
         return self.work / made
+
+    def table(self, name, arguments):
+        return self.run(name, *arguments, "-o", name)
 
     def agreed(self, first, second):
         if not filecmp.cmp(first, second, shallow=False):
@@ -77,13 +81,20 @@ class Maker:
         ]:
             shutil.copy(self.run(name, *command.split(), "-o", name), self.data)
 
+    def three_row_far(self):
+        excerpts.three_rows(self.table, self.data)
+
+    def posets(self):
+        excerpts.posets(self.table, self.data)
+
     def range(self):
         for name in solve_boards.RUNS:
             solve_boards.solve(name, self.chomp, self.work, self.data)
 
 
 def main():
-    groups = ["sticks", "catalogue", "three_row", "three_row_counts", "families", "grundy", "cells", "range"]
+    groups = ["sticks", "catalogue", "three_row", "three_row_counts", "three_row_far", "families", "grundy"]
+    groups += ["cells", "posets", "range"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; default all")
     parser.add_argument("--chomp", type=Path, default=ROOT / "target/release/chomp")

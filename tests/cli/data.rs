@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, iproduct};
 use num_integer::binomial;
 
-use crate::run::{board_names, data, files_under, is_inside, lines, numbers, out, project};
+use crate::run::{Folder, board_names, data, files_under, is_inside, lines, numbers, out, project};
 
 /// Whether a bar that was solved belongs in `openings.csv` and `rectangles.csv`.
 fn is_listed([rows, cols]: [u64; 2]) -> bool {
@@ -51,6 +51,8 @@ fn the_corners_of_the_tables_of_bars_are_what_the_solver_finds() {
 #[test]
 fn the_other_tables_begin_as_the_solver_s_do() {
     assert!(data("three_row_periods.csv").starts_with(&out("three-row --up-to 2100")));
+    let long_periods = "three-row --from data/three_row_periods.csv --where 'period > 1'";
+    assert!(data("three_row_long_periods.csv").starts_with(&Folder::with_data().out(long_periods)));
     assert!(data("sticks.csv") == out("sticks"));
     assert_eq!(data("sticks_strategy.csv"), out("sticks --strategy"));
 
@@ -126,6 +128,39 @@ fn every_run_wrote_what_the_tables_have() {
     }
     let sticks = blake3::hash(data("sticks.csv").as_bytes()).to_hex();
     assert!(manifests.iter().all(|x| x.1["files"]["sticks.csv"]["blake3"] == sticks.as_str()));
+}
+
+#[test]
+fn the_published_digest_is_that_of_each_run() {
+    let manifests = manifests();
+    let digests =
+        manifests.iter().filter_map(|x| x.1["boards"][0]["digest"].as_str()).collect_vec();
+    assert!(!digests.is_empty() && digests.iter().all(|digest| data("README.md").contains(digest)));
+}
+
+#[test]
+fn the_tables_of_other_orders_begin_as_the_solver_s_do() {
+    assert!(data("divisors.csv").starts_with(&out("poset divisors:1..3000 --with grundy")));
+    let stored = lines(&data("boxes.csv"));
+    let sides =
+        |line: &[String]| line[0].split('x').map(|x| x.parse().unwrap()).collect::<Vec<u32>>();
+    let is_small = |line: &&Vec<String>| line[2].len() <= 6;
+    let small = stored.iter().filter(is_small).cloned().collect_vec();
+    assert!(
+        small.len() > 30
+            && lines(&out(&format!("poset {}", small.iter().map(|x| &x[0]).join(" ")))) == small
+    );
+
+    // MacMahon's formula counts the positions in three dimensions.
+    let positions = |sides: &[u32]| {
+        let cells = iproduct!(1..=sides[0], 1..=sides[1]).map(|(i, j)| f64::from(i + j - 1));
+        cells.map(|hook| 1.0 + f64::from(sides[2]) / hook).product::<f64>().round()
+    };
+    let expected = (2..=8).combinations_with_replacement(3).filter(|x| positions(x) <= 1e10);
+    let expected = expected.chain((9..=40).map(|n| vec![3, 3, n])).sorted();
+    for (line, expected) in stored.iter().filter(|x| sides(x).len() == 3).zip_eq(expected) {
+        assert_eq!((line[2].parse(), sides(line)), (Ok(positions(&expected)), expected));
+    }
 }
 
 /// Grundy value 0, no winning move and the outcome P are found in three different ways.

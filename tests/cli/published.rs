@@ -184,6 +184,7 @@ fn the_tables_in_data() {
     matches("A225366", 1, values.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));
     matches("A069001", 1, values.iter().filter(|x| x[0] == 3).map(|x| x[2]));
     compare_periods(&data("three_row_periods.csv"));
+    compare_boxes(&data("boxes.csv"), 3..=36);
 
     // The opening leaves (n, q, q) or (n, n, r), and Lunnon and Irvine list both kinds.
     let openings = numbers::<4>(&data("three_row_openings.csv"));
