@@ -80,7 +80,7 @@ impl Names {
     /// `a` and `A` are two names, but `Bob` or `bob.` after `bob` may be a slip, and `2,0` may be 2.
     fn add_stem(&mut self, name: &str) -> Result<(), Fault> {
         let bare = name.strip_suffix(",0").unwrap_or(name).trim_end_matches(['.', ':']);
-        let stem = if is_word(bare) { bare.to_lowercase() } else { bare.into() };
+        let stem = if letters(bare) > 1 { bare.to_lowercase() } else { bare.into() };
         match self.by_stem.insert(stem, name.into()).filter(|_| !bare.is_empty()) {
             Some(other) => {
                 Err(Fault::layout(format!("`{name:.60}` and `{other:.60}` {MAY_BE_SAME}")))
@@ -149,7 +149,11 @@ fn name(layout: Layout, cell: &str) -> Result<String, Fault> {
 }
 
 fn is_word(name: &str) -> bool {
-    name.starts_with(char::is_alphabetic) && name.chars().filter(|c| c.is_alphabetic()).count() >= 3
+    name.starts_with(char::is_alphabetic) && letters(name) >= 3
+}
+
+fn letters(name: &str) -> usize {
+    name.chars().filter(|c| c.is_alphabetic()).count()
 }
 
 /// As `a-b` and `a < b` do, or a whole line in brackets does.

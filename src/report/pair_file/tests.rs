@@ -71,7 +71,7 @@ fn what_can_be_read_in_two_ways_is_refused() {
         ("a,b\nb,c\nc d\n", 3, MAY_BE_PAIR),
         ("a-b\nb-c\n", 1, MAY_BE_PAIR),
         ("(1,2)\n(2,3)\n", 1, MAY_BE_PAIR),
-        ("ann,bob\nBob,cy\n", 2, MAY_BE_SAME),
+        ("ann,cy\nCy,bob\n", 2, MAY_BE_SAME),
         ("a: b\nb: c\n", 2, MAY_BE_SAME),
         ("1;2,0\n2;3,0\n", 2, MAY_BE_SAME),
         ("a b\n#b c\n", 2, MAY_BE_COMMENT),
