@@ -135,7 +135,6 @@ pub fn poset_p_positions(
 fn admit(job: &Job, posets: &[Poset], goal: Goal) -> Result<(), Error> {
     job.ignores_store();
     job.ignores_tuning("other orders");
-    job.leaves_others_idle("solving other orders");
     let (mut shapes, mut units, mut seconds, mut bytes) = (FxHashSet::default(), 0u64, 0.0, 0.0);
     for poset in posets {
         job.progress.check()?;
