@@ -42,6 +42,8 @@ CALLS = [
     ("sticks", [], {"up_to": 3}),
     ("sticks", [], {"strategy": True}),
     ("breaks", ["3x4"], {}),
+    ("poset", ["2x3x4", "divisors:10..12"], {"inside": True, "with_": "grundy"}),
+    ("poset", ["subsets:3"], {"list": True}),
 ]
 
 

@@ -61,7 +61,7 @@ fn compare_periods(fates: &str) {
 fn compare_boxes(table: &str, lengths: RangeInclusive<u64>) {
     let mut ours = Vec::new();
     for line in lines(table) {
-        let Some(n) = line[0].strip_prefix("3x3x") else { continue };
+        let Some(n) = line[0].strip_prefix("3x3x").filter(|n| !n.contains('x')) else { continue };
         let opening =
             |bite| format!("{n}:{bite}").split(':').map(|x| x.parse().unwrap()).collect_array();
         ours.extend(line[6].split(' ').map(|bite| opening(bite).unwrap()));
