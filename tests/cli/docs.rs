@@ -56,7 +56,7 @@ fn the_command_of_each_question_runs() {
         text.lines().filter_map(|line| line.split_once("? | `chomp ")?.1.split('`').next());
     let folder = Folder::with_data();
     let runs = commands.map(|command| folder.run(command).ends(0, "")).collect_vec();
-    assert!(runs.len() >= 12);
+    assert!(runs.len() >= 13);
 }
 
 #[test]
