@@ -87,6 +87,12 @@ def merge(made: Path, data: Path) -> None:
         write(data / f"{table}.csv", table, known.values())
 
 
+def hashes(manifest: Path) -> dict[str, object]:
+    """All but that of the openings, whose columns differ between releases. `merge` compares those."""
+    files = json.loads(manifest.read_text())["files"]
+    return {name: record for name, record in files.items() if name != "openings.csv"}
+
+
 def digest(manifest: Path) -> str | None:
     found: str | None = json.loads(manifest.read_text())["boards"][0].get("digest")
     return found
@@ -102,6 +108,9 @@ def solve(name: str, chomp: Path, work: Path, data: Path) -> None:
         print("chomp", *arguments, flush=True)
         subprocess.run([str(chomp.resolve()), *arguments], cwd=work, check=True)
     earlier = [*manifests.glob(f"{board}.json"), *manifests.glob(f"{board}_*.json")]
+    for manifest in earlier:
+        if hashes(manifest) != hashes(made / "manifest.json"):
+            raise SystemExit(f"{name} wrote other files than {manifest} records")
     if len({digest(manifest) for manifest in [*earlier, made / "manifest.json"]} - {None}) > 1:
         raise SystemExit(f"{name} has another digest than an earlier run")
     merge(made, data)
