@@ -34,7 +34,7 @@ pub trait Table {
     fn has_row_name(&self, record: &str, delimiter: char) -> bool;
     /// Whether a record is passed over. Markdown has a rule under its header, and perhaps a fence around
     /// the table.
-    fn is_blank(&self, cells: &[&str]) -> bool {
+    fn is_blank(&self, cells: &[&str], _record: &str) -> bool {
         cells.iter().all(|cell| is_missing(cell) || cell.chars().all(|c| "-:`".contains(c)))
     }
 }
@@ -146,7 +146,7 @@ pub fn read_lines<T: Table>(
         if start == 0 && header_in(table, first)?.is_some() {
             headings = cells.iter().map(|&cell| cell.to_owned()).collect();
         }
-        if table.is_blank(&cells) || cells == headings {
+        if table.is_blank(&cells, raw) || cells == headings {
             continue;
         }
         let is_longer =

@@ -137,15 +137,17 @@ impl Table for Reader {
     }
 
     /// `-` and `NA` could be names, so less is passed over than in other tables.
-    fn is_blank(&self, cells: &[&str]) -> bool {
+    fn is_blank(&self, cells: &[&str], record: &str) -> bool {
         let is_same = |(cell, heading): (&&str, &String)| {
             cell.trim_start_matches(names::BYTE_ORDER_MARK).eq_ignore_ascii_case(heading)
         };
         let is_header =
             cells.len() == self.headings.len() && cells.iter().zip(&self.headings).all(is_same);
         let is_under_header = !self.headings.is_empty() && self.names.is_empty();
+        // A spreadsheet quotes a comment that has a separator, but leaves the cells beside it empty.
+        let may_be_pair = record.starts_with('"') && cells.iter().skip(1).any(|x| !x.is_empty());
         is_header
-            || self.layout.is_comment(cells)
+            || self.layout.is_comment(cells) && !may_be_pair
             || is_under_header && self.layout.is_rule(cells)
             || cells.iter().all(|cell| cell.is_empty() || cell.starts_with("```"))
     }

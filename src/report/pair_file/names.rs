@@ -20,7 +20,7 @@ pub const MAY_BE_PAIR: &str = "this may be a pair, a title or one name; separate
     commas, and end the line with a comma if it is one name";
 pub const MAY_BE_MISSING: &str = "may be a name or a missing value; rename it, or leave it out";
 pub const MAY_BE_COMMENT: &str =
-    "may be a name or a comment; rename it, or put a space after the #";
+    "may be a name or a comment; rename it, or begin its line with # and a space";
 pub const MAY_BE_SAME: &str = "may be one name or two; spell them alike, or rename one";
 pub const TOO_MANY_CELLS: &str = "a line has one name or two; put quotation marks around a name \
     that has a separator in it, and if there are other columns, head the two with names source and \
@@ -61,8 +61,10 @@ impl Names {
         line: usize,
     ) -> Result<Vec<String>, Fault> {
         let names: Vec<_> = chosen.iter().map(|cell| name(layout, cell)).try_collect()?;
-        if cells[0].starts_with('#') {
-            return Err(Fault::layout(format!("`{:.60}` {MAY_BE_COMMENT}", cells[0])));
+        // Any line that begins with such a name has been skipped as a comment.
+        let like_comment = chosen.iter().find(|cell| cell.starts_with("# "));
+        if let Some(cell) = like_comment.or(cells.first().filter(|cell| cell.starts_with('#'))) {
+            return Err(Fault::layout(format!("`{cell:.60}` {MAY_BE_COMMENT}")));
         }
         for name in names.iter().take(2) {
             if let Some(first) = self.uses.get_mut(name) {
