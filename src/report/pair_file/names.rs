@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::layout::{Layout, unbracketed};
 use crate::game::whole_number;
@@ -147,7 +148,8 @@ fn name(layout: Layout, cell: &str) -> Result<String, Fault> {
     // pandas writes 2.0 for 2 in a column that has an empty cell.
     let (sign, digits) = cell.split_at(usize::from(cell.starts_with('-')));
     let number = whole_number(digits).filter(|&x| x < u64::MAX && digits.contains(['.', '+']));
-    Ok(number.map_or_else(|| cell.into(), |number| format!("{sign}{number}")))
+    // Unicode has two ways to write é, which look the same.
+    Ok(number.map_or_else(|| cell.nfc().collect(), |number| format!("{sign}{number}")))
 }
 
 fn is_word(name: &str) -> bool {

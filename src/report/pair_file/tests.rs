@@ -54,6 +54,7 @@ fn any_text_can_be_a_name() {
         ("a,b\nc,d\n", "a a:b b c c:d d"),
         ("a,A\n1e3,1.5\n", "1.5 1e3 1e3:1.5 A a a:A"),
         ("0,1\n2,3\n", "0 0:1 1 2 2:3 3"),
+        ("a,\u{e9}\ne\u{301},b\n", "a a:é b é é:b"),
     ] {
         assert_eq!(read(text).as_deref(), Ok(names), "{text}");
     }
