@@ -48,8 +48,12 @@ def structure(value: object, kind: str) -> Structure:
         return named(kind, value, value.cover_relations())
     if isinstance(value, Graph):
         # Sage gives each edge with its label.
-        edges = (tuple(edge)[:2] for edge in value.edges())
-        return named(kind if value.is_directed() else "graph", value, edges)
+        edges = [tuple(edge)[:2] for edge in value.edges()]
+        played_as = kind if value.is_directed() else "graph"
+        # A second edge would be a further element, and so make another game.
+        if played_as == "graph" and len(set(edges)) < len(edges):
+            raise ValueError("this graph has two edges with the same ends; a graph to play on is simple")
+        return named(played_as, value, edges)
     if is_frame(value):
         is_reversed = len(value.columns) == 2 and str(value.columns[0]).lower() in SECOND_HEADINGS
         columns = value.iloc[:, ::-1] if is_reversed else value
@@ -73,10 +77,12 @@ def named(kind: str, elements: Iterable[object], pairs: Iterable[Any]) -> Struct
     for pair in pairs:
         is_unfit = isinstance(pair, str | bytes | Mapping) or not isinstance(pair, Iterable)
         has_no_first = kind == "order" and isinstance(pair, set | frozenset)
-        ends = [] if is_unfit or has_no_first else [name(end) for end in pair]
+        ends = [] if is_unfit or has_no_first else list(pair)
         if len(ends) == 2:
-            written.append((ends[0], ends[1]))
-        elif len(ends) != 1:
+            written.append((name(ends[0]), name(ends[1])))
+        elif len(ends) == 1:
+            name(ends[0])
+        else:
             raise ValueError(f'{pair!r:.60} is no pair such as ("a", "b"); a box is a text, such as "3x3x5"')
     if len(set(names.values())) < len(names):
         raise ValueError("two different elements print alike, as 1 and '1' do; rename one")

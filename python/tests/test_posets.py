@@ -59,6 +59,8 @@ def test_a_graph_keeps_its_lone_vertices_and_its_names():
         ([(1, "1")], "print alike"),
         ((3, 3, 5), "a box is a text"),
         ([{1, 2}], "no pair"),
+        ([(1, 2, None)], "no pair"),
+        (nx.MultiGraph([(1, 2), (2, 1), (2, 3)]), "two edges with the same ends"),
         ([{"source": 1, "target": 2}], "no pair"),
         ([(1, float("nan"))], "cannot be an element"),
         ({1: [2]}, "no list of pairs"),
