@@ -31,3 +31,4 @@ mod thin_data;
 mod three_row_data;
 mod tiles;
 mod unknown;
+mod version;
