@@ -70,7 +70,7 @@ impl Game {
                 solver.too_large(format!("numbering the positions of {poset}"), most)
             }
             Unnumbered::TooManyNodes(counted) => Error::PastLimit(format!(
-                "{poset} has too many positions; counting them reached its limit of {} MB at {counted}",
+                "{poset} has too many positions: there are at least {counted}, and counting them all takes more than the limit of {} MB",
                 MOST_DIAGRAM_BYTES / 1e6
             )),
             Unnumbered::TooManyPositions => Error::PastLimit(format!(
