@@ -82,8 +82,9 @@ fn offer_filling<'a>(solver: &Solver, question: &Question<'a>) -> Offer<'a> {
         true => question.held_for_board(Form::Kept) + BYTES_PER_CELL * asked.about_cells(),
         false => question.held_for_board(Form::Stream),
     };
-    let planned =
-        Planned::new(solver, solver.tuning.orient(asked), None, question.head_columns, held);
+    let swept = solver.tuning.orient(asked);
+    let planned = Planned::new(solver, swept, None, question.head_columns, held);
+    let followed = planned.followed(&solver.tuning, View::whole(swept, asked));
     let price =
         Price { estimate: planned.price.estimate.with_sinks(solver, question), ..planned.price };
     let (work, head_columns, own) = (planned.work(asked), planned.head_columns(), question.clone());
@@ -98,7 +99,7 @@ fn offer_filling<'a>(solver: &Solver, question: &Question<'a>) -> Offer<'a> {
         }
         Stored.offer(job.solver, &own)?.start(job)
     };
-    let mut offer = Offer::new(asked, price, work, start).streaming(question);
+    let mut offer = Offer::new(asked, price, work, start).streaming(question).following(followed);
     if question.is_for_play() && offer.seconds() < SECONDS_FOR_A_STORE {
         offer.standing = Standing::Preferred;
     }

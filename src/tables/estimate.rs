@@ -10,7 +10,7 @@ use crate::Error;
 use crate::engines::{Estimate, Form, Need, Offer, Question, Symmetry, Wanted, region};
 use crate::game::{Board, Region};
 use crate::runtime::Magnitude;
-use crate::solver::Solver;
+use crate::solver::{Job, Solver};
 use crate::survey::Surveyor;
 
 /// Sorting and writing a line, which is most of the work on a board of one or two rows.
@@ -45,6 +45,7 @@ fn afresh(solver: &Solver) -> Solver {
 }
 
 fn estimate_of(solver: &Solver, board: Board, offer: &Offer) -> BoardEstimate {
+    Job::new(solver).follows_only(offer.followed, &format!("the estimate for {}", offer.name));
     let Estimate { seconds, memory_bytes } = offer.at_own_pace(solver);
     BoardEstimate {
         board,

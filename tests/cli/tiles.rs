@@ -64,6 +64,34 @@ fn the_estimate_of_a_region_is_not_that_of_the_board_around_it() {
 }
 
 #[test]
+fn an_estimate_warns_of_a_setting_exactly_when_the_run_does() {
+    for (command, what, is_ignored) in [
+        ("openings", "8x56 --tune way=tiles --threads 2 --memory 95MB", true),
+        ("openings", "6x13 --tune way=tiles --store s", true),
+        ("openings", "6x13 --tune way=tiles,top=2", false),
+        ("openings", "6x13 --tune way=tiles,depth=2", true),
+        ("openings", "9x9 --tune way=lists,columns=1,symmetry=yes", false),
+        ("openings", "6x13 --tune way=lists --store s", false),
+        ("openings", "3x50 --tune tile=4", false),
+        ("openings", "5x9 --tune tile=4", true),
+        ("census", "--cells 23 --tune symmetry=no", false),
+        ("census", "--cells 23 --tune columns=0", true),
+        ("census --by grundy", "6x6 --tune block=100", false),
+        ("census --by grundy", "6x6 --tune way=shadows", true),
+    ] {
+        let estimate = if command.ends_with("grundy") { "estimate --grundy" } else { "estimate" };
+        for command in [command, estimate] {
+            let ran = Folder::new().run(&format!("{command} {what}")).ends(0, "");
+            assert_eq!(ran.err.contains("does not apply"), is_ignored, "{command} {what}");
+        }
+    }
+    let too_large =
+        |way| Folder::new().run(&format!("estimate 11x68 --memory 1GB --tune way={way}"));
+    too_large("tiles").ends(0, "way=tiles does not apply to the estimate for 11x68");
+    assert!(!too_large("lists").ends(0, "too large").err.contains("does not apply"));
+}
+
+#[test]
 fn a_store_stays_with_the_sieve() {
     Folder::new()
         .run("openings 6x13 --store s --tune way=tiles")

@@ -69,7 +69,7 @@ impl Engine for GrundyBlocks {
             offer = offer.past(Error::TooManyCells(MOST_CELLS));
         }
         offer.price.fits &= is_possible;
-        Ok(offer)
+        Ok(offer.following(followed(solver)))
     }
 }
 
@@ -78,10 +78,14 @@ fn sweeper<'a>(solver: &Solver, progress: &'a Progress) -> Sweeper<'a> {
     Sweeper { threads, instruction_set, block: solver.tuning.forced.block, progress }
 }
 
-fn begin<'a>(job: &'a Job, work: &Work) -> Result<Sweeper<'a>, Error> {
-    let Tuning { instruction_set, forced: Forced { block, .. }, .. } = job.solver.tuning;
+fn followed(solver: &Solver) -> Tuning {
+    let Tuning { instruction_set, forced: Forced { block, .. }, .. } = solver.tuning;
     let forced = Forced { block, ..Forced::default() };
-    job.follows_only(Tuning { instruction_set, forced, ..Tuning::default() }, "Grundy values");
+    Tuning { instruction_set, forced, ..Tuning::default() }
+}
+
+fn begin<'a>(job: &'a Job, work: &Work) -> Result<Sweeper<'a>, Error> {
+    job.follows_only(followed(job.solver), "Grundy values");
     job.leaves_others_idle(&work.task);
     work.begin(job)?;
     Ok(sweeper(job.solver, &job.progress))

@@ -4,7 +4,7 @@ use super::{Form, Need, Probe, Question, Reply};
 use crate::Error;
 use crate::engines::Estimate;
 use crate::runtime::{Magnitude, Stage};
-use crate::solver::{Job, Solver};
+use crate::solver::{Job, Solver, Tuning};
 
 /// Timing the machine would add more than a hundredth to work that is shorter than this.
 const WORTH_PACING: f64 = 4.0;
@@ -75,6 +75,8 @@ pub(crate) struct Offer<'a> {
     /// What counts against it when offers are compared, besides its own time.
     pub handicap: f64,
     pub stages: Vec<Work>,
+    /// The forced choices that its price follows.
+    pub followed: Tuning,
     /// Why it does not fit, if that is not for lack of memory.
     pub past_limit: Option<Error>,
     start: Start<'a>,
@@ -96,6 +98,7 @@ impl<'a> Offer<'a> {
             positions: 0.0,
             handicap: 0.0,
             stages: vec![work],
+            followed: Tuning::default(),
             past_limit: None,
             start: Box::new(start),
         }
@@ -126,6 +129,10 @@ impl<'a> Offer<'a> {
 
     pub fn with_standing(self, standing: Standing) -> Self {
         Self { standing, ..self }
+    }
+
+    pub fn following(self, followed: Tuning) -> Self {
+        Self { followed, ..self }
     }
 
     /// The same offer, which cannot be taken however much memory there is. Lack of memory is told

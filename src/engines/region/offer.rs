@@ -77,7 +77,9 @@ impl Engine for LineByLine {
         let name =
             region.board().map_or_else(|| format!("solving {region}"), |board| board.to_string());
         let (all_stages, need, asked) = (stages.all(), need.clone(), region.bounding_box());
+        let followed = Tuning { symmetry: Some(plan.mirrored), ..Tuning::default() };
         let start = move |job: &Job| {
+            job.follows_only(followed, "a region that is solved without its bounding box");
             let solved = stages.solve(job, &plan)?;
             Ok(match (need, stages.going_through) {
                 (Need::ValuesOf(each), _) => Reply::Numbers(values_of(&solved, &*each)),
@@ -90,7 +92,7 @@ impl Engine for LineByLine {
                 (_, None) => Reply::Solution(Box::new(solved)),
             })
         };
-        let mut offer = Offer::new(name, price, all_stages[0].clone(), start);
+        let mut offer = Offer::new(name, price, all_stages[0].clone(), start).following(followed);
         (offer.stages, offer.positions) = (all_stages, positions);
         if wanted.count() > 0 && region.cells() > MOST_CELLS {
             offer = offer.past(Error::TooManyCells(MOST_CELLS));
@@ -152,8 +154,6 @@ impl Stages {
     }
 
     fn solve(&self, job: &Job, plan: &Plan) -> Result<SolvedRegion, Error> {
-        let followed = Tuning { symmetry: Some(plan.mirrored), ..Tuning::default() };
-        job.follows_only(followed, "a region that is solved without its bounding box");
         job.leaves_others_idle(&self.outcomes.task);
         job.in_pool(|| {
             self.outcomes.begin(job)?;

@@ -45,6 +45,7 @@ impl Engine for Sieve {
         let work = Work { estimate: price.estimate, ..planned.work(asked) };
         let frame = Frame::new(view, &question.region);
         let stage = work.clone();
+        let followed = planned.followed(&solver.tuning, view);
         let start = move |job: &Job| {
             let plan = planned.into_plan(job.solver)?;
             Ok(Stream::reply(frame, plan.cut.columns(), move |job, sinks| {
@@ -57,7 +58,8 @@ impl Engine for Sieve {
         } else {
             Standing::Usual
         };
-        Ok(Offer::new(asked, price, stage, start).streaming(question).with_standing(standing))
+        let offer = Offer::new(asked, price, stage, start).streaming(question);
+        Ok(offer.with_standing(standing).following(followed))
     }
 }
 
@@ -111,6 +113,10 @@ impl Planned {
         self.plan.as_ref().map_or(0, |plan| plan.cut.columns())
     }
 
+    pub fn followed(&self, tuning: &Tuning, view: View) -> Tuning {
+        followed(tuning, self.plan.as_ref(), view)
+    }
+
     pub fn into_plan(self, solver: &Solver) -> Result<Plan, Error> {
         self.plan.ok_or_else(|| solver.too_large(self.swept, self.price.estimate.memory_bytes))
     }
@@ -139,7 +145,7 @@ pub(crate) fn run(
     stored: Option<&StoredBoard>,
     sinks: &[&dyn Sink],
 ) -> Result<Way, Error> {
-    let mut followed = followed(&job.solver.tuning, plan, view);
+    let mut followed = followed(&job.solver.tuning, Some(plan), view);
     followed.critical_path &= stored.is_none();
     job.follows_only(followed, &format!("this sweep of {}", view.swept));
     if followed.cost_terms {
@@ -184,16 +190,18 @@ fn report_critical_path(job: &Job, plan: &Plan, sinks: &[&dyn Sink]) -> Result<(
     Ok(())
 }
 
-/// The part of `tuning` that `plan` follows.
-fn followed(tuning: &Tuning, plan: &Plan, view: View) -> Tuning {
-    let (swept, cut) = (view.swept, &plan.cut);
-    let keeps_to = |&block: &u64| cut.largest_block() <= block.max(u64::from(swept.cols()) + 1);
-    let forced = Forced {
-        marking: Some(plan.marking),
-        depth: cut.depth().map(|depth| depth as u32),
-        block: tuning.forced.block.filter(keeps_to),
-        columns: Some(cut.columns() as u32),
-    };
+/// The part of `tuning` that `plan` follows. If no plan fits, it is all that is meant for the sieve.
+fn followed(tuning: &Tuning, plan: Option<&Plan>, view: View) -> Tuning {
+    let swept = view.swept;
+    let forced = plan.map_or(tuning.forced, |Plan { cut, marking, .. }| {
+        let keeps_to = |&block: &u64| cut.largest_block() <= block.max(u64::from(swept.cols()) + 1);
+        Forced {
+            marking: Some(*marking),
+            depth: cut.depth().map(|depth| depth as u32),
+            block: tuning.forced.block.filter(keeps_to),
+            columns: Some(cut.columns() as u32),
+        }
+    });
     let orientation = tuning.orientation.filter(|_| tuning.orient(swept) == swept);
     Tuning {
         forced,

@@ -99,7 +99,7 @@ impl Engine for ThreeRows {
         }
         let task = Task::of(solver, question).expect("it has said that it can answer");
         let estimate = task.estimate(solver.threads.get());
-        Ok(match task {
+        let offer = match task {
             Task::PPositions(extent) => offer_stream(solver, question, extent, estimate),
             Task::Fates { last_r } => {
                 offer_table(solver, question, last_r, estimate, move |table| {
@@ -111,7 +111,8 @@ impl Engine for ThreeRows {
             Task::Sheet { r, last_q } => offer_table(solver, question, r, estimate, move |table| {
                 table.sheet(r, last_q).map(Reply::Numbers)
             }),
-        })
+        };
+        Ok(offer.following(followed(solver)))
     }
 }
 
@@ -162,11 +163,14 @@ fn offer_table<'a>(
         .with_standing(Standing::Preferred)
 }
 
+fn followed(solver: &Solver) -> Tuning {
+    let Tuning { instruction_set, tile, .. } = solver.tuning;
+    Tuning { instruction_set, tile, ..Tuning::default() }
+}
+
 fn begin<'a>(job: &'a Job, work: &Work) -> Result<Table<'a>, Error> {
     let tuning = job.solver.tuning;
-    let followed =
-        Tuning { instruction_set: tuning.instruction_set, tile: tuning.tile, ..Tuning::default() };
-    job.follows_only(followed, "the three-row table");
+    job.follows_only(followed(job.solver), "the three-row table");
     job.leaves_others_idle(&work.task);
     work.begin(job)?;
     let table = Table::new(job.threads(), tuning.instruction_set(), &job.progress);

@@ -13,7 +13,7 @@ use crate::engines::{
 };
 use crate::game::{Below, Board};
 use crate::runtime::Progress;
-use crate::solver::{Job, Solver, Tuning};
+use crate::solver::{Solver, Tuning};
 
 /// What it does at best, on one thread.
 const LEAST_SECONDS_PER_POSITION: f64 = 6e-11;
@@ -108,16 +108,18 @@ impl Engine for Tiles {
         };
         let frame = Frame::new(View::whole(asked.wide(), asked), &question.region);
         let stage = work.clone();
+        let followed = followed(solver, &plan);
         let stream = Stream::reply(frame.clone(), 0, move |job, sinks| {
-            begin(job, &plan, &work)?;
+            job.follows_only(followed, "these tiles");
+            work.begin(job)?;
             sweep(&plan, &frame, job.scratch_folder()?, &job.progress, sinks)?;
             Ok(Way {
                 top_rows: plan.splits.iter().map(|split| split.top.len()).collect(),
                 ..Way::named("tiles")
             })
         });
-        let mut offer =
-            Offer::new(&question.region, price, stage, |_| Ok(stream)).streaming(question);
+        let offer = Offer::new(&question.region, price, stage, |_| Ok(stream));
+        let mut offer = offer.streaming(question).following(followed);
         if !matches!(question.need, Need::Positions(_)) {
             // No position outside the region's limits is passed over.
             offer.handicap = 0.0;
@@ -168,14 +170,12 @@ fn priced(solver: &Solver, splits: Vec<Split>, held: f64) -> (Plan, Price) {
     (plan, price)
 }
 
-fn begin(job: &Job, plan: &Plan, work: &Work) -> Result<(), Error> {
-    let followed = Tuning {
-        instruction_set: job.solver.tuning.instruction_set,
+fn followed(solver: &Solver, plan: &Plan) -> Tuning {
+    Tuning {
+        instruction_set: solver.tuning.instruction_set,
         tiles: true,
         top: plan.splits.iter().exactly_one().ok().map(|split| split.top.len()),
         symmetry: Some(false),
         ..Tuning::default()
-    };
-    job.follows_only(followed, "these tiles");
-    work.begin(job)
+    }
 }
