@@ -29,8 +29,11 @@ RUNS = {
         board: f"--tune columns=5 --verify {LIMITS}"
         for board in ["7x239", "8x154", "9x110", "10x84", "11x68", "12x57"]
     },
-    **{f"{board}_again": f"--tune columns=0 {LIMITS}" for board in ["11x68", "12x57"]},
-    **{f"{x}_verified": "--verify" for x in ["15x32", "16x30", "17x27", "18x25", "19x24"]},
+    # Without columns in the heads, the work is divided differently.
+    **{
+        f"{board}_again": f"--tune columns=0 {LIMITS}"
+        for board in ["11x68", "12x57", "15x32", "16x30", "17x27", "18x25"]
+    },
     "24x24": "--memory 20GB --scratch scratch",
     "24x24_again": f"--tune symmetry=no,columns=3 --verify {LIMITS}",
     "11x64_tiles": "--tune way=tiles --digest --memory 20GB --scratch scratch",
