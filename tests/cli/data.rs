@@ -85,7 +85,7 @@ fn the_tables_have_the_bars_of_the_runs_with_as_many_openings_as_they_count() {
     }
     // The README's headline.
     for &[rows, cols] in beyond.iter().unique_by(|bar| bar[0]) {
-        assert!(binomial(rows + cols, rows) > 10u64.pow(if rows <= 12 { 13 } else { 12 }));
+        assert!(binomial(rows + cols, rows) > 10u64.pow(13));
     }
     let most = openings.iter().filter(|x| x[6] > 2).map(|x| [x[0], x[1], x[6]]).dedup();
     assert_eq!(most.collect_vec(), [[10, 42, 3], [11, 64, 3]]);
