@@ -7,15 +7,13 @@ use super::monitor::say;
 use super::printer::Printer;
 use super::{Context, Done, Failure};
 use crate::game::{Board, Staircase};
-use crate::report::{LONGEST_LINE, batches, position_in_line};
+use crate::report::{Batches, StreamLine, position_in_line};
 use crate::requests::{Conclusion, Output, Query};
 use crate::tables::Within;
 use crate::{Error, Solver};
 
-fn position(line: &str) -> Result<Staircase, Error> {
-    if line.len() > LONGEST_LINE {
-        return Err(Error::request("the line is over 4 MiB long"));
-    }
+fn position(line: &StreamLine) -> Result<Staircase, Error> {
+    let line = line.text().map_err(Error::request)?;
     // Maple, Mathematica and GAP write the empty board as an empty list.
     let is_empty_list = ["[]", "{}", "()"].contains(&&line.replace([' ', '\t', ';'], "")[..]);
     position_in_line(if is_empty_list { "0" } else { line }).map_err(Error::request)
@@ -49,11 +47,11 @@ pub fn answer(
         .positions
         .iter()
         .try_for_each(|position| ask(&mut table, &String::new, Ok(position)))?;
-    let (mut batches, mut numbers) = (batches(io::stdin().lock()), 1u64..);
+    let mut batches = Batches::new(io::stdin().lock());
     // The asker may be waiting for the answers so far.
     while listens && let Some(lines) = table.flush().map(|()| batches.next())? {
-        for (line, number) in lines?.iter().zip(&mut numbers).filter(|x| !x.0.trim().is_empty()) {
-            let place = || format!("standard input, line {number}: ");
+        for line in &lines? {
+            let place = || format!("standard input, line {}: ", line.number);
             ask(&mut table, &place, position(line).as_ref().map_err(Error::request))?;
         }
     }

@@ -17,6 +17,9 @@ pub enum Fault {
     /// The file is not laid out as a list or a table of the kind that is needed.
     #[error("{0}")]
     Layout(String),
+    /// The line is not text in UTF-8.
+    #[error("this line is not in UTF-8; save the file in that encoding (in Excel, as CSV UTF-8)")]
+    Encoding,
     /// The positions so far take more memory than was allowed.
     #[error("the positions so far fill the memory that is allowed")]
     Memory,

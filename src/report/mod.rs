@@ -53,4 +53,4 @@ pub use saved::read_tables;
 pub use style::{Format, Style};
 pub use table::{LineWriter, TableWriter};
 #[cfg(feature = "cli")]
-pub(crate) use text::{LONGEST_LINE, batches};
+pub(crate) use text::{Batches, StreamLine};

@@ -9,16 +9,28 @@ use crate::Error;
 
 const MOST_BYTES: u64 = 1 << 28;
 /// A longer line of a stream is cut off soon after so many bytes.
-pub(crate) const LONGEST_LINE: usize = 1 << 22;
+const LONGEST_LINE: usize = 1 << 22;
 
-/// All of `source` with plain line ends. It is held twice meanwhile, within `memory`.
+/// All of `source` with plain line ends. It is held twice meanwhile, within `memory`. It has to be in
+/// UTF-8, or in UTF-16 with a byte order mark.
 pub fn read(source: impl Read, memory: u64) -> Result<String, PositionFileError> {
     let mut bytes = Vec::new();
     match source.take(MOST_BYTES.min(memory / 2) + 1).read_to_end(&mut bytes)? as u64 {
         length if length > MOST_BYTES => Err(PositionFileError::TooLong),
         length if length > memory / 2 => Err(PositionFileError::Line(1, Fault::Memory)),
-        _ => Ok(with_plain_ends(&encoding_rs::UTF_8.decode(&{ bytes }).0)),
+        _ => decoded(bytes),
     }
+}
+
+/// Bytes that are no text would all become the same character, and so make different names one.
+fn decoded(bytes: Vec<u8>) -> Result<String, PositionFileError> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = with_plain_ends(&text);
+    if is_malformed {
+        let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        return Err(PositionFileError::Line(1 + sound.matches('\n').count(), Fault::Encoding));
+    }
+    Ok(text)
 }
 
 /// The file, or standard input for `-`, and what messages call it.
@@ -35,11 +47,12 @@ pub fn open(path: &Path) -> io::Result<(String, Box<dyn Read>)> {
 pub fn read_named(name: &str, source: impl Read, memory: u64) -> Result<String, Error> {
     read(source, memory).map_err(|error| match error {
         PositionFileError::Io(error) => unreadable(name, &error).into(),
+        PositionFileError::Line(_, Fault::Encoding) => Error::request(format!("{name}, {error}")),
         _ => too_long(name),
     })
 }
 
-fn unreadable(name: &str, error: &io::Error) -> io::Error {
+pub fn unreadable(name: &str, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot read {name}: {error}"))
 }
 
@@ -51,24 +64,89 @@ fn with_plain_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The lines of a stream, in batches. Each batch has all that has arrived, and may be empty.
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
-pub(crate) fn batches(mut source: impl BufRead) -> impl Iterator<Item = io::Result<Vec<String>>> {
-    let (mut decoder, mut line) = (Some(encoding_rs::UTF_8.new_decoder()), String::new());
-    std::iter::from_fn(move || {
-        let mut going_on = decoder.take()?;
-        let bytes = match source.fill_buf() {
+/// A line of a stream.
+pub(crate) struct StreamLine {
+    /// From 1.
+    pub number: usize,
+    text: String,
+}
+
+impl StreamLine {
+    pub fn text(&self) -> Result<&str, Fault> {
+        if self.text.len() > LONGEST_LINE {
+            Err(Fault::layout("the line is over 4 MiB long"))
+        } else if self.text.contains(char::REPLACEMENT_CHARACTER) {
+            Err(Fault::Encoding)
+        } else {
+            Ok(&self.text)
+        }
+    }
+}
+
+/// The lines of a stream that are not blank, in batches. Each batch has all that has arrived, and may
+/// be empty.
+pub(crate) struct Batches<R> {
+    source: R,
+    /// `None` once the stream has ended.
+    decoder: Option<encoding_rs::Decoder>,
+    /// The line whose end has yet to arrive.
+    open_line: String,
+    lines_ended: usize,
+    /// The two characters of a Windows line end can arrive apart.
+    follows_return: bool,
+}
+
+impl<R: BufRead> Batches<R> {
+    pub fn new(source: R) -> Self {
+        Self {
+            source,
+            decoder: Some(encoding_rs::UTF_8.new_decoder()),
+            open_line: String::new(),
+            lines_ended: 0,
+            follows_return: false,
+        }
+    }
+
+    fn end_line(&mut self) -> Option<StreamLine> {
+        let text = std::mem::take(&mut self.open_line);
+        self.lines_ended += 1;
+        (!text.trim().is_empty()).then_some(StreamLine { number: self.lines_ended, text })
+    }
+
+    fn lines_ending_in(&mut self, text: &str) -> Vec<StreamLine> {
+        let mut lines = Vec::new();
+        for character in text.chars() {
+            match character {
+                '\n' if self.follows_return => {}
+                '\n' | '\r' => lines.extend(self.end_line()),
+                _ if self.open_line.len() > LONGEST_LINE => {}
+                _ => self.open_line.push(character),
+            }
+            self.follows_return = character == '\r';
+        }
+        lines
+    }
+}
+
+impl<R: BufRead> Iterator for Batches<R> {
+    type Item = io::Result<Vec<StreamLine>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut decoder = self.decoder.take()?;
+        let bytes = match self.source.fill_buf() {
             Ok(bytes) => bytes,
             Err(error) => return Some(Err(error)),
         };
-        let (mut text, is_last) = (String::with_capacity(3 * bytes.len() + 16), bytes.is_empty());
-        let (_, read, _) = going_on.decode_to_string(bytes, &mut text, is_last);
-        source.consume(read);
-        let mut lines = Vec::from_iter(with_plain_ends(&text).split('\n').map(String::from));
-        line.push_str(if line.len() > LONGEST_LINE { "" } else { &lines[0] });
-        lines[0] = std::mem::take(&mut line);
-        line = lines.pop_if(|last| !is_last || last.is_empty()).unwrap_or_default();
-        decoder = (!is_last).then_some(going_on);
+        let is_last = bytes.is_empty();
+        let mut text = String::with_capacity(3 * bytes.len() + 16);
+        let (_, read, _) = decoder.decode_to_string(bytes, &mut text, is_last);
+        self.source.consume(read);
+        let mut lines = self.lines_ending_in(&text);
+        if is_last {
+            lines.extend(self.end_line());
+        } else {
+            self.decoder = Some(decoder);
+        }
         Some(Ok(lines))
-    })
+    }
 }
