@@ -91,7 +91,7 @@ pub(super) enum Command {
     Poset(requests::Posets),
     Plot(plot::Args),
     Play(play::Args),
-    /// Print the licences of the program and of the font in its figures
+    /// Print the licences of the program, of the font in its figures, and of the crates in it
     #[command(after_help = "Example:\n  chomp licenses")]
     Licenses,
     /// Print a completion script for a shell

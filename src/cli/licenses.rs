@@ -6,6 +6,8 @@ const NOTICES: &str = concat!(
     include_str!("../../LICENSE"),
     "\nFigures use the font DejaVu Sans, which is built into the program under these terms:\n\n",
     include_str!("../../LICENSE-DejaVu"),
+    "\n",
+    include_str!("../../LICENSE-THIRD-PARTY"),
 );
 
 pub fn run(context: &Context) -> Done {
