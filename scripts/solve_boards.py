@@ -16,8 +16,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-# Bars of up to three rows are in the tables only as far as the largest square goes.
-SQUARE = 24
 LIMITS = "--memory 21GB --scratch scratch"
 BY_TILES = "--tune way=tiles --memory 20GB --scratch scratch"
 # A run is named after its board. Its flags choose the way in which that is solved.
@@ -70,7 +68,7 @@ def read(folder: Path) -> dict[Bar, Result]:
             for cells in list(csv.reader(file))[1:]:
                 line = tuple(map(int, cells))
                 rows, cols = line[:2]
-                if rows <= cols and (rows >= 4 or cols <= SQUARE):
+                if rows <= cols :
                     getattr(results.setdefault((rows, cols), Result([], [])), table).append(line)
     return results
 

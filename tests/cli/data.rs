@@ -9,7 +9,7 @@ use crate::run::{Folder, board_names, data, files_under, is_inside, lines, numbe
 
 /// Whether a bar that was solved belongs in `openings.csv` and `rectangles.csv`.
 fn is_listed([rows, cols]: [u64; 2]) -> bool {
-    rows <= cols && (rows >= 4 || cols <= 24)
+    rows <= cols
 }
 
 /// Each run of `tables`, with its board.
@@ -39,7 +39,7 @@ fn corner(file: &str, command: &str, boards: &[[u64; 2]], is_listed: impl Fn([u6
 
 #[test]
 fn the_corners_of_the_tables_of_bars_are_what_the_solver_finds() {
-    let boards = [[4, 300], [5, 100], [6, 60], [8, 30], [11, 20], [15, 15]];
+    let boards = [[3, 3933], [4, 300], [5, 100], [6, 60], [8, 30], [11, 20], [15, 15]];
     for table in ["openings", "rectangles"] {
         corner(&format!("{table}.csv"), table, &boards, is_listed);
     }
@@ -84,7 +84,7 @@ fn the_tables_have_the_bars_of_the_runs_with_as_many_openings_as_they_count() {
         assert_eq!(count == 0, bar == [1, 1]);
     }
     // The README's headline.
-    for &[rows, cols] in beyond.iter().unique_by(|bar| bar[0]) {
+    for &[rows, cols] in beyond.iter().filter(|bar| bar[0] >= 4).unique_by(|bar| bar[0]) {
         assert!(binomial(rows + cols, rows) > 10u64.pow(13));
     }
     let most = openings.iter().filter(|x| x[6] > 2).map(|x| [x[0], x[1], x[6]]).dedup();
@@ -111,9 +111,9 @@ fn hash(header: &str, lines: &BTreeSet<Vec<u64>>, board: [u64; 2], columns: usiz
 fn every_run_wrote_what_the_tables_have() {
     let manifests = manifests();
     for (table, pairs) in [("openings", 3), ("rectangles", 1)] {
-        let (stored, thin) = (data(&format!("{table}.csv")), out(&format!("{table} 3x3933")));
+        let stored = data(&format!("{table}.csv"));
         let mut all = BTreeSet::new();
-        for line in [lines(&stored), lines(&thin)].concat() {
+        for line in lines(&stored) {
             let cell = |at: usize| line[at].parse::<u64>().unwrap();
             all.insert((0..line.len()).map(cell).collect_vec());
             all.insert((0..line.len()).map(|at| cell(at ^ usize::from(at < 2 * pairs))).collect());
