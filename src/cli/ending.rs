@@ -18,8 +18,8 @@ impl Signals {
     pub fn catch() -> io::Result<Self> {
         #[cfg(unix)]
         let signals = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
-        #[cfg(not(unix))]
-        let signals = [consts::SIGINT, consts::SIGTERM];
+        #[cfg(windows)]
+        let signals = [consts::SIGINT, consts::SIGTERM, consts::SIGBREAK];
         let caught = Arc::new(AtomicUsize::new(0));
         for signal in signals.into_iter().filter(|&signal| !is_ignored(signal)) {
             flag::register_usize(signal, caught.clone(), signal as usize)?;
@@ -40,6 +40,8 @@ pub(super) fn die_of(signal: i32) -> ! {
     remove_partial_files(true);
     #[cfg(feature = "mpi")]
     crate::cluster::abort(128 + signal);
+    // On Windows this would end the process with status 3, which means something else.
+    #[cfg(unix)]
     low_level::emulate_default_handler(signal).ok();
     low_level::exit(128 + signal)
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::Mutex;
 
 use same_file::Handle;
@@ -76,10 +76,20 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
     input.is_some() && input == Handle::from_path(output).ok()
 }
 
+/// Such as `NUL`, `CON` or a named pipe. Windows has no metadata for them, and puts them all in one folder.
+fn is_windows_device(path: &Path) -> bool {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let first = absolute.components().next();
+    matches!(first, Some(Component::Prefix(x)) if matches!(x.kind(), Prefix::DeviceNS(_)))
+}
+
 impl Place {
     /// Follows links one at a time. `/dev/stdout` leads through the name of a descriptor to the
     /// name of whatever file the shell opened, and that file is not ours to replace.
     fn of(path: &Path) -> io::Result<Self> {
+        if cfg!(windows) && is_windows_device(path) {
+            return Ok(Self::Stream(path.into()));
+        }
         // This also finds a loop of links.
         match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
@@ -102,7 +112,7 @@ impl Place {
         match found {
             Ok(found) if found.is_symlink() => return Self::of(&folder.join(fs::read_link(path)?)),
             Ok(found) if !found.is_file() => return Ok(Self::Stream(path.into())),
-            Ok(_) => _ = OpenOptions::new().append(true).open(path)?,
+            Ok(_) => drop(OpenOptions::new().append(true).open(path)?),
             Err(_) => {}
         }
         beside(path).map(|_| Self::File(path.into()))
@@ -126,12 +136,11 @@ impl Destination {
         let refuse = |what| {
             Err(Error::request(format!("{} is {what}; write to another file", path.display())))
         };
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
         if !path.exists() {
             Ok(self)
         } else if inputs.iter().any(|input| is_same_file(input.as_ref(), path)) {
             refuse("also the input, which would be lost")
-        } else if ResultsFolder::read(folder_of(path)).lists(&name) {
+        } else if ResultsFolder::read(folder_of(path)).lists(path) {
             refuse("one of the results that the manifest in its folder records")
         } else if Store::owns(&fs::canonicalize(path)?) {
             refuse("a part of a store")

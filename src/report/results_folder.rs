@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use same_file::is_same_file;
 use serde_json::Value;
 
 use super::Format;
@@ -52,9 +53,14 @@ impl ResultsFolder {
         names
     }
 
-    /// Whether the file with this name is the manifest or one of its tables.
-    pub fn lists(&self, name: &str) -> bool {
-        name == MANIFEST && !self.manifest.is_null() || self.tables().iter().any(|x| x == name)
+    /// Whether `file` is the manifest or one of its tables, under any name. Most disks of Macs and of
+    /// Windows take `Openings.csv` for `openings.csv`.
+    pub fn lists(&self, file: &Path) -> bool {
+        let manifest = (!self.manifest.is_null()).then(|| MANIFEST.to_owned());
+        let mut listed =
+            self.tables().into_iter().chain(manifest).map(|name| self.folder.join(name));
+        // To open a named pipe would wait for its writer.
+        listed.any(|own| own == file || own.is_file() && is_same_file(own, file).unwrap_or(false))
     }
 
     fn is_unchanged(&self, name: &str) -> io::Result<bool> {
@@ -76,7 +82,11 @@ impl ResultsFolder {
             Err(Error::WouldReplace(format!("{} {why}", self.folder.join(name).display())))
         };
         let mut written = names.iter().map(String::as_str).chain([MANIFEST]);
-        if let Some(name) = written.find(|name| self.has(name) && !self.lists(name)) {
+        let is_listed = |name: &str| match name {
+            MANIFEST => !self.manifest.is_null(),
+            _ => !self.manifest["files"][name].is_null(),
+        };
+        if let Some(name) = written.find(|name| self.has(name) && !is_listed(name)) {
             return refuse(name, "is there already, and no manifest of chomp lists it");
         }
         let mut boards = self.boards("boards").map(|x| x["board"].as_str().unwrap_or("?"));

@@ -46,6 +46,11 @@ pub fn is_unsupported(error: &io::Error) -> bool {
     if [libc::ENOTSUP, libc::ENOLCK, libc::ENOTTY, 524].map(Some).contains(&error.raw_os_error()) {
         return true;
     }
+    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED, for which the standard library has no kind.
+    #[cfg(windows)]
+    if [1, 50].map(Some).contains(&error.raw_os_error()) {
+        return true;
+    }
     // `InvalidInput` is EINVAL, which is how POSIX has `fsync` say so.
     matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
 }

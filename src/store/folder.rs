@@ -12,7 +12,8 @@ use crate::runtime::{Progress, disk};
 const MARKER: &str = "FORMAT";
 const MARKER_TEXT: &str = "chomp-sieve store, format ";
 /// What a folder may hold and still count as empty.
-const IGNORED: [&str; 4] = ["lock", "FORMAT.partial", "lost+found", ".DS_Store"];
+const IGNORED: [&str; 6] =
+    ["lock", "FORMAT.partial", "lost+found", ".DS_Store", "desktop.ini", "Thumbs.db"];
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -57,10 +58,11 @@ impl Store {
     pub fn owns(file: &Path) -> bool {
         let is_store =
             |folder: &Path| matches!(Self::open(folder), Ok(_) | Err(StoreError::Newer { .. }));
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        // Most disks of Macs and of Windows ignore the case of a name.
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut folders = file.ancestors().skip(1);
         match &name[..] {
-            MARKER | "lock" => folders.next().is_some_and(is_store),
+            "format" | "lock" => folders.next().is_some_and(is_store),
             "finished" => folders.nth(1).is_some_and(is_store),
             _ => name.starts_with("part-") && folders.nth(1).is_some_and(is_store),
         }
@@ -79,9 +81,11 @@ impl Store {
             Err(StoreError::Damaged { .. }) if repair => None,
             Err(error) => return Err(error),
         };
-        // A file of that name may be someone else's, so it is not emptied.
-        let open_lock = || File::options().create(true).append(true).open(folder.join("lock"));
-        let lock = fs::create_dir_all(folder).and_then(|()| open_lock());
+        // A file of that name may be someone else's, so it is not emptied. Windows cannot lock one that
+        // is open only to append.
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        let lock = fs::create_dir_all(folder).and_then(|()| options.open(folder.join("lock")));
         let lock = lock.map_err(StoreError::at(folder))?;
         match lock.try_lock() {
             Ok(()) => {}
@@ -140,7 +144,8 @@ pub(super) fn names_in(folder: &Path) -> Result<Vec<String>, StoreError> {
     };
     let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
     let mut names: Vec<_> = names.collect::<io::Result<_>>().map_err(StoreError::at(folder))?;
-    names.retain(|name| !IGNORED.contains(&name.as_str()));
+    // A Mac keeps the attributes of `x` in `._x`, on a disk that has no room for them.
+    names.retain(|name| !IGNORED.contains(&name.as_str()) && !name.starts_with("._"));
     names.sort();
     Ok(names)
 }

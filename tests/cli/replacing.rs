@@ -93,3 +93,15 @@ fn a_store_s_files_and_a_stranger_s_lock_are_kept() {
     }
     (0..2).for_each(|_| drop(folder.out("openings 4x4 --store s -o s/openings.csv")));
 }
+
+/// A second link stands for a name in another case, on a disk that ignores case.
+#[test]
+fn a_listed_table_is_kept_under_any_name() {
+    let folder = Folder::new();
+    folder.out("tables 3x3");
+    for name in ["openings.csv", "manifest.json"] {
+        let other = format!("results/other_{name}");
+        std::fs::hard_link(folder.path("results").join(name), folder.path(&other)).unwrap();
+        refused(&folder, &format!("grundy 2x2 -o {other}"), "the manifest in its folder");
+    }
+}
