@@ -157,31 +157,27 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
                 Term::Binary(Box::new(left), *operator, Box::new(right))
             }
             Kind::Call(name, arguments) => {
-                let depth = depth + arguments.len() - 1;
-                let mut first = self.term(&arguments[0], depth)?;
+                let depth = depth + arguments.len().saturating_sub(1);
                 if let Some(&(_, operator)) = FOLDS.iter().find(|fold| fold.0 == name) {
+                    let first =
+                        arguments.first().ok_or((at, format!("`{name}` needs an argument")))?;
+                    let mut folded = self.term(first, depth)?;
                     for next in &arguments[1..] {
-                        first = Term::Binary(
-                            Box::new(first),
-                            operator,
-                            Box::new(self.term(next, depth)?),
-                        );
+                        let next = self.term(next, depth)?;
+                        folded = Term::Binary(Box::new(folded), operator, Box::new(next));
                     }
-                    first
+                    folded
                 } else if let Some(&(_, function)) = UNARY.iter().find(|unary| unary.0 == name) {
-                    if arguments.len() > 1 {
+                    let [argument] = &arguments[..] else {
                         return Err((at, format!("`{name}` takes one argument")));
-                    }
-                    Term::Unary(function, Box::new(first))
+                    };
+                    Term::Unary(function, Box::new(self.term(argument, depth)?))
                 } else if self.scope.find(name).is_some() {
                     return Err((at, format!("`{name}` is not a function; write * for a product")));
                 } else {
                     let names = UNARY.iter().map(|x| x.0).chain(FOLDS.iter().map(|x| x.0));
-                    return Err(unknown(
-                        "function",
-                        name,
-                        &names.map(String::from).collect::<Vec<_>>(),
-                    ));
+                    let names: Vec<_> = names.map(String::from).collect();
+                    return Err(unknown("function", name, &names));
                 }
             }
             _ => return Err((at, "this is true or false, and a number is needed".into())),

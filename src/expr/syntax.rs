@@ -124,7 +124,7 @@ peg::parser! {
             = "(" _ x:implication() ")" _ { x }
             / at:position!() text:$(decimal()) _ { Syntax { at, kind: Kind::Number(Number::parse(text)) } }
             / at:position!() quote() text:$((!quote() [_])*) quote() _ { Syntax { at, kind: Kind::Quoted(text.into()) } }
-            / at:position!() name:name() arguments:("(" _ x:implication() ++ ("," _) ")" _ { x })? {
+            / at:position!() name:name() arguments:("(" _ x:implication() ** ("," _) ")" _ { x })? {
                 let kind = match arguments {
                     Some(arguments) => Kind::Call(name, arguments),
                     None => Kind::Name(name),
