@@ -12,7 +12,7 @@
 //!     u = 0   #                                           the empty board is not P
 //!     u = 1   P   .   .                                   1
 //!     u = 2   #   P   .   .   P   .                       2 1, and 2 2 1
-//!     u = 3   #   #   P   P   #   .   #   #   .   .       3 1 1, and 3 2
+//!     u = 3   #   #   P   P   #   .   .   #   .   .       3 1 1, and 3 2
 //! ```
 //!
 //! `2 1` is P, so `3 1` is struck. `2 2 1` is P, so `3 2 1` is struck, and so is `3 3 1`: cutting
