@@ -33,9 +33,13 @@ pub enum Fate {
 
 impl Fate {
     /// For values of p − q from `first_q` on, which are proved to go on with this period.
-    pub(super) fn repeating(first_q: u32, excesses: &[u32], period: usize) -> Self {
-        let start = period_start(excesses, period);
-        let pattern = excesses[start..][..period].into();
+    pub(super) fn repeating(first_q: u32, excesses: Vec<u32>, period: usize) -> Self {
+        let start = period_start(&excesses, period);
+        // A copy would double the memory of a table of long periods.
+        let mut pattern = excesses;
+        pattern.drain(..start);
+        pattern.truncate(period);
+        pattern.shrink_to_fit();
         Self::Periodic {
             start_q: first_q + start as u32,
             period: period as u32,
@@ -44,7 +48,7 @@ impl Fate {
         }
     }
 
-    pub(super) fn without_pattern(&self) -> Self {
+    pub(crate) fn without_pattern(&self) -> Self {
         let mut fate = self.clone();
         if let Self::Periodic { pattern, .. } = &mut fate {
             pattern.clear();

@@ -3,36 +3,47 @@
 use super::family::Family;
 use super::lengths::{Children, Lengths};
 
-/// Children that are read anew for one family, a strip of second rows at a time.
+/// Rivals that are read anew for one family, a strip of second rows at a time.
 pub struct Strips<'a> {
-    children: &'a [&'a Family],
+    rivals: &'a [&'a Family],
     first_q: u32,
-    /// By p − q: the places in the strip at which some child has it.
+    /// By p − q: the places in the strip at which some rival has it.
     blocked: Vec<u64>,
 }
 
 impl<'a> Strips<'a> {
-    pub fn new(children: &'a [&'a Family], first_q: u32) -> Self {
-        let most_excess = children.iter().map(|child| child.most_excess).max().unwrap_or(0);
-        Self { children, first_q, blocked: vec![0; most_excess as usize + 1] }
+    pub fn new(rivals: &'a [&'a Family], first_q: u32) -> Self {
+        let excesses = rivals.iter().map(|rival| rival.most_excess as usize + 1).max();
+        Self { rivals, first_q, blocked: vec![0; excesses.unwrap_or(0)] }
+    }
+
+    /// It is called for one `q` after another.
+    #[inline]
+    pub fn move_to(&mut self, q: u32) {
+        if !(q - self.first_q).is_multiple_of(u64::BITS) {
+            return;
+        }
+        self.blocked.fill(0);
+        for rival in self.rivals {
+            for (at, excess) in (0..u64::BITS).zip(rival.excess_from(q)) {
+                self.blocked[excess as usize] |= 1 << at;
+            }
+        }
+    }
+
+    /// Whether no rival has this first row with the current `q`.
+    #[inline]
+    fn is_free(&self, p: u32, q: u32) -> bool {
+        let place = (q - self.first_q) % u64::BITS;
+        self.blocked.get((p - q) as usize).is_none_or(|places| places >> place & 1 == 0)
     }
 }
 
 impl Children for Strips<'_> {
     #[inline]
-    fn least_free(&mut self, q: u32, used: &Lengths, barred: &[u32]) -> u32 {
-        let place = (q - self.first_q) % u64::BITS;
-        if place == 0 {
-            self.blocked.fill(0);
-            for child in self.children {
-                for (at, excess) in (0..u64::BITS).zip(child.excess_from(q)) {
-                    self.blocked[excess as usize] |= 1 << at;
-                }
-            }
-        }
-        let is_free =
-            |p: u32| self.blocked.get((p - q) as usize).is_none_or(|x| x >> place & 1 == 0);
-        used.first_outside(&Lengths::default(), q, |p| is_free(p) && !barred.contains(&p))
+    fn least_free(&mut self, q: u32, used: &Lengths, lesser: &Strips) -> u32 {
+        self.move_to(q);
+        used.first_outside(&Lengths::default(), q, |p| self.is_free(p, q) && lesser.is_free(p, q))
     }
 }
 
@@ -62,7 +73,7 @@ impl<'a> Chain<'a> {
 }
 
 impl Children for Chain<'_> {
-    fn least_free(&mut self, q: u32, used: &Lengths, barred: &[u32]) -> u32 {
+    fn least_free(&mut self, q: u32, used: &Lengths, lesser: &Strips) -> u32 {
         for new_q in self.taken.len() as u32..=q {
             let mut taken = Lengths::at_least(new_q);
             let begun = self.families.iter().filter(|family| family.first_q <= new_q);
@@ -72,6 +83,6 @@ impl Children for Chain<'_> {
         }
         let (taken, low_water) = (&self.taken[q as usize], &mut self.low_water[q as usize]);
         *low_water = taken.first_gap(*low_water);
-        used.first_outside(taken, *low_water, |p| !barred.contains(&p))
+        used.first_outside(taken, *low_water, |p| lesser.is_free(p, q))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-
+use super::children::Strips;
 use super::lengths::{Children, Lengths};
 use super::proof::Proof;
 use crate::Error;
@@ -101,11 +100,11 @@ impl Family {
         (!is_apart).then_some(period as u64)
     }
 
-    pub fn fate(&self) -> Fate {
+    pub fn into_fate(self) -> Fate {
         match self.end {
             End::Cut(_) if self.excess.is_empty() => Fate::Barren,
             End::Cut(last_q) => Fate::Finite { last_q },
-            End::Period(period) => Fate::repeating(self.first_q, &self.excess, period),
+            End::Period(period) => Fate::repeating(self.first_q, self.excess.into(), period),
             End::Unsettled(_) => Fate::Unsettled,
         }
     }
@@ -130,16 +129,14 @@ impl Family {
         }
 
         let mut proof = Proof::new(&kin.rivals, first_q);
-        let mut lesser = kin.lesser().iter().map(|x| x.excess_from(first_q)).collect_vec();
-        let mut barred = Vec::new();
+        let mut lesser = Strips::new(kin.lesser(), first_q);
         for q in first_q..=last_q {
             if let Some(start) = proof.as_mut().and_then(|proof| proof.start_of_repeat(q, &used)) {
                 return Ok(Self::periodic(first_q, excess, (start - first_q) as usize));
             }
             progress.check()?;
-            barred.clear();
-            barred.extend(lesser.iter_mut().filter_map(|excesses| Some(q + excesses.next()?)));
-            let least = reader.least_free(q, &used, &barred) - q;
+            lesser.move_to(q);
+            let least = reader.least_free(q, &used, &lesser) - q;
             excess.push(least);
             used.insert(q + least);
             if least == 0 {

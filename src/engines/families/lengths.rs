@@ -1,5 +1,7 @@
 //! Sets of first rows, and the search for the least that is free.
 
+use super::children::Strips;
+
 /// A set of first rows.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Lengths {
@@ -64,7 +66,7 @@ impl Lengths {
 }
 
 pub trait Children {
-    /// The least first row from `q` on that is not `used` or `barred`, and that no child has with this `q`. It is
-    /// asked for one `q` after another.
-    fn least_free(&mut self, q: u32, used: &Lengths, barred: &[u32]) -> u32;
+    /// The least first row from `q` on that is not `used`, and that neither a child nor one of the `lesser`
+    /// families has with this `q`. It is asked for one `q` after another.
+    fn least_free(&mut self, q: u32, used: &Lengths, lesser: &Strips) -> u32;
 }

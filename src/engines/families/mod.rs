@@ -57,12 +57,19 @@ fn is_chain(limits: &[u32]) -> bool {
     limits.len() <= 1 || limits[0] == 1
 }
 
+/// What long periods add to the mean family, as a share of what they add to the largest. They add in
+/// proportion to r s² for the lower rows r ≥ s.
+fn mean_share(limits: &[u32]) -> f64 {
+    let [longest, second, ..] = *limits else { return 0.0 };
+    let ratio = f64::from(second) / f64::from(longest);
+    (5.0 - 3.0 * ratio * ratio) / (30.0 - 15.0 * ratio)
+}
+
 /// What the families of all lower rows under `limits` take, if they settle as early as most do.
 fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
     let (families, cells) = (Below::estimate(limits).min(1e300), Rows::new(limits).cells() as f64);
     let [usual, longest] = steps(limits, last_q);
-    // The mean family has a seventh of what long periods add to the largest.
-    let long = longest / 7.0;
+    let long = longest * mean_share(limits);
     let seconds = match is_chain(limits) {
         true => 2e-6 + cells * (3e-8 + usual * 2e-12),
         false => (2e-6 + cells * ((64.0 + usual) * 6e-10 + long * 1.2e-9)) / threads as f64,
@@ -165,7 +172,7 @@ impl Families {
     pub fn into_fates(self) -> impl Iterator<Item = (Vec<u32>, Fate)> {
         let Self { lower, by_rank, .. } = self;
         let families = (0..).zip(by_rank.into_iter().filter_map(OnceLock::into_inner));
-        families.map(move |(rank, family)| (lower.unrank(rank), family.fate()))
+        families.map(move |(rank, family)| (lower.unrank(rank), family.into_fate()))
     }
 
     pub fn holds(&self, rows: Rows) -> bool {

@@ -53,9 +53,9 @@ impl<'a> Table<'a> {
         Self { threads, instruction_set, side: SIDE as u32, width: u64::BITS, progress }
     }
 
-    /// With tiles no larger than this.
+    /// With tiles no larger than this, which is from 1 to [`SIDE`].
     pub fn with_side(self, side: u32) -> Self {
-        Self { side: side.clamp(1, SIDE as u32), ..self }
+        Self { side, ..self }
     }
 
     /// Shows `audience` the positions within `extent`. With `history_from`, the periods' starts are found
@@ -167,7 +167,7 @@ impl Settled {
         self.fates.push(band.history.as_ref().and_then(|history| {
             let known = [&history.excesses[row][..], &excesses[..period]].concat();
             let from_q = history.first_q.max(r);
-            let fate = Fate::repeating(from_q, &known, period);
+            let fate = Fate::repeating(from_q, known, period);
             let may_start_sooner =
                 matches!(fate, Fate::Periodic { start_q, .. } if start_q == from_q);
             (from_q == r || !may_start_sooner).then_some(fate)
