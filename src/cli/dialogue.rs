@@ -50,7 +50,7 @@ pub fn answer(
     let mut batches = Batches::new(io::stdin().lock());
     // The asker may be waiting for the answers so far.
     while listens && let Some(lines) = table.flush().map(|()| batches.next())? {
-        for line in &lines? {
+        for line in lines?.iter().filter(|line| !line.is_blank()) {
             let place = || format!("standard input, line {}: ", line.number);
             ask(&mut table, &place, position(line).as_ref().map_err(Error::request))?;
         }

@@ -8,7 +8,7 @@ use super::{Context, Done, Failure, query};
 use crate::Solved;
 use crate::game::{Bite, Board, Staircase};
 use crate::puzzles::sticks::{SolvedSticks, StickMove, Sticks};
-use crate::report::{batches, draw};
+use crate::report::{Batches, StreamLine, draw};
 
 /// Play Chomp or the stick game against perfect play
 #[derive(Debug, clap::Args)]
@@ -145,14 +145,14 @@ const COMMANDS: &str = "  hint   shows the moves that win
 fn take_turn<G: Game>(
     game: &mut G,
     earlier: &mut Vec<G::Position>,
-    input: &mut impl Iterator<Item = io::Result<String>>,
+    input: &mut impl Iterator<Item = io::Result<StreamLine>>,
     out: &mut impl Write,
 ) -> Result<bool, Failure> {
     loop {
         write!(out, "Your move (or hint, undo, help, quit): ")?;
         out.flush()?;
         let Some(line) = input.next().transpose()? else { return Ok(false) };
-        let text = line.trim().to_lowercase();
+        let text = line.text().unwrap_or_default().trim().to_lowercase();
         let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let numbers: Vec<_> = numbers.map(|digits| digits.parse().unwrap_or(u32::MAX)).collect();
         let before = game.position().clone();
@@ -181,7 +181,7 @@ fn take_turn<G: Game>(
 
 fn play<G: Game>(mut game: G, mut turn: Player) -> Done {
     let (mut out, mut earlier) = (io::stdout(), Vec::new());
-    let mut input = batches(io::stdin().lock()).flatten_ok();
+    let mut input = Batches::new(io::stdin().lock()).flatten_ok();
     writeln!(out, "To move, type {}.", G::HOW_TO_MOVE)?;
     loop {
         writeln!(out, "\n{}", game.show())?;
@@ -204,7 +204,6 @@ fn play<G: Game>(mut game: G, mut turn: Player) -> Done {
 
 pub fn run(args: Args, context: &Context) -> Done {
     context.has_no_output()?;
-    context.cannot_resume();
     if !args.sticks.is_empty() {
         let start: Sticks = args.sticks.join(" ").parse().map_err(Failure::usage)?;
         let too_many = |error| Failure::Machine(format!("{error}; start from fewer sticks"));

@@ -48,6 +48,40 @@ impl Pairs {
         Ok(self.names.len() - 1)
     }
 
+    pub(crate) fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.points.contains_key(name)
+    }
+
+    /// Whether these are a pair, either way round.
+    pub(crate) fn has_edge(&self, a: &str, b: &str) -> bool {
+        let Some((&a, &b)) = self.points.get(a).zip(self.points.get(b)) else { return false };
+        self.seconds[a].contains(&b) || self.seconds[b].contains(&a)
+    }
+
+    /// Whether a chain of pairs leads from one name to the other.
+    pub(crate) fn is_at_most(&self, lower: &str, upper: &str) -> bool {
+        let Some((&lower, upper)) = self.points.get(lower).zip(self.points.get(upper)) else {
+            return false;
+        };
+        let mut reached = BTreeSet::from([lower]);
+        let mut waiting = vec![lower];
+        while let Some(point) = waiting.pop() {
+            waiting.extend(self.seconds[point].iter().filter(|&&higher| reached.insert(higher)));
+        }
+        reached.contains(upper)
+    }
+
+    /// The pairs, with one that is given both ways round only once.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
+        let points = 0..self.names.len();
+        let pairs = points.flat_map(|a| self.seconds[a].iter().map(move |&b| (a, b)));
+        pairs.filter(|&(a, b)| a <= b || !self.seconds[b].contains(&a))
+    }
+
     /// A name for it that nothing else has.
     fn added_poison(&self) -> String {
         let mut name = String::from(ADDED_POISON);
@@ -80,9 +114,7 @@ impl Pairs {
         let vertices = self.names.len();
         let mut names = self.names.iter().map(quoted).collect_vec();
         let mut above = vec![Vec::new(); vertices];
-        let pairs = (0..vertices).flat_map(|a| self.seconds[a].iter().map(move |&b| (a, b)));
-        let edges = pairs.filter(|&(a, b)| a <= b || !self.seconds[b].contains(&a));
-        for (a, b) in edges.take(Poset::MOST_ELEMENTS) {
+        for (a, b) in self.edges().take(Poset::MOST_ELEMENTS) {
             if a == b {
                 return Err(PosetError::Loop(names[a].clone()));
             }

@@ -23,6 +23,7 @@ mod fault;
 #[cfg(feature = "figures")]
 mod figure;
 mod format;
+mod graph6;
 mod main_tables;
 mod manifest;
 mod pair_file;
@@ -44,8 +45,9 @@ pub use drawing::draw;
 pub use fault::{Fault, PositionFileError};
 #[cfg(feature = "figures")]
 pub use figure::{Figure, Picture, Width};
+pub use graph6::GraphFile;
 pub use main_tables::{MainTables, TablesWritten};
-pub use pair_file::PairFile;
+pub use pair_file::{PairFile, PairOptions};
 pub use position_file::PositionFile;
 #[cfg(feature = "cli")]
 pub(crate) use position_file::position_in_line;
@@ -53,4 +55,4 @@ pub use saved::read_tables;
 pub use style::{Format, Style};
 pub use table::{LineWriter, TableWriter};
 #[cfg(feature = "cli")]
-pub(crate) use text::{Batches, StreamLine};
+pub(crate) use text::{Batches, StreamLine, open};

@@ -84,8 +84,34 @@ fn records(text: impl Read, delimiter: char) -> impl Iterator<Item = csv::String
     builder.from_reader(text).into_records().map(|record| record.expect("the text is UTF-8"))
 }
 
-/// Where cells are quoted, one space separates them. Otherwise any number does.
-fn cells<'a>(record: &'a csv::StringRecord, line: &str, delimiter: char) -> Vec<&'a str> {
+/// Follows the brackets and quotation marks of a text.
+#[derive(Default)]
+pub struct Nesting {
+    depth: usize,
+    is_quoted: bool,
+}
+
+impl Nesting {
+    pub fn is_outside_after(&mut self, next: char) -> bool {
+        match next {
+            '"' => self.is_quoted = !self.is_quoted,
+            _ if self.is_quoted => {}
+            '(' | '[' | '{' => self.depth += 1,
+            ')' | ']' | '}' => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        self.depth == 0 && !self.is_quoted
+    }
+}
+
+/// Where cells are quoted, one space separates them. Otherwise any number does, but not between
+/// brackets, as in NetworkX's `(0, 1) (1, 1)`.
+fn cells<'a>(record: &'a csv::StringRecord, line: &'a str, delimiter: char) -> Vec<&'a str> {
+    if delimiter == ' ' && !line.contains('"') {
+        let mut nesting = Nesting::default();
+        let words = line.split(|c| nesting.is_outside_after(c) && c == ' ');
+        return words.map(str::trim).filter(|word| !word.is_empty()).collect();
+    }
     let keeps_empty = delimiter != ' ' || line.starts_with('"');
     record.iter().map(str::trim).filter(|cell| keeps_empty || !cell.is_empty()).collect()
 }

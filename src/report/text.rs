@@ -33,14 +33,34 @@ fn decoded(bytes: Vec<u8>) -> Result<String, PositionFileError> {
     Ok(text)
 }
 
-/// The file, or standard input for `-`, and what messages call it.
-pub fn open(path: &Path) -> io::Result<(String, Box<dyn Read>)> {
+/// A file that is open.
+pub(crate) struct Source {
+    /// What messages call it.
+    pub name: String,
+    pub bytes: Box<dyn Read>,
+}
+
+/// `-` is standard input.
+pub(crate) fn open(path: &Path) -> io::Result<Source> {
     if path == Path::new("-") {
-        return Ok(("standard input".into(), Box::new(io::stdin())));
+        return Ok(Source { name: "standard input".into(), bytes: Box::new(io::stdin()) });
     }
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    Ok((name, Box::new(file)))
+    Ok(Source { name, bytes: Box::new(file) })
+}
+
+impl Source {
+    /// The text in so many of its first bytes, which stay to be read.
+    pub fn start(&mut self, length: usize) -> io::Result<String> {
+        let mut start = Vec::new();
+        let read = self.bytes.by_ref().take(length as u64).read_to_end(&mut start);
+        read.map_err(|error| unreadable(&self.name, &error))?;
+        let text = encoding_rs::UTF_8.decode(&start).0.into_owned();
+        let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        self.bytes = Box::new(io::Cursor::new(start).chain(rest));
+        Ok(text)
+    }
 }
 
 /// As [`read`], with errors that have the `name`.
@@ -72,6 +92,11 @@ pub(crate) struct StreamLine {
 }
 
 impl StreamLine {
+    #[cfg(feature = "cli")]
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
     pub fn text(&self) -> Result<&str, Fault> {
         if self.text.len() > LONGEST_LINE {
             Err(Fault::layout("the line is over 4 MiB long"))
@@ -83,7 +108,7 @@ impl StreamLine {
     }
 }
 
-/// The lines of a stream that are not blank, in batches. Each batch has all that has arrived, and may
+/// The lines of a stream, in batches. Each batch has all that has arrived, and may
 /// be empty.
 pub(crate) struct Batches<R> {
     source: R,
@@ -107,10 +132,10 @@ impl<R: BufRead> Batches<R> {
         }
     }
 
-    fn end_line(&mut self) -> Option<StreamLine> {
+    fn end_line(&mut self) -> StreamLine {
         let text = std::mem::take(&mut self.open_line);
         self.lines_ended += 1;
-        (!text.trim().is_empty()).then_some(StreamLine { number: self.lines_ended, text })
+        StreamLine { number: self.lines_ended, text }
     }
 
     fn lines_ending_in(&mut self, text: &str) -> Vec<StreamLine> {
@@ -118,7 +143,7 @@ impl<R: BufRead> Batches<R> {
         for character in text.chars() {
             match character {
                 '\n' if self.follows_return => {}
-                '\n' | '\r' => lines.extend(self.end_line()),
+                '\n' | '\r' => lines.push(self.end_line()),
                 _ if self.open_line.len() > LONGEST_LINE => {}
                 _ => self.open_line.push(character),
             }
@@ -142,10 +167,10 @@ impl<R: BufRead> Iterator for Batches<R> {
         let (_, read, _) = decoder.decode_to_string(bytes, &mut text, is_last);
         self.source.consume(read);
         let mut lines = self.lines_ending_in(&text);
-        if is_last {
-            lines.extend(self.end_line());
-        } else {
+        if !is_last {
             self.decoder = Some(decoder);
+        } else if !self.open_line.is_empty() {
+            lines.push(self.end_line());
         }
         Some(Ok(lines))
     }

@@ -1,26 +1,12 @@
-//! What separates the cells of a graph or an order, and which of them are names.
+//! What separates the cells of a graph or an order, and which lines are no part of it.
 
 use itertools::Itertools;
 
 use crate::report::records::{self, TextLine};
 
-/// In an order, the first of each is below the second.
-const HEADINGS: [[&str; 2]; 10] = [
-    ["source", "target"],
-    ["from", "to"],
-    ["src", "dst"],
-    ["lower", "upper"],
-    ["lower", "higher"],
-    ["below", "above"],
-    ["element", "above"],
-    ["smaller", "larger"],
-    ["node1", "node2"],
-    ["vertex1", "vertex2"],
-];
+/// A comment begins with one of these and a space.
+pub const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 const LINES_TO_SAMPLE: usize = 1000;
-
-/// The two columns with the names, if a header tells them.
-pub type Columns = Option<[usize; 2]>;
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -30,7 +16,7 @@ pub struct Layout {
 impl Layout {
     /// With the delimiter that most lines have.
     pub fn of(text: &str) -> Self {
-        let lines = records::lines(text).filter(|line| !line.text.starts_with("# "));
+        let lines = records::lines(text).filter(|line| !starts_as_comment(line.text));
         let of_line = |line: TextLine| {
             let outside = unbracketed(line.text);
             let present = ['\t', ';', ',', '|'].into_iter().find(|&x| outside.contains(x));
@@ -45,23 +31,10 @@ impl Layout {
         records::with_cells(line, self.delimiter, |cells| cells.iter().map(|&x| x.into()).collect())
     }
 
-    pub fn named_columns(self, cells: &[impl AsRef<str>]) -> Columns {
-        let heading = |cell: &str| records::plain(cell.trim_start_matches('#'));
-        let mut headings = cells.iter().map(|cell| heading(cell.as_ref())).collect_vec();
-        // A header can be written as a comment. A longer comment is a sentence.
-        if self.is_comment(cells) {
-            headings.retain(|heading| !heading.is_empty());
-            if headings.len() != 2 {
-                return None;
-            }
-        }
-        let find = |name: &str| headings.iter().position(|heading| heading == name);
-        HEADINGS.iter().find_map(|[first, second]| Some([find(first)?, find(second)?]))
-    }
-
     pub fn is_comment(self, cells: &[impl AsRef<str>]) -> bool {
         let first = cells.first().map_or("", AsRef::as_ref);
-        first.starts_with("# ") || first == "#" && (self.delimiter == ' ' || cells.len() == 1)
+        let is_cut_off = self.delimiter == ' ' || cells.len() == 1;
+        starts_as_comment(first) || is_cut_off && COMMENT_MARKS.contains(&first)
     }
 
     /// As Markdown and plain text have under a header.
@@ -72,22 +45,13 @@ impl Layout {
     }
 }
 
-/// pandas and R put line numbers under an empty heading, whatever the other one or two are called.
-pub fn has_index(first: &[String], next: &[String]) -> bool {
-    let is_unnamed =
-        ["", "unnamed:0", "index", "id", "#"].contains(&&records::plain(&first[0])[..]);
-    let is_numbered = next.len() == first.len() && next[0].parse::<u64>().is_ok();
-    is_unnamed && is_numbered && first.len() <= 3
+pub fn starts_as_comment(text: &str) -> bool {
+    let mut rests = COMMENT_MARKS.iter().filter_map(|mark| text.strip_prefix(mark));
+    rests.any(|rest| rest.starts_with(' '))
 }
 
 /// The text without what stands between brackets or quotation marks.
 pub fn unbracketed(text: &str) -> String {
-    let (mut depth, mut is_quoted) = (0usize, false);
-    let is_outside = |&c: &char| {
-        is_quoted ^= c == '"';
-        depth += usize::from(!is_quoted && "([{".contains(c));
-        depth = depth.saturating_sub(usize::from(!is_quoted && ")]}".contains(c)));
-        depth == 0 && !is_quoted
-    };
-    text.chars().filter(is_outside).collect()
+    let mut nesting = records::Nesting::default();
+    text.chars().filter(|&c| nesting.is_outside_after(c)).collect()
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::other_values::OTHER_VALUE;
 use crate::engines::Fate;
 use crate::engines::saved::{KnownBar, Subject};
 use crate::game::{Bite, Board, Rows, whole_number};
@@ -32,7 +33,11 @@ impl Header {
         let headings = cells.iter().map(|cell| plain(cell)).collect_vec();
         let has = |names: &str| names.split(' ').all(|name| headings.contains(&plain(name)));
         let has_fates = has("kind start_q last_q evidence") && (has("pattern") || has("period"));
+        // With `--with rows,cols`, a table of positions has the columns of one of bars.
+        let place = |name: &str| headings.iter().position(|heading| heading == name);
+        let begins_with_rows = place("row1").is_some_and(|first| Some(first) < place("rows"));
         let subject = match () {
+            () if has("position") || has("leaves") || begins_with_rows => return None,
             () if has("rows cols move_row move_col") => Subject::Openings,
             () if has("rows cols winning_moves") || has("rows cols moves") => Subject::Rectangles,
             () if has("rows cols grundy") => Subject::GrundyValues,
@@ -198,6 +203,9 @@ impl Record<'_> {
     }
 
     fn fate(&self, lower: &[u32]) -> Result<Saying, String> {
+        if self.number("grundy")?.is_some_and(|value| value > 0) {
+            return Err(OTHER_VALUE.into());
+        }
         let lower = Rows::checked(lower).map_err(|error| format!("in `lower`, {error}"))?;
         let word = |name| self.text(name).map(|word| word.unwrap_or("").to_lowercase());
         let (kind, evidence) = (word("kind")?, word("evidence")?);
@@ -213,6 +221,9 @@ impl Record<'_> {
         let fate = match (&kind[..], &evidence[..]) {
             // A third row always has a P-position.
             ("finite", "proved") if last_q.is_none() && lower.len() > 1 => Fate::Barren,
+            ("finite", "proved") if last_q.is_none() => {
+                return Err(format!("`last_q` is empty, so {OTHER_VALUE}"));
+            }
             ("finite", "proved") => Fate::Finite { last_q: self.size("last_q")? },
             ("unsettled", "") => Fate::Unsettled,
             ("periodic", "observed") if period == 0 => {
@@ -230,18 +241,7 @@ impl Record<'_> {
                 ));
             }
         };
-        if lower.is_empty() && !may_be_of_two_rows(&fate) {
-            return Err("this line is not about P-positions; a table made with --grundy cannot be read back".into());
-        }
         Ok(Saying::Fate(lower.to_vec(), fate))
-    }
-}
-
-/// Tables for other Grundy values have the same columns, but the P-positions of two rows are (q + 1, q).
-fn may_be_of_two_rows(fate: &Fate) -> bool {
-    match fate {
-        Fate::Periodic { start_q: 0, period: 1, pattern, .. } => pattern.iter().all(|&x| x == 1),
-        other => *other == Fate::Unsettled,
     }
 }
 

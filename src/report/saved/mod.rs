@@ -1,14 +1,17 @@
 //! Reading the tool's own tables, also after a trip through a spreadsheet, pandas or R.
 
 mod line;
+mod other_values;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
 use self::line::{Header, Saying};
+use self::other_values::{FAMILIES_TO_COMPARE, OTHER_VALUE, may_be_of_p_positions};
 use super::records::{self, Cells, Failure, MOST_TITLE_LINES, Table};
 use super::{Fault, text};
+use crate::engines::Fate;
 use crate::engines::saved::{KnownBar, Place, SavedFile, Subject};
 use crate::game::{Bite, Board};
 use crate::{Error, SavedTables, Solver};
@@ -33,8 +36,8 @@ const WRONG_KIND: &str = "this is not the header of a table from `openings`, `re
 pub fn read_tables(solver: &Solver, paths: &[impl AsRef<Path>]) -> Result<SavedTables, Error> {
     let mut tables = SavedTables::default();
     for path in paths.iter().map(AsRef::as_ref) {
-        let (name, source) = text::open(path)?;
-        tables.read(solver, &name, source)?;
+        let source = text::open(path)?;
+        tables.read(solver, &source.name, source.bytes)?;
     }
     Ok(tables)
 }
@@ -50,8 +53,17 @@ impl SavedTables {
         }
         let file = self.files.len();
         self.files.push(SavedFile { name: name.into(), header: (1, Subject::Openings), bytes });
-        let read = Reader { tables: self, file, openings: BTreeMap::new() }.all(&text);
-        read.map_err(|(line, fault)| self.fault(Place { file, line }, fault))
+        let mut reader =
+            Reader { tables: self, file, openings: BTreeMap::new(), first_fates: BTreeMap::new() };
+        let read = reader.all(&text);
+        let first_fates = reader.first_fates;
+        read.map_err(|(line, fault)| self.fault(Place { file, line }, fault))?;
+        for (lower, (fate, place)) in first_fates {
+            if !may_be_of_p_positions(&lower, &fate)? {
+                return Err(self.fault(place, OTHER_VALUE));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -60,12 +72,14 @@ struct Reader<'a> {
     file: usize,
     /// A bar's openings have a line each, which need not stand together.
     openings: BTreeMap<Board, (Vec<Bite>, Place)>,
+    /// The first few that are proved, by their lower rows.
+    first_fates: BTreeMap<Vec<u32>, (Fate, Place)>,
 }
 
 impl Reader<'_> {
-    fn all(mut self, text: &str) -> Result<(), Failure> {
+    fn all(&mut self, text: &str) -> Result<(), Failure> {
         match text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{') {
-            true => records::read_json(&mut self, text)?,
+            true => records::read_json(self, text)?,
             false => self.under_any_title(text)?,
         }
         self.end_openings()
@@ -107,7 +121,15 @@ impl Table for Reader<'_> {
         let place = Place { file: self.file, line };
         let added = match header.read(cells).map_err(Fault::Layout)? {
             Saying::Bar(known) => self.tables.add_bar(known, place),
-            Saying::Fate(lower, fate) => self.tables.add_fate(lower, fate, place),
+            Saying::Fate(lower, fate) => {
+                if fate.is_established() {
+                    self.first_fates.insert(lower.clone(), (fate.clone(), place));
+                }
+                if self.first_fates.len() > FAMILIES_TO_COMPARE {
+                    self.first_fates.pop_last();
+                }
+                self.tables.add_fate(lower, fate, place)
+            }
             Saying::Opening(known, bite) => {
                 self.openings.entry(known.bar).or_insert((Vec::new(), place)).0.push(bite);
                 self.tables.add_bar(known, place)
