@@ -102,6 +102,9 @@ pub enum SequenceError {
     /// None of these columns can number the terms.
     #[error("these lines are not one sequence: none of {0} counts up by one")]
     NoIndex(String),
+    /// The table is of a kind in which no line is known to stay.
+    #[error("every line of this table can change with the board or the range, so it has no b-file")]
+    Changing,
     /// Not even the first term is certain.
     #[error(
         "a larger board or a value that is not yet known could change the first term, so there is \

@@ -274,10 +274,15 @@ def poset(
     with_: Names = (),
     inside: bool = False,
     list: bool = False,
+    header: bool | str | None = None,
+    fields: Names = (),
     where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
-    """Chomp on other orders: "3x3x5", "divisors:1..100", "subsets:6,3", "graph:FILE" or "order:FILE".
+    """Chomp on other orders: "3x3x5", "divisors:1..100", "subsets:6,3", or a file.
+
+    A file is "graph:FILE", "graph6:FILE" or "order:FILE". For a file of pairs, `header` says whether
+    its first line is a header or a count, and `fields` names the two columns with the pairs.
 
     A list of pairs is the order in which the first of each is below the second, and so is a directed
     NetworkX graph or a Sage poset. An undirected graph is played on its vertices and edges. So is
@@ -287,7 +292,8 @@ def poset(
     the P-positions instead.
     """
     asked = given(posets, graph)
-    return frame("poset", options, posets=asked, with_=with_, inside=inside, list=list, where=where)
+    own = {"with_": with_, "inside": inside, "list": list, "header": header, "fields": fields}
+    return frame("poset", options, posets=asked, where=where, **own)
 
 
 def tables(

@@ -144,6 +144,15 @@ impl<'py> Keywords<'py> {
         self.raw(key)?.map_or(Ok(false), |value| value.is_truthy())
     }
 
+    /// The text `"no"` would be true as a flag.
+    pub fn yes_or_no(&self, key: &str) -> PyResult<Option<bool>> {
+        match self.get::<String>(key).ok().flatten().map(|text| text.to_lowercase()).as_deref() {
+            Some("yes") => Ok(Some(true)),
+            Some("no") => Ok(Some(false)),
+            _ => self.get(key),
+        }
+    }
+
     pub fn parsed<T: FromStr<Err: Display>>(&self, key: &str) -> PyResult<Option<T>> {
         self.get::<String>(key)?.map(|text| text.parse().map_err(bad)).transpose()
     }

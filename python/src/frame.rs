@@ -255,6 +255,12 @@ impl Output for Gathering<'_> {
         selection.push(row, &mut |line| table.add(line, file))
     }
 
+    fn suspect(&mut self, row: &dyn Row) {
+        if let Some(frame) = &mut self.frame {
+            frame.selection.suspect(row);
+        }
+    }
+
     fn format(&self) -> Option<Format> {
         self.shape.output.as_ref().map(|(_, style)| style.format)
     }
@@ -264,7 +270,13 @@ impl Output for Gathering<'_> {
     }
 
     fn option(&self, name: &str, value: &str) -> String {
-        format!("{}={value}", name.replace('-', "_"))
+        let name = name.replace('-', "_");
+        match value {
+            "yes" => format!("{name}=True"),
+            "no" => format!("{name}=False"),
+            _ if name == "fields" && !value.is_empty() => format!("{name}={value:?}"),
+            _ => format!("{name}={value}"),
+        }
     }
 }
 

@@ -185,6 +185,8 @@ impl Keywords<'_> {
             with: self.names("with_")?,
             inside: self.flag("inside")?,
             list: self.flag("list")?,
+            header: self.yes_or_no("header")?,
+            fields: self.names("fields")?,
             filter,
         };
         let files = request.posets.iter().filter_map(|poset| poset.file().map(PathBuf::from));

@@ -79,3 +79,34 @@ def test_a_file_is_not_replaced_by_its_own_table(tmp_path):
         chomp.poset(f"graph:{path}", output=path)
     with pytest.raises(MemoryError):
         chomp.poset("6x6x6", memory="1GB")
+
+
+def test_a_file_takes_header_and_fields(tmp_path):
+    path = tmp_path / "pairs.csv"
+    pd.DataFrame(SQUARE).to_csv(path, index=False)
+    with pytest.raises(ValueError, match="header=True"):
+        chomp.poset(f"order:{path}")
+    assert facts(f"order:{path}", header=True) == facts(f"order:{path}", fields="0,1") == facts(SQUARE)
+    assert facts(f"order:{path}", header="no") == facts([(0, 1), *SQUARE])
+
+
+@pytest.mark.parametrize("write", [nx.to_graph6_bytes, nx.to_sparse6_bytes])
+def test_graph6_and_sparse6_are_read_as_networkx_writes_them(tmp_path, write):
+    graphs = [*nx.graph_atlas_g()[1:209], nx.path_graph(8), nx.empty_graph(16)]
+    path = tmp_path / "graphs.txt"
+    path.write_bytes(b"".join(map(write, graphs)))
+    assert facts(f"graph:{path}") == facts(*graphs)
+
+
+@pytest.mark.parametrize("form", ["adjlist", "multiline_adjlist", "gml", "graphml", "gexf", "pajek"])
+def test_the_advice_for_another_format_works(tmp_path, form):
+    graph = nx.cycle_graph(5)
+    graph.add_node(5)
+    path = tmp_path / "graph.txt"
+    getattr(nx, f"write_{form}")(graph, path)
+    with pytest.raises(ValueError, match=f"networkx.read_{form},"):
+        chomp.poset(f"graph:{path}")
+    read = getattr(nx, f"read_{form}")(path)
+    nx.write_graph6(nx.Graph(read), tmp_path / "graph.g6")
+    for poset in read, f"graph:{tmp_path / 'graph.g6'}":
+        assert facts(poset)[0][:3] == facts(graph)[0][:3]

@@ -13,6 +13,8 @@ pub(crate) enum Judgement {
     Inapplicable,
     /// The case may be a counterexample, but a value that would tell is not known.
     Undecided,
+    /// The statement cannot fail here, but a value that would tell whether this is a case is not known.
+    PerhapsCase,
     /// With the value of any quantity that the statement bounds.
     Tested { holds: bool, observed: Option<f64> },
 }
@@ -71,20 +73,33 @@ impl<V: Copy + PartialEq> Hypothesis<V> {
             },
             (Truths::TRUE, Truths::INAPPLICABLE) => Judgement::Inapplicable,
             (_, claim) if claim.may_be_false() => Judgement::Undecided,
-            // It cannot fail, but nor is it known to be a case.
+            (_, claim) if claim.may_be_true() => Judgement::PerhapsCase,
             _ => Judgement::Outside,
         })
     }
 
+    /// The same for anything with values within these, which is not known to be a case at all.
+    pub fn judge_unseen<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> Judgement {
+        match self.judge(value, String::new) {
+            Ok(Judgement::Tested { holds: true, .. }) => Judgement::PerhapsCase,
+            Ok(Judgement::Tested { holds: false, .. }) | Err(_) => Judgement::Undecided,
+            Ok(Judgement::Inapplicable) => Judgement::Outside,
+            Ok(other) => other,
+        }
+    }
+
     /// Whether anything with values within these may be a counterexample.
     pub fn may_fail<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> bool {
-        let judged = self.judge(value, String::new);
-        judged.map_or(true, |judged| judged == Judgement::Undecided || judged.is_counterexample())
+        self.judge_unseen(value) == Judgement::Undecided
+    }
+
+    /// Perhaps with repeats.
+    pub fn variables(&self) -> impl Iterator<Item = V> {
+        self.claim.variables().chain(self.filter.iter().flat_map(Claim::variables))
     }
 
     pub fn uses(&self, variable: V) -> bool {
-        self.claim.uses(variable)
-            || self.filter.as_ref().is_some_and(|filter| filter.uses(variable))
+        self.variables().any(|used| used == variable)
     }
 }
 

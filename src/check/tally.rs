@@ -86,6 +86,8 @@ pub(crate) struct Tally {
     pub inapplicable: u64,
     first: Smallest<String>,
     first_undecided: Smallest<String>,
+    /// Among those that cannot fail, but that may be no cases.
+    first_perhaps: Smallest<String>,
     /// The smallest is kept, so that the message does not depend on threads.
     error: Smallest<CaseError>,
 }
@@ -127,6 +129,7 @@ impl Tally {
             Ok(Judgement::Outside) => {}
             Ok(Judgement::Inapplicable) => self.inapplicable += 1,
             Ok(Judgement::Undecided) => self.leave_undecided(case),
+            Ok(Judgement::PerhapsCase) => self.first_perhaps.offer(case, || case.name()),
             Ok(Judgement::Tested { holds, observed }) => {
                 if let Some(value) = observed {
                     self.widen((value, value));
@@ -145,6 +148,7 @@ impl Tally {
         self.inapplicable += other.inapplicable;
         self.first.merge(other.first);
         self.first_undecided.merge(other.first_undecided);
+        self.first_perhaps.merge(other.first_perhaps);
         self.error.merge(other.error);
     }
 
@@ -156,7 +160,9 @@ impl Tally {
         self.first.0.as_ref().map(|(_, name)| name.as_str())
     }
 
+    /// With no sure case, one that may be a case leaves open whether the statement holds or is untested.
     pub fn first_undecided(&self) -> Option<&str> {
-        self.first_undecided.0.as_ref().map(|(_, name)| name.as_str())
+        let perhaps = self.first_perhaps.0.as_ref().filter(|_| self.checked == 0);
+        self.first_undecided.0.as_ref().or(perhaps).map(|(_, name)| name.as_str())
     }
 }

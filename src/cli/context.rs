@@ -135,10 +135,6 @@ impl Context {
             .ok_or_else(|| Failure::usage("name the store with --store DIR"))
     }
 
-    pub fn cannot_resume(&self) {
-        self.monitor.cannot_resume();
-    }
-
     /// For a command that prints no table.
     pub fn has_no_output(&self) -> Done {
         self.common.output.is_not_for_a_table("this command writes no table")?;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use indicatif::{FormattedDuration, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::runtime::Resumption;
 use crate::{Stage, Status};
 
 const BAR_AFTER: Duration = Duration::from_millis(300);
@@ -41,6 +42,20 @@ impl Display {
 
     pub fn update(&mut self, status: &Status) {
         self.status = Some((status.clone(), Instant::now()));
+    }
+
+    /// What a second run would do, if that is known.
+    pub fn how_to_go_on(&self) -> Option<String> {
+        let (Status { task, resumption, .. }, _) = self.status.as_ref()?;
+        Some(match resumption {
+            Resumption::StartsOver => format!("{task} starts over when the command is run again"),
+            Resumption::NeedsStore => {
+                "with --store DIR a run can go on from where it stopped".into()
+            }
+            Resumption::IsStored => {
+                "finished levels are in the store, so the same command goes on from there".into()
+            }
+        })
     }
 
     /// Takes the bar off the screen, until it is next shown.
@@ -101,7 +116,7 @@ impl Display {
         let all: f64 = self.stages.iter().map(|stage| stage.seconds).sum();
         let stages =
             self.stages.drain(..).filter(|stage| stage.seconds >= 0.01 * self.planned_seconds);
-        let line = |Stage { task, method, seconds, memory_bytes }| {
+        let line = |Stage { task, method, seconds, memory_bytes, .. }| {
             let (what, memory) =
                 (format!("{task} {method}"), ByteSize(memory_bytes).display().si());
             format!("plan: {}; estimated at {} and {memory}", what.trim_end(), about(seconds))
@@ -128,12 +143,14 @@ mod tests {
                 method: "by lists".into(),
                 seconds,
                 memory_bytes: 2_000_000,
+                resumption: Resumption::StartsOver,
             });
             display.update(&Status {
                 task,
                 share: 0.0,
                 elapsed: Duration::ZERO,
                 left: Duration::ZERO,
+                resumption: Resumption::StartsOver,
             });
             [display.show(None, false), display.show(None, false)].concat()
         };

@@ -71,8 +71,9 @@ impl From<Error> for Failure {
             Error::Sequence(SequenceError::Unsettled) => Self::Usage(
                 cause
                     + "; bound the sequence with --where (for a census, --among), such as \"rows <= 3\" \
-                    or \"cells <= 20\", sort it by what grows with the board, or write CSV",
+                    or \"cells <= 20\" or, for divisors, \"number <= 50\", sort it by what grows with the board, or write CSV",
             ),
+            Error::Sequence(SequenceError::Changing) => Self::Usage(cause + "; write CSV"),
             Error::Sequence(SequenceError::NoColumn) => {
                 Self::Usage(cause + "; choose it with --column and --where")
             }

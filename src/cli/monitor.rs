@@ -29,12 +29,16 @@ pub(super) struct Monitor {
     memory_remark: String,
     has_store: bool,
     may_draw: AtomicBool,
-    can_resume: AtomicBool,
 }
 
 /// Prints a line on standard error, which may be closed.
 pub(super) fn say(text: &str) {
     writeln!(io::stderr(), "{text}").ok();
+}
+
+/// The end of the message of a run that is cut short.
+fn outlook(display: &Display) -> String {
+    display.how_to_go_on().map(|how| format!("; {how}")).unwrap_or_default()
 }
 
 impl Monitor {
@@ -53,7 +57,6 @@ impl Monitor {
             memory_remark,
             has_store,
             may_draw: true.into(),
-            can_resume: true.into(),
         });
         let shared = monitor.clone();
         let watch = move || loop {
@@ -75,8 +78,7 @@ impl Monitor {
         if resident.is_some_and(|resident| resident.saturating_sub(self.host_bytes) > limit) {
             display.clear();
             let (limit, remark) = (ByteSize(limit).display().si(), &self.memory_remark);
-            let go_on =
-                if self.has_store { format!("; {}", self.how_to_go_on()) } else { String::new() };
+            let go_on = if self.has_store { outlook(display) } else { String::new() };
             say(&format!(
                 "error: out of memory: the run needs more than {limit}; raise --memory{remark}{go_on}"
             ));
@@ -91,18 +93,8 @@ impl Monitor {
             // The lock is kept, so that nothing more is drawn or said.
             let display = &mut lock(&self.display);
             display.clear();
-            say(&format!("interrupted; {}", self.how_to_go_on()));
+            say(&format!("interrupted{}", outlook(display)));
             ending::die_of(signal);
-        }
-    }
-
-    fn how_to_go_on(&self) -> &'static str {
-        match (self.can_resume.load(Relaxed), self.has_store) {
-            (false, _) => "this job cannot be resumed, and starts over when run again",
-            (true, true) => {
-                "finished levels are in the store, so the same command goes on from there"
-            }
-            (true, false) => "with --store DIR a run can go on from where it stopped",
         }
     }
 
@@ -136,10 +128,6 @@ impl Monitor {
     pub fn leave_the_terminal(&self) {
         self.may_draw.store(false, Relaxed);
         lock(&self.display).clear();
-    }
-
-    pub fn cannot_resume(&self) {
-        self.can_resume.store(false, Relaxed);
     }
 
     pub fn lift_memory_limit(&self) {

@@ -40,11 +40,6 @@ impl<'a> Printer<'a> {
         Self { context, table: None, has_rows: false, has_verdict: false, drawings: Vec::new() }
     }
 
-    /// Sends what has been written so far, for a reader who waits for it.
-    pub fn flush(&mut self) -> Result<(), Error> {
-        self.table.as_mut().map_or(Ok(()), TableWriter::flush)
-    }
-
     fn finish(&mut self, conclusion: &Conclusion) -> Done {
         let table = self.table.take().ok_or(Failure::PipeClosed)?;
         self.context.saved(table.finish()?);
@@ -80,9 +75,6 @@ impl<'a> Printer<'a> {
 impl Output for Printer<'_> {
     fn begin(&mut self, heading: Heading) -> Result<(), Error> {
         let Context { common, solver, .. } = self.context;
-        if !heading.is_resumable {
-            self.context.cannot_resume();
-        }
         let selection =
             common.output.selection(heading.schema, solver)?.filtered(heading.filter)?;
         self.table =
@@ -103,6 +95,16 @@ impl Output for Printer<'_> {
             written => written?,
         }
         Ok(())
+    }
+
+    fn suspect(&mut self, row: &dyn Row) {
+        if let Some(table) = &mut self.table {
+            table.selection.suspect(row);
+        }
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        self.table.as_mut().map_or(Ok(()), TableWriter::flush)
     }
 
     fn format(&self) -> Option<Format> {

@@ -145,7 +145,11 @@ impl Statistic for Openings {
         });
     }
 
-    fn merge(&self, found: &mut Vec<Opening>, other: Vec<Opening>) {
+    fn merge(&self, found: &mut Vec<Opening>, mut other: Vec<Opening>) {
+        // What is copied is held twice meanwhile.
+        if other.len() > found.len() {
+            std::mem::swap(found, &mut other);
+        }
         found.extend(other);
     }
 }

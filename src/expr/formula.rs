@@ -1,8 +1,10 @@
 //! An expression whose value is a number, for a column of a table.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use itertools::Itertools;
+use num_rational::Ratio;
 
 use super::compile::{Compiler, Term};
 use super::evaluate::NoNumber;
@@ -12,6 +14,8 @@ use super::{CaseError, ClaimError, Scope, Value, parse};
 /// An irrational number is written with no more digits than are certain, and with at least so many.
 const LEAST_DIGITS: usize = 6;
 const MOST_DIGITS: usize = 15;
+/// Numbers that differ by this share keep their order, however they are rounded.
+const CLEARLY_APART: f64 = 1e-4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Formula<V> {
@@ -104,6 +108,28 @@ fn decimal(number: Number) -> Option<f64> {
 impl Computed {
     pub(crate) fn whole(number: i128) -> Self {
         Self(Number::Whole(number))
+    }
+
+    /// Whole numbers and fractions are compared exactly. An irrational number counts as the decimal that
+    /// is written for it.
+    pub(crate) fn order(self, other: Self) -> Ordering {
+        let [a, b] = [self, other].map(|number| number.0.about());
+        if (a - b).abs() > CLEARLY_APART * a.abs().max(b.abs()) {
+            return a.total_cmp(&b);
+        }
+        let [(a, a_about), (b, b_about)] = [self, other].map(Self::as_written);
+        a.cmp(&b).then(a_about.total_cmp(&b_about))
+    }
+
+    /// The decimal also orders those that are too large or too small for a fraction.
+    fn as_written(self) -> (Ratio<i128>, f64) {
+        let about = decimal(self.0).unwrap_or(self.0.about());
+        let nearest = || {
+            let extreme = if about.abs() < 1.0 { 0 } else { i128::MAX };
+            let size = Number::parse(&format!("{:e}", about.abs())).and_then(Number::ratio);
+            size.unwrap_or(extreme.into()) * about.signum() as i128
+        };
+        (self.0.ratio().unwrap_or_else(nearest), about)
     }
 
     pub(crate) fn as_whole(&self) -> Option<i128> {

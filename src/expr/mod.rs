@@ -149,6 +149,11 @@ impl<V: Copy + PartialEq> Claim<V> {
         &self.text
     }
 
+    /// Perhaps with repeats.
+    pub fn variables(&self) -> impl Iterator<Item = V> {
+        self.variables.iter().copied()
+    }
+
     pub fn uses(&self, variable: V) -> bool {
         self.variables.contains(&variable)
     }

@@ -104,7 +104,7 @@ impl Number {
         Operator::Multiply.apply(Whole(digits.replace('.', "").parse().ok()?), scale).ok()
     }
 
-    fn ratio(self) -> Option<Ratio<i128>> {
+    pub fn ratio(self) -> Option<Ratio<i128>> {
         match self {
             Whole(whole) => Some(Ratio::from_integer(whole)),
             Fraction(ratio) => Some(ratio),

@@ -31,7 +31,7 @@ pub(crate) struct Span {
 
 impl Span {
     /// It stands for no end, being far past any board that can be solved.
-    const END: u64 = 1 << 52;
+    pub const END: u64 = 1 << 52;
 
     pub fn new(least: impl Into<u64>, most: impl Into<u64>) -> Self {
         Self { least: least.into(), most: most.into() }

@@ -56,8 +56,8 @@ impl Span {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Unnumbered {
     TooManyPositions,
-    /// The memory ran out when so many positions were counted.
-    TooManyNodes(u64),
+    /// The memory ran out.
+    TooManyNodes,
 }
 
 #[derive(Debug)]
@@ -154,19 +154,36 @@ impl Diagram {
         tops: &mut Vec<Element>,
         visit: &mut impl FnMut(&[Element]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let node = self.node(span.node);
-        if let Some((lower, upper)) = self.halves(span).filter(|_| !node.is_leaf()) {
-            self.each_set(lower, bits, tops, visit)?;
-            tops.push(node.top);
-            self.each_set(upper, bits, tops, visit)?;
-            tops.pop();
-            return Ok(());
+        // Each span with the number of tops above it, and its own. A call for each would need a deep stack.
+        let mut waiting = vec![(span, tops.len(), None)];
+        while let Some((mut span, earlier, top)) = waiting.pop() {
+            tops.truncate(earlier);
+            tops.extend(top);
+            while let node = self.node(span.node)
+                && !node.is_leaf()
+                && let Some((lower, upper)) = self.halves(span)
+            {
+                waiting.push((upper, tops.len(), Some(node.top)));
+                span = lower;
+            }
+            self.each_set_in_leaf(span, bits, tops, visit)?;
         }
+        Ok(())
+    }
+
+    fn each_set_in_leaf<E>(
+        &self,
+        leaf: Span,
+        bits: &[u64],
+        tops: &mut Vec<Element>,
+        visit: &mut impl FnMut(&[Element]) -> Result<(), E>,
+    ) -> Result<(), E> {
         let earlier = tops.len();
-        for (word, &set) in bits[span.start / 64..][..node.words].iter().enumerate() {
+        let words = &bits[leaf.start / 64..][..self.node(leaf.node).words];
+        for (word, &set) in words.iter().enumerate() {
             let mut set = set;
             while set != 0 {
-                self.add_tops(span.node, 64 * word + set.trailing_zeros() as usize, tops);
+                self.add_tops(leaf.node, 64 * word + set.trailing_zeros() as usize, tops);
                 visit(tops)?;
                 tops.truncate(earlier);
                 set &= set - 1;
@@ -224,9 +241,7 @@ impl Builder<'_> {
         let (lower, upper) = (self.node(&heights)?, self.node(&allowed[1..])?);
         self.add(lower, upper, top, chain as u16)?;
         let cost = BYTES_PER_NODE + 2 * allowed.len() as u64;
-        let counted = || self.nodes.iter().map(|node| node.positions).max().unwrap_or(0);
-        self.bytes =
-            self.bytes.checked_sub(cost).ok_or_else(|| Unnumbered::TooManyNodes(counted()))?;
+        self.bytes = self.bytes.checked_sub(cost).ok_or(Unnumbered::TooManyNodes)?;
         let id = self.nodes.len() as NodeId - 1;
         heights.copy_from_slice(allowed);
         self.known.insert(heights, id);

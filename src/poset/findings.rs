@@ -5,13 +5,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
-use itertools::Itertools;
-
+use super::Game;
 use super::block::add;
-use super::grid::Steps;
+use super::boxes::{BoxFindings, Boxes};
 use super::order::point_of;
 use super::sweep::Visitor;
-use super::{Game, Point};
 use crate::runtime::{PerThread, lock};
 
 /// What the sweeps so far have found.
@@ -21,12 +19,12 @@ pub(super) struct Findings<'a> {
     pub value: u16,
     /// For each block, the bits that are asked about, each with the number of its question.
     questions: Vec<Vec<(usize, usize)>>,
-    pub values: Vec<OnceLock<u16>>,
+    values: Vec<OnceLock<u16>>,
     /// For each block, if they are needed: the positions whose values have been found.
     pub found: Vec<Mutex<Vec<u64>>>,
     p_positions: AtomicU64,
-    /// For each point of a grid, the P-positions that have it as the corner of the box around them.
-    by_corner: PerThread<Vec<u64>>,
+    /// Only for the boxes inside a grid.
+    of_boxes: PerThread<BoxFindings>,
 }
 
 impl<'a> Findings<'a> {
@@ -40,7 +38,7 @@ impl<'a> Findings<'a> {
             values: Vec::new(),
             found: (0..kept).map(|at| vec![0; game.plan.node_of(at).words].into()).collect(),
             p_positions: 0.into(),
-            by_corner: PerThread::new(rayon::current_num_threads()),
+            of_boxes: PerThread::new(rayon::current_num_threads()),
         }
     }
 
@@ -54,32 +52,36 @@ impl<'a> Findings<'a> {
         self.values.len() - 1
     }
 
-    fn count_by_corner(&self, block: usize, p_positions: &[u64], counts: &mut [u64]) {
-        let Ok(()) = self.game.plan.each_set(block, p_positions, |tops| {
-            let steps = tops.iter().map(|&top| self.game.steps[point_of(top)]);
-            let corner =
-                steps.fold(Steps::default(), |a, b| std::array::from_fn(|x| a[x].max(b[x])));
-            counts[usize::from(corner.iter().sum::<u16>())] += 1;
-            Ok::<_, Infallible>(())
-        });
+    pub fn value(&self, question: usize) -> Option<u16> {
+        self.values[question].get().copied()
     }
 
-    /// For each start.
-    pub fn p_counts(&self) -> Vec<u64> {
-        if !self.game.goal.inside {
-            return vec![self.p_positions.load(Relaxed)];
-        }
-        let by_thread = self.by_corner.take_all().collect_vec();
-        let at = |corner: Point| by_thread.iter().map(|counts| counts[corner]).sum::<u64>();
-        let within =
-            |start: Vec<u16>| self.game.elements_of(&start).map(point_of).map(at).sum::<u64>();
-        self.game.starts().map(|start| at(0) + within(start)).collect()
+    pub fn p_positions(&self) -> u64 {
+        self.p_positions.load(Relaxed)
+    }
+
+    fn add_to_boxes(&self, boxes: &Boxes, block: usize, p_positions: &[u64]) {
+        let plan = &self.game.plan;
+        let add_each = |found: &mut BoxFindings| {
+            plan.each_set(block, p_positions, |tops| {
+                let heights = tops.iter().map(|&top| usize::from(plan.order.height_below(top)) + 1);
+                boxes.add(found, tops.iter().map(|&top| point_of(top)), 1 + heights.sum::<usize>());
+                Ok::<_, Infallible>(())
+            })
+        };
+        let Ok(()) = self.of_boxes.with(|| boxes.no_findings(), add_each);
+    }
+
+    pub fn of_boxes(&self, boxes: &Boxes) -> BoxFindings {
+        boxes.total(self.of_boxes.take_all())
     }
 }
 
 impl Visitor for Findings<'_> {
     fn rule_out(&self, block: usize, marks: &mut [u64]) {
-        self.found.get(block).inspect(|found| add(marks, &lock(found)));
+        if let Some(found) = self.found.get(block) {
+            add(marks, &lock(found));
+        }
     }
 
     fn solved(&self, block: usize, bits: &[u64]) {
@@ -88,13 +90,15 @@ impl Visitor for Findings<'_> {
                 self.values[question].get_or_init(|| self.value);
             }
         }
-        self.found.get(block).inspect(|found| add(&mut lock(found), bits));
-        if self.value == 0 && self.game.goal.inside {
-            let no_counts = || vec![0; self.game.steps.len()];
-            self.by_corner.with(no_counts, |counts| self.count_by_corner(block, bits, counts));
-        } else if self.value == 0 {
-            self.p_positions
-                .fetch_add(bits.iter().map(|x| u64::from(x.count_ones())).sum(), Relaxed);
+        if let Some(found) = self.found.get(block) {
+            add(&mut lock(found), bits);
+        }
+        if self.value > 0 {
+            return;
+        }
+        self.p_positions.fetch_add(bits.iter().map(|x| u64::from(x.count_ones())).sum(), Relaxed);
+        if let Some(boxes) = &self.game.boxes {
+            self.add_to_boxes(boxes, block, bits);
         }
     }
 }

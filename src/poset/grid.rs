@@ -2,13 +2,8 @@
 
 use itertools::Itertools;
 
+use super::boxes::{Axis, Boxes};
 use super::{Kind, Point, Poset, PosetError};
-
-/// No more axes are longer than 1, within the limit on elements.
-const MOST_AXES: usize = Poset::MOST_ELEMENTS.ilog2() as usize;
-
-/// What each axis contributes to the number of a point.
-pub(super) type Steps = [u16; MOST_AXES];
 
 /// Boxes whose sides differ only in their order have their points numbered alike.
 pub(crate) struct Grid {
@@ -70,16 +65,11 @@ impl Grid {
         self.points().map(above).collect()
     }
 
-    /// For each point. Their greatest along each axis add up to the corner of the box around some points.
-    pub(super) fn steps(&self) -> Vec<Steps> {
-        let steps = |point| {
-            let mut steps = Steps::default();
-            for (step, axis) in steps.iter_mut().zip(self.long_axes()) {
-                *step = (self.coordinate(point, axis) * self.strides[axis]) as u16;
-            }
-            steps
-        };
-        self.points().map(steps).collect()
+    pub(super) fn boxes(&self) -> Boxes {
+        let axes = self
+            .long_axes()
+            .map(|axis| Axis { side: self.sides[axis], stride: self.strides[axis] });
+        Boxes::new(axes.collect())
     }
 
     /// The box, or the divisors, of all that is at or below `point`.

@@ -21,6 +21,7 @@
 //! ```
 
 mod block;
+mod boxes;
 mod diagram;
 mod findings;
 mod grid;
@@ -71,7 +72,9 @@ pub(crate) enum Elements {
 #[non_exhaustive]
 pub enum PosetError {
     /// The text names no order.
-    #[error("name an order such as 3x3x5, divisors:720, subsets:7,3, graph:FILE or order:FILE")]
+    #[error(
+        "name an order such as 3x3x5, divisors:720, subsets:7,3, graph:FILE, graph6:FILE or order:FILE"
+    )]
     Malformed,
     /// A side of a box is 0.
     #[error("the sides of a box are positive whole numbers, as in 3x3x5")]
@@ -133,6 +136,21 @@ impl Poset {
     /// The order in which the first of each pair is below the second. Tables call it `name`.
     pub fn order(name: &str, pairs: &Pairs) -> Result<Self, PosetError> {
         Ok(Self(Kind::Given(Arc::new((name.into(), pairs.as_order()?)))))
+    }
+
+    /// If it is a box.
+    pub(crate) fn sides(&self) -> Option<&[u32]> {
+        if let Kind::Box(sides) = &self.0 { Some(sides) } else { None }
+    }
+
+    /// If it is Schuh's game.
+    pub(crate) fn number(&self) -> Option<u128> {
+        if let Kind::Divisors(number) = self.0 { Some(number) } else { None }
+    }
+
+    /// Whether it was made of pairs.
+    pub(crate) fn is_given(&self) -> bool {
+        matches!(self.0, Kind::Given(_))
     }
 
     pub(crate) fn elements(&self) -> Result<Elements, PosetError> {

@@ -27,8 +27,13 @@ struct Shadow {
     needed_until: u16,
 }
 
-/// Runs on the threads of the current pool, and counts the positions as its progress.
-pub(super) fn sweep(plan: &Plan, progress: &Progress, visitor: &dyn Visitor) -> Result<(), Error> {
+/// Counts the positions as its progress. With several `threads`, it runs on those of the current pool.
+pub(super) fn sweep(
+    plan: &Plan,
+    threads: usize,
+    progress: &Progress,
+    visitor: &dyn Visitor,
+) -> Result<(), Error> {
     let shadow_words = plan.shadow_words();
     let new_solver =
         || BlockSolver::new(&plan.diagram, progress, &shadow_words, plan.table_bytes());
@@ -39,7 +44,10 @@ pub(super) fn sweep(plan: &Plan, progress: &Progress, visitor: &dyn Visitor) -> 
             let cast = solvers.with(new_solver, |x| solve(plan, block, x, &shadows, visitor))?;
             progress.advance(plan.node_of(block).positions).map(|()| cast)
         };
-        let cast: Vec<_> = blocks.iter().par_bridge().map(solve).collect::<Result<_, _>>()?;
+        let cast: Vec<_> = match threads {
+            1 => blocks.iter().map(solve).collect::<Result<_, _>>()?,
+            _ => blocks.iter().par_bridge().map(solve).collect::<Result<_, _>>()?,
+        };
         shadows.retain(|_, shadow: &mut Shadow| shadow.needed_until > level);
         shadows.extend(cast.into_iter().flatten());
     }

@@ -111,7 +111,7 @@ proptest! {
 
         let mut listed = Vec::new();
         let game = with_random_head(&poset, Goal { list: true, ..Goal::default() }, random);
-        game.each_p_position(&Job::new(&Solver::new()), |points| {
+        game.each_p_position(&crate::runtime::thread_pool(2)?, &<_>::default(), |points| {
             listed.push(names(points));
             Ok(())
         })?;
@@ -123,7 +123,7 @@ proptest! {
 #[test]
 fn each_box_inside_is_as_it_is_alone() {
     let random = &mut fastrand::Rng::with_seed(1974);
-    for sides in [&[3, 5, 2][..], &[2, 2, 3, 2], &[1, 7, 6], &[1]] {
+    for sides in [&[3, 5, 2][..], &[2, 2, 3, 2], &[1, 7, 6], &[9], &[3, 4, 4], &[1]] {
         let (poset, goal) =
             (Poset::of_sides(sides).unwrap(), Goal { grundy: true, ..Goal::default() });
         let whole = poset.elements().unwrap();

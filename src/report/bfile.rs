@@ -1,35 +1,70 @@
 //! Finding the index of a sequence, for an OEIS b-file.
+//!
+//! The index is the leftmost key that rises by 1 from the first line to the second. So further lines
+//! never change it. They can only show that the table is no sequence.
 
-use crate::tables::Cell;
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::tables::Line;
 
 /// The terms of one column, and what the key columns of their lines do.
-#[derive(Default)]
 pub(super) struct Sequence {
-    /// For each key, its first value if it has counted up by one ever since.
-    starts: Vec<Option<i128>>,
+    columns: Range<usize>,
+    /// The keys that may be the index.
+    candidates: Vec<Key>,
+    /// Those that have counted up by one through all lines, also those that give no term.
+    counting: Vec<Key>,
+    lines: i128,
     pub terms: Vec<i128>,
 }
 
+#[derive(Clone)]
+struct Key {
+    column: usize,
+    first: i128,
+    /// Whether the filter would let a second line have 1 more.
+    may_rise: bool,
+}
+
 impl Sequence {
-    pub fn push(&mut self, keys: &[Cell], term: i128) {
-        let before = self.terms.len() as i128;
-        if before == 0 {
-            self.starts = keys.iter().map(Cell::integer).collect();
+    /// For the keys in these `columns`.
+    pub fn new(columns: Range<usize>) -> Self {
+        Self { columns, candidates: Vec::new(), counting: Vec::new(), lines: 0, terms: Vec::new() }
+    }
+
+    /// For each line of the table, in turn.
+    pub fn see(&mut self, line: Line) {
+        let number_in = |column: usize| line.all[column].integer();
+        if self.lines == 0 {
+            let key = |column| {
+                Some(Key { column, first: number_in(column)?, may_rise: line.may_rise_in(column) })
+            };
+            self.counting = self.columns.clone().filter_map(key).collect();
+        } else {
+            self.counting.retain(|key| number_in(key.column) == Some(key.first + self.lines));
+            self.counting.truncate(1);
         }
-        for (start, key) in self.starts.iter_mut().zip(keys) {
-            *start = start.filter(|start| Some(start + before) == key.integer());
-        }
+        self.lines += 1;
+    }
+
+    /// That of the line that was seen last.
+    pub fn push(&mut self, term: i128) {
+        self.candidates.clone_from(&self.counting);
         self.terms.push(term);
     }
 
-    /// The first index: that of the leftmost key that counts up by one, or of the last key if
-    /// there is one line. `None` if no key does, as when lines run over both rows and columns.
+    /// `None` if no key counts up by one, as when lines run over both rows and columns, or if one line
+    /// does not show which would.
     pub fn first_index(&self) -> Option<i128> {
-        let mut starts = self.starts.iter().flatten().copied();
-        match self.terms.len() {
-            0 => Some(1),
-            1 => starts.next_back(),
-            _ => starts.next(),
+        let rising = self.candidates.iter().filter(|key| key.may_rise).map(|key| key.first);
+        match rising.dedup().collect_vec()[..] {
+            _ if self.terms.is_empty() => Some(1),
+            _ if self.counting.is_empty() => None,
+            [] => self.candidates.last().map(|key| key.first),
+            [first] => Some(first),
+            _ => None,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{Error, SequenceError};
 /// A table on its way to a destination. Nothing is written, not even the header, until the first
 /// line or the end.
 pub struct TableWriter {
-    selection: Selection,
+    pub(crate) selection: Selection,
     pub(super) sink: LineWriter,
 }
 
@@ -22,7 +22,7 @@ pub struct LineWriter {
     columns: Vec<String>,
     /// Those whose headings are the user's own text.
     computed: Vec<String>,
-    /// The names of the first columns of the whole table, which can index a sequence.
+    /// The names of the columns of the whole table that can index a sequence.
     keys: Vec<String>,
     caveat: Option<String>,
     style: Style,
@@ -82,25 +82,22 @@ impl LineWriter {
         if style.format == Format::Bfile && selection.columns().len() != 1 {
             return Err(SequenceError::NoColumn.into());
         }
-        let keys = if style.offset.is_some() { 0 } else { selection.schema.keys };
+        let keys = if style.offset.is_some() { 0..0 } else { selection.schema.keys.clone() };
         if style.format == Format::Bfile {
-            selection.look_for_horizon(if keys == 0 {
-                Indexing::ByCounting
-            } else {
-                Indexing::ByColumn
-            });
+            let indexing = if keys.is_empty() { Indexing::ByCounting } else { Indexing::ByColumn };
+            selection.look_for_horizon(indexing)?;
         }
         let schema = &selection.schema;
         Ok(Self {
             columns: selection.columns().map(String::from).collect(),
             computed: schema.computed.clone(),
-            keys: schema.columns[..keys].into(),
+            keys: schema.columns[keys.clone()].into(),
             caveat: schema.caveat.clone(),
             style,
             destination,
             hashed: false,
             lines: None,
-            sequence: Sequence::default(),
+            sequence: Sequence::new(keys),
             written: 0,
             cut_off: 0,
         })
@@ -108,6 +105,9 @@ impl LineWriter {
 
     /// Writes one line.
     pub fn write(&mut self, line: Line) -> Result<(), Error> {
+        if self.style.format == Format::Bfile {
+            self.sequence.see(line);
+        }
         if self.cut_off > 0 || !line.is_settled {
             self.cut_off += 1;
             return Ok(());
@@ -126,7 +126,7 @@ impl LineWriter {
             let index = i128::from(self.style.offset.unwrap_or(1)) + i128::from(self.written - 1);
             self.begun(&[])?.write_term(index, term)?;
         } else {
-            self.sequence.push(&line.all[..self.keys.len()], term);
+            self.sequence.push(term);
         }
         Ok(())
     }
@@ -171,7 +171,8 @@ impl LineWriter {
             (0, _) => return Err(SequenceError::Unsettled.into()),
             (terms, cut_off) => warnings.push(format!(
                 "the b-file ends after {terms} of the {} lines, since a larger board or a value \
-                 that is not yet known could change the next term",
+                 that is not yet known could change the next term; if you mean only so many rows or \
+                 cells, say so in the filter",
                 terms + cut_off
             )),
         }

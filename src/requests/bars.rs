@@ -71,7 +71,7 @@ pub struct Grundy {
 impl Request for Grundy {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
         let schema = GrundyValue::schema().of_bars(solver, &self.boards);
-        output.begin(Heading::new(schema).filtered(&self.filter).not_resumable())?;
+        output.begin(Heading::new(schema).filtered(&self.filter))?;
         output.write_all(tables::grundy(solver, &self.boards)?)
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::parts::length;
 use super::{Conclusion, Heading, Limits, Output, Request, Weight};
 use crate::game::{Board, Region};
-use crate::tables::{self, Kind, Over, OwnClaim, Verdict};
+use crate::tables::{self, Certainty, Kind, Over, OwnClaim, Verdict};
 use crate::{Error, Solver};
 
 #[derive(Debug, clap::Args)]
@@ -54,7 +54,13 @@ impl Request for Check {
         let claim = claim.up_to(self.up_to)?;
         let verdict = if self.list {
             output.begin(Heading::new(claim.counterexample_schema(solver)?).with_verdict())?;
-            claim.list_counterexamples(solver, |row| output.write(&row))?
+            claim.list_suspects(solver, &mut |case, certainty| {
+                if certainty == Certainty::Suspected {
+                    output.suspect(&case);
+                    return Ok(());
+                }
+                output.write(&case)
+            })?
         } else {
             output.begin(Heading::new(Verdict::schema()).with_verdict())?;
             let verdict = claim.test(solver)?;

@@ -3,7 +3,7 @@
 use super::parts::length;
 use super::{Conclusion, Heading, Output, Request, Where};
 use crate::game::{Board, Region, Staircase};
-use crate::tables::{self, Family, SavedFamilies, ThirdRow};
+use crate::tables::{self, Family, OfValue, SavedFamilies, ThirdRow};
 use crate::{Error, Solver};
 
 #[derive(Debug, clap::Args)]
@@ -21,10 +21,12 @@ pub struct ThreeRow {
 
 impl Request for ThreeRow {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
-        let schema =
-            ThirdRow::schema(self.filter.text().is_some()).of_third_rows(solver, self.up_to);
-        output.begin(Heading::new(schema).filtered(&self.filter).not_resumable())?;
-        output.write_all(tables::three_row_of_value(solver, self.up_to, self.grundy)?)
+        let value = OfValue(self.grundy);
+        let schema = ThirdRow::schema_of(self.filter.text().is_some(), value);
+        let schema = schema.of_third_rows(solver, self.up_to);
+        output.begin(Heading::new(schema).filtered(&self.filter))?;
+        let rows = tables::three_row_of_value(solver, self.up_to, self.grundy)?;
+        output.write_all(rows.into_iter().map(|row| value.line(row)))
     }
 }
 
@@ -57,14 +59,16 @@ impl Request for Families {
         }
         if solver.saved.is_some() && self.board.is_none() && self.below.is_none() {
             let SavedFamilies { schema, families } = tables::saved_families(solver)?;
-            output.begin(Heading::new(schema).filtered(&self.filter).not_resumable())?;
+            output.begin(Heading::new(schema).filtered(&self.filter))?;
             output.write_all(families)?;
             return Ok(Conclusion::of_reading(solver));
         }
         let lower = Region::new(self.board, self.below.as_ref(), None).map_err(Error::request)?;
-        output
-            .begin(Heading::new(Family::schema(&lower)?).filtered(&self.filter).not_resumable())?;
-        output.write_all(tables::families_of_value(solver, lower, self.up_to, self.grundy)?)?;
+        let value = OfValue(self.grundy);
+        let schema = Family::schema_of(&lower, value, false)?;
+        output.begin(Heading::new(schema).filtered(&self.filter))?;
+        let families = tables::families_of_value(solver, lower, self.up_to, self.grundy)?;
+        output.write_all(families.into_iter().map(|family| value.line(family)))?;
         Ok(Conclusion::of_reading(solver))
     }
 }

@@ -47,6 +47,14 @@ pub trait Output {
     /// Adds a row.
     fn write(&mut self, row: &dyn Row) -> Result<(), Error>;
 
+    /// Hears of a row that is no line of the table, but may be one for all that is known.
+    fn suspect(&mut self, row: &dyn Row);
+
+    /// Sends what has been written so far, for a reader who waits for it.
+    fn flush(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// The format that it is written in, if any.
     fn format(&self) -> Option<Format>;
 
@@ -77,13 +85,11 @@ pub struct Heading<'a> {
     pub lines: f64,
     /// Whether the job has to go on for its verdict even if nobody reads the table.
     pub has_verdict: bool,
-    /// Whether a store would let an interrupted job go on.
-    pub is_resumable: bool,
 }
 
 impl<'a> Heading<'a> {
     fn new(schema: Schema) -> Self {
-        Self { schema, filter: None, lines: 0.0, has_verdict: false, is_resumable: true }
+        Self { schema, filter: None, lines: 0.0, has_verdict: false }
     }
 
     fn filtered(self, filter: &'a Where) -> Self {
@@ -92,14 +98,6 @@ impl<'a> Heading<'a> {
 
     fn with_verdict(self) -> Self {
         Self { has_verdict: true, ..self }
-    }
-
-    fn resumable_if(self, is_resumable: bool) -> Self {
-        Self { is_resumable, ..self }
-    }
-
-    fn not_resumable(self) -> Self {
-        self.resumable_if(false)
     }
 }
 

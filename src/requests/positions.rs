@@ -32,7 +32,7 @@ impl Request for Positions {
             self.filter.text(),
             &With::new(&self.with)?,
         )?;
-        let heading = Heading::new(listing.schema()).resumable_if(!self.limits.are_given());
+        let heading = Heading::new(listing.schema());
         output.begin(Heading { lines: listing.lines().unwrap_or(0.0), ..heading })?;
         let mut is_empty = true;
         listing.for_each(|position| {
@@ -71,11 +71,7 @@ impl Request for Census {
         if is_sequence {
             census = census.chosen_by(self.filter.text())?;
         }
-        output.begin(
-            Heading::new(census.schema())
-                .filtered(&self.filter)
-                .resumable_if(census.is_resumable()),
-        )?;
+        output.begin(Heading::new(census.schema()).filtered(&self.filter))?;
         let counts = census.counts(solver)?;
         let conclusion = match is_sequence && tables::Census::counts_in(&output.columns()) {
             true => output.write_all(census.with_zeros(counts)?)?,

@@ -55,9 +55,7 @@ impl Sticks {
         let (max_length, up_to) = (usize::from(self.max_length), self.up_to);
         let heading = Heading::new(StickPosition::schema_up_to(max_length, up_to));
         let lines = up_to.map_or(0.0, |most| (most as f64 + 1.0).powi(max_length as i32));
-        output.begin(
-            Heading { lines, ..heading }.filtered(&self.filter).with_verdict().not_resumable(),
-        )?;
+        output.begin(Heading { lines, ..heading }.filtered(&self.filter).with_verdict())?;
         let check = tables::sticks(solver, max_length, up_to, self.invariant.as_deref(), |row| {
             output.write(&row)
         })?;
@@ -75,7 +73,7 @@ impl Sticks {
                 "the published strategy is for lengths 1 to 4; leave out {option}"
             )));
         }
-        output.begin(Heading::new(MoveRecord::schema()).not_resumable())?;
+        output.begin(Heading::new(MoveRecord::schema()))?;
         let records = tables::stick_strategy(solver, self.up_to)?;
         let notes = [tables::strategy_findings(&records), tables::corrected_strategy()];
         Ok(output.write_all(records)?.with(Weight::Note, notes))
@@ -90,7 +88,7 @@ pub struct QuerySticks {
 
 impl Request for QuerySticks {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
-        output.begin(Heading::new(QueriedSticks::schema(self.grundy)).not_resumable())?;
+        output.begin(Heading::new(QueriedSticks::schema(self.grundy)))?;
         let row = tables::query_sticks(solver, self.sticks, self.grundy)?;
         output.write(&row)?;
         Ok(conclusion(row.summary(), None))

@@ -70,8 +70,7 @@ impl Query {
             )));
         }
         let schema = if self.each_move { Move::schema } else { QueriedPosition::schema };
-        let is_resumable = self.with == With::default() && !has_sums;
-        output.begin(Heading::new(schema(&self.with)).resumable_if(is_resumable))
+        output.begin(Heading::new(schema(&self.with)))
     }
 
     fn write_moves(&self, solver: &Solver, output: &mut dyn Output) -> Result<(), Error> {

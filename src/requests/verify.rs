@@ -23,7 +23,7 @@ impl Request for Verify {
                 "{full} checks a whole store; run `chomp solve BOARD --store DIR`, and then `verify` with {store} and no board"
             )));
         }
-        output.begin(Heading::new(Verification::schema()).with_verdict().not_resumable())?;
+        output.begin(Heading::new(Verification::schema()).with_verdict())?;
         let VerifiedStore { rows, damage } = match self.boards.is_empty() {
             true => verify_store(solver, self.full, output)?,
             false => {

@@ -17,5 +17,5 @@ pub(crate) use kernel::InstructionSet;
 pub(crate) use launch::Launch;
 pub use magnitude::Magnitude;
 pub use progress::{Cancel, Event, Stage, Status};
-pub(crate) use progress::{Listener, Progress};
+pub(crate) use progress::{Listener, Progress, Resumption};
 pub(crate) use threads::{Control, PerThread, lock, thread_pool};

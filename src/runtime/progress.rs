@@ -75,6 +75,17 @@ pub struct Stage {
     pub seconds: f64,
     /// The estimated peak of the whole process.
     pub memory_bytes: u64,
+    pub(crate) resumption: Resumption,
+}
+
+/// What becomes of a stage's work if the run is interrupted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Resumption {
+    #[default]
+    StartsOver,
+    /// It is lost, but a store would have kept it.
+    NeedsStore,
+    IsStored,
 }
 
 /// How far a job is.
@@ -89,6 +100,8 @@ pub struct Status {
     pub elapsed: Duration,
     /// The time that it is expected to take yet.
     pub left: Duration,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) resumption: Resumption,
 }
 
 pub(crate) type Listener = Arc<dyn Fn(Event) + Send + Sync>;
@@ -126,7 +139,21 @@ impl State {
             share,
             elapsed,
             left: left(share, elapsed, self.all),
+            resumption: self.resumption(stage),
         })
+    }
+
+    /// A store is little help if a longer stage follows that it cannot keep.
+    fn resumption(&self, current: &Stage) -> Resumption {
+        let outweighs = |next: &Stage| {
+            next.resumption == Resumption::StartsOver && next.seconds > current.seconds
+        };
+        match current.resumption {
+            Resumption::NeedsStore if self.coming.front().is_some_and(outweighs) => {
+                Resumption::StartsOver
+            }
+            resumption => resumption,
+        }
     }
 }
 
@@ -253,6 +280,7 @@ mod tests {
             method: String::new(),
             seconds,
             memory_bytes: 0,
+            resumption: Resumption::StartsOver,
         };
         progress.plan(stage("second", 3.0));
         progress.begin(stage("first", 1.0));

@@ -18,6 +18,12 @@ impl Solver {
         }
     }
 
+    /// For one of several jobs that run side by side, with a thread each.
+    pub(crate) fn share_of_one_thread(&self) -> Self {
+        let each = (self.memory as f64 - IDLE_BYTES) / self.threads.get() as f64;
+        self.clone().threads(std::num::NonZeroUsize::MIN).memory((IDLE_BYTES + each) as u64)
+    }
+
     fn folders(&self) -> impl Iterator<Item = &Path> {
         [&self.scratch, &self.store].into_iter().flatten().map(PathBuf::as_path)
     }

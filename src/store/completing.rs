@@ -4,7 +4,7 @@ use super::{Segment, Store, StoredBoard, fill};
 use crate::engines::sieve::{self, Plan, Planned};
 use crate::engines::{Cut, Sink, View, Way, Work};
 use crate::game::Board;
-use crate::runtime::Magnitude;
+use crate::runtime::{Magnitude, Resumption};
 use crate::solver::Job;
 use crate::{Error, StoreError};
 
@@ -62,8 +62,8 @@ impl Completion<'_> {
         let stored = StoredBoard::load(store, segment)?;
         if has_begun && !sinks.is_empty() {
             let seconds = stored.estimate_replay(swept, job.threads()).seconds.value();
-            Work::new(format!("reading what is stored of {swept}"), seconds, self.held)
-                .begin(job)?;
+            let work = Work::new(format!("reading what is stored of {swept}"), seconds, self.held);
+            Work { resumption: Resumption::IsStored, ..work }.begin(job)?;
             job.in_pool(|| stored.replay(swept, &job.progress, sinks))?;
         }
         let mut way = Way { head_columns: stored.head_columns(), ..Way::named("store") };
@@ -112,7 +112,7 @@ impl Completion<'_> {
     ) -> Result<(Plan, Work), Error> {
         let planned =
             Planned::new(self.job.solver, swept, cut, columns.or(self.needed_columns), self.held);
-        let work = planned.work(swept);
+        let work = Work { resumption: Resumption::IsStored, ..planned.work(swept) };
         Ok((planned.into_plan(self.job.solver)?, work))
     }
 
@@ -147,12 +147,7 @@ impl Completion<'_> {
 impl Segment {
     pub fn checksum_work(&self, job: &Job) -> Work {
         let task = format!("reading the checksums of {}", self.cut.board());
-        Work {
-            task,
-            method: String::new(),
-            estimate: self.estimate_reading(job.threads()),
-            probe: None,
-        }
+        Work::estimated(task, self.estimate_reading(job.threads()))
     }
 
     /// Reads every part in full, counts the damaged ones as unsolved, and returns their faults.

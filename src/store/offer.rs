@@ -54,12 +54,8 @@ fn offer_reading<'a>(
             });
         }
     }
-    let work = Work {
-        task: format!("reading {}", view.inner.wide()),
-        method: on_threads("from the store", solver.threads.get()),
-        estimate: price.estimate,
-        probe: None,
-    };
+    let work = Work::estimated(format!("reading {}", view.inner.wide()), price.estimate)
+        .by(on_threads("from the store", solver.threads.get()));
     let (stage, head_columns) = (work.clone(), stored.head_columns());
     let stream =
         Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {

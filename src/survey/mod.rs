@@ -104,7 +104,7 @@ impl Survey {
 pub(crate) struct Surveyor<'a> {
     pub counts: bool,
     pub digest: bool,
-    /// What the caller holds or makes for each board, besides a row for each rectangle.
+    /// What the caller holds or makes for each board.
     pub held: &'a dyn Fn(Board) -> f64,
 }
 
@@ -114,8 +114,10 @@ impl<'a> Surveyor<'a> {
 
     /// The question for one board, while the results of the `others` are held.
     pub fn question(self, solver: &Solver, board: Board, others: &[Board]) -> Question<'a> {
-        let counts = if self.counts { 8.0 * solver.threads.get() as f64 + 32.0 } else { 0.0 };
-        let bytes = move |board: Board| board.about_cells() * (48.0 + counts) + (self.held)(board);
+        let counts = if self.counts { 12.0 * solver.threads.get() as f64 + 16.0 } else { 0.0 };
+        // Nearly every bar has one opening.
+        let each_bar = size_of::<Opening>() as f64 + counts;
+        let bytes = move |board: Board| board.about_cells() * each_bar + (self.held)(board);
         let others: f64 = others.iter().copied().filter(|&other| other != board).map(bytes).sum();
         Question::new(board, Need::PPositions).holding(move |load| bytes(load.board) + others)
     }

@@ -13,11 +13,18 @@ use crate::survey::{Rectangle, ValuesOfBars};
 /// Every winning first move of every rectangle in any of `boards`, sorted.
 pub fn openings(solver: &Solver, boards: &[Board]) -> Result<Vec<Opening>, Error> {
     let mut all = Vec::new();
-    solver.each_bar(&BarsAsked::new(boards, Detail::Moves).question(), |bar| {
+    let asked =
+        BarsAsked { held: &one_for_each_bar::<Opening>, ..BarsAsked::new(boards, Detail::Moves) };
+    solver.each_bar(&asked.question(), |bar| {
         all.extend(bar.openings());
         Ok(())
     })?;
     Ok(all)
+}
+
+/// The bytes of so many.
+fn one_for_each_bar<T>(board: Board) -> f64 {
+    size_of::<T>() as f64 * board.about_cells()
 }
 
 impl Solver {
@@ -40,7 +47,7 @@ impl Solver {
 impl Opening {
     /// The columns of a table of openings.
     pub fn schema() -> Schema {
-        Schema::new(Self::COLUMNS, 2)
+        Schema::new(Self::COLUMNS, 2).complete()
     }
 }
 
@@ -65,7 +72,7 @@ impl CountedOpening {
 
     /// The columns of a table of openings, and then `winning_moves`.
     pub fn schema() -> Schema {
-        Schema::new(itertools::chain(Opening::COLUMNS, ["winning_moves"]), 2)
+        Schema::new(itertools::chain(Opening::COLUMNS, ["winning_moves"]), 2).complete()
     }
 }
 
@@ -124,7 +131,8 @@ impl Row for Opening {
 /// The counts of every rectangle in any of `boards`, sorted.
 pub fn rectangles(solver: &Solver, boards: &[Board]) -> Result<Vec<Rectangle>, Error> {
     let mut all = Vec::new();
-    let asked = BarsAsked { counts: true, ..BarsAsked::new(boards, Detail::Number) };
+    let held = &one_for_each_bar::<Rectangle>;
+    let asked = BarsAsked { counts: true, held, ..BarsAsked::new(boards, Detail::Number) };
     solver.each_bar(&asked.question(), |known| {
         let (bar, winning_moves) = (known.bar, known.winning_moves.unwrap_or(0) as u32);
         let lacking = || Error::request(format!("the files do not have the P-positions of {bar}"));
@@ -139,7 +147,7 @@ pub fn rectangles(solver: &Solver, boards: &[Board]) -> Result<Vec<Rectangle>, E
 impl Rectangle {
     /// The columns of a table of rectangles.
     pub fn schema() -> Schema {
-        Schema::new(Self::COLUMNS, 2)
+        Schema::new(Self::COLUMNS, 2).complete()
     }
 }
 
@@ -207,7 +215,7 @@ impl<'a> OpeningGrid<'a> {
     /// `rows`, and then each number of columns after `prefix`.
     pub fn schema(&self, prefix: &str) -> Schema {
         let headings = (1..=self.cols).map(|cols| format!("{prefix}{cols}"));
-        Schema::new(itertools::chain(["rows".to_owned()], headings), 1)
+        Schema::new(itertools::chain(["rows".to_owned()], headings), 1).complete()
     }
 
     /// Solves the boards.
@@ -266,7 +274,7 @@ pub fn grundy(solver: &Solver, boards: &[Board]) -> Result<Vec<GrundyValue>, Err
 impl GrundyValue {
     /// The columns of a table of Grundy values.
     pub fn schema() -> Schema {
-        Schema::new(["rows", "cols", "grundy"], 2)
+        Schema::new(["rows", "cols", "grundy"], 2).complete()
     }
 }
 

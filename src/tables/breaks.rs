@@ -74,7 +74,7 @@ pub(crate) fn break_rows(
 impl BarBreaks {
     /// The columns of a table of breaks.
     pub fn schema() -> Schema {
-        Schema::new(["rows", "cols", "min_breaks", "max_breaks"], 2)
+        Schema::new(["rows", "cols", "min_breaks", "max_breaks"], 2).complete()
     }
 }
 

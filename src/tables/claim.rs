@@ -72,7 +72,14 @@ enum Judged {
     OpeningsLacking(Board),
 }
 
-type Visit<'a> = &'a mut dyn FnMut(Counterexample) -> Result<(), Error>;
+/// Whether a case is known to be a counterexample.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    Sure,
+    Suspected,
+}
+
+type Visit<'a> = &'a mut dyn FnMut(Counterexample, Certainty) -> Result<(), Error>;
 type VisitLine<'a> = &'a mut dyn FnMut(Judged) -> Result<(), Error>;
 
 impl OwnClaim {
@@ -210,7 +217,14 @@ impl OwnClaim {
         solver: &Solver,
         mut visit: impl FnMut(Counterexample) -> Result<(), Error>,
     ) -> Result<Verdict, Error> {
-        let visit = &mut visit;
+        self.list_suspects(solver, &mut |case, certainty| match certainty {
+            Certainty::Sure => visit(case),
+            Certainty::Suspected => Ok(()),
+        })
+    }
+
+    /// The same with the cases that may be counterexamples, for all that is known.
+    pub(crate) fn list_suspects(&self, solver: &Solver, visit: Visit) -> Result<Verdict, Error> {
         let tested = match &self.about {
             About::Lines(schema, with, hypothesis) => {
                 self.list_lines(solver, schema, with, hypothesis, visit)?
@@ -241,7 +255,7 @@ impl OwnClaim {
         let mut tally = Tally::default();
         self.listing(solver, which, hypothesis)?.for_each_kept(&refutes, &mut |position| {
             tally.record(&Facts::of_p_position(position.rows, false), false);
-            visit(Counterexample::Position(position))
+            visit(Counterexample::Position(position), Certainty::Sure)
         })?;
         tally.checked += passed.take_all().sum::<u64>();
         Ok(Tested { tally, range: self.region_names() })
@@ -262,10 +276,11 @@ impl OwnClaim {
                     let cells = Row::cells(&case);
                     let line = schema.values(&cells, |column| hypothesis.uses(column));
                     let judged = hypothesis.judge(&|column| line.get(column), || case.name());
-                    let is_refuted = judged.as_ref().is_ok_and(|x| x.is_counterexample());
-                    tally.judge(&case, judged);
-                    if is_refuted {
-                        visit(case)?;
+                    tally.judge(&case, judged.clone());
+                    match judged {
+                        Ok(Judgement::Undecided) => visit(case, Certainty::Suspected)?,
+                        Ok(judged) if judged.is_counterexample() => visit(case, Certainty::Sure)?,
+                        _ => {}
                     }
                 }
                 Judged::OpeningsLacking(bar) => {
@@ -273,9 +288,7 @@ impl OwnClaim {
                     let value = |column: Option<usize>| {
                         column.map_or(Value::Whole(0), |at| bar_value(&sides, &schema.columns[at]))
                     };
-                    if hypothesis.may_fail(&value) {
-                        tally.leave_undecided(&bar);
-                    }
+                    tally.judge(&bar, Ok(hypothesis.judge_unseen(&value)));
                 }
             }
             Ok(())

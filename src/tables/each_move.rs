@@ -125,7 +125,7 @@ fn outcome_of(Values { grundy, remoteness }: Values) -> Outcome {
 impl Move<'_> {
     /// The columns of a table of moves.
     pub fn schema(with: &With) -> Schema {
-        with.after(&COLUMNS, 0)
+        with.after(&COLUMNS, 0).complete()
     }
 
     fn known(&self) -> KnownPosition<'_> {

@@ -114,6 +114,7 @@ impl BoardEstimate {
     /// The columns of a table of estimates.
     pub fn schema() -> Schema {
         Schema::new(["rows", "cols", "positions", "seconds", "memory_bytes", "store_bytes"], 2)
+            .complete()
     }
 }
 

@@ -37,6 +37,35 @@ fn unproved(cells: &[Cell], column: usize) -> Option<Value<'_>> {
     }
 }
 
+/// The Grundy value that a table of fates is about. Unless it is 0, each line ends with it, so that the
+/// table cannot pass for one of P-positions.
+#[derive(Clone, Copy)]
+pub(crate) struct OfValue(pub u32);
+
+impl OfValue {
+    fn column(self) -> Option<&'static str> {
+        (self.0 > 0).then_some("grundy")
+    }
+
+    /// A third row or a family, as a line of that table.
+    pub fn line(self, row: impl Row) -> impl Row {
+        ValuedFate(row, self)
+    }
+}
+
+struct ValuedFate<R>(R, OfValue);
+
+impl<R: Row> Row for ValuedFate<R> {
+    fn add_cells(&self, cells: &mut Vec<Cell>) {
+        let Self(row, OfValue(grundy)) = self;
+        let start = cells.len();
+        row.add_cells(cells);
+        if *grundy > 0 {
+            cells.insert(start + EVIDENCE + 1, Cell::from(*grundy));
+        }
+    }
+}
+
 /// What becomes of the P-positions (p, q, r) with one r, as q grows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,11 +108,12 @@ impl ThirdRow {
     /// The columns of the table. Lines that `are_chosen` by a filter are a sequence of their own,
     /// which a b-file numbers from 1 and not by r.
     pub fn schema(are_chosen: bool) -> Schema {
-        Schema {
-            text: TEXT,
-            unproved,
-            ..Schema::new(itertools::chain(["r"], FATE_COLUMNS), usize::from(!are_chosen))
-        }
+        Self::schema_of(are_chosen, OfValue(0))
+    }
+
+    pub(crate) fn schema_of(are_chosen: bool, value: OfValue) -> Schema {
+        let columns = itertools::chain!(["r"], FATE_COLUMNS, value.column());
+        Schema { text: TEXT, unproved, ..Schema::new(columns, usize::from(!are_chosen)).complete() }
     }
 }
 
@@ -185,10 +215,9 @@ pub fn saved_families(solver: &Solver) -> Result<SavedFamilies, Error> {
     }
     let region = Region::under(&hull, u64::MAX, String::new());
     let has_gaps = saved.first_lacking(&region).is_some();
-    let beyond = LargerFamilies { region: region.clone(), has_gaps };
     let family = |(lower, fate): (&[u32], &Fate)| Family::new(lower, fate.clone(), &region);
     Ok(SavedFamilies {
-        schema: Schema { beyond: Some(Arc::new(beyond)), ..Family::schema(&region)? },
+        schema: Family::schema_of(&region, OfValue(0), has_gaps)?,
         families: saved.families()?.map(family).collect(),
     })
 }
@@ -207,18 +236,29 @@ impl Family {
     pub const USUAL_UP_TO: u32 = USUAL_LAST_Q;
 
     /// The columns of the table for these lower rows. A filter can also use `row_3`, `row_4` and so
-    /// on.
+    /// on, and the number of `rows` with the first two.
     pub fn schema(lower: &Region) -> Result<Schema, Error> {
+        Self::schema_of(lower, OfValue(0), false)
+    }
+
+    /// Saved tables can have gaps in the region.
+    pub(crate) fn schema_of(
+        lower: &Region,
+        value: OfValue,
+        has_gaps: bool,
+    ) -> Result<Schema, Error> {
         within_limits(lower)?;
-        let height = lower.bounding_box().rows();
-        let columns = itertools::chain(["lower"], FATE_COLUMNS).map(String::from);
-        let rows = (3..height + 3).map(|row| format!("row_{row}"));
+        let shown = itertools::chain!(["lower"], FATE_COLUMNS, value.column()).map(String::from);
+        let mut columns = Vec::from_iter(shown);
+        let first_row = columns.len();
+        columns.extend((0..lower.bounding_box().rows()).map(|row| format!("row_{}", row + 3)));
+        columns.push("rows".into());
         Ok(Schema {
             text: TEXT,
-            hidden: height as usize,
+            hidden: columns.len() - first_row,
             unproved,
-            beyond: Some(Arc::new(LargerFamilies { region: lower.clone(), has_gaps: false })),
-            ..Schema::new(columns.chain(rows), 0)
+            beyond: Some(Arc::new(LargerFamilies { region: lower.clone(), has_gaps, first_row })),
+            ..Schema::new(columns, 0)
         })
     }
 }
@@ -228,8 +268,8 @@ impl Row for Family {
         let rows = self.lower.rows();
         cells.push(Cell::Position(rows.clone()));
         cells.extend(fate_cells(&self.fate));
-        cells.extend(
-            rows.into_iter().chain(std::iter::repeat(0)).take(self.height as usize).map(Cell::from),
-        );
+        let row = |at: usize| Cell::from(*rows.get(at).unwrap_or(&0));
+        cells.extend((0..self.height as usize).map(row));
+        cells.push(Cell::Whole(rows.len() as u64 + 2));
     }
 }

@@ -8,9 +8,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
+use std::sync::Arc;
 
-use super::beyond::Zone;
+use super::beyond::{Beyond, Sequence, Zone};
 use super::{Cell, Filter, Schema};
+use crate::SequenceError;
 use crate::expr::{Span, Value};
 
 /// Halving stops after so many spans, and so many more for each line. What is left stays in doubt.
@@ -23,7 +25,10 @@ type Place = Vec<i128>;
 #[derive(Debug)]
 pub(super) struct Horizon {
     schema: Schema,
+    beyond: Arc<dyn Beyond>,
     filter: Option<Filter>,
+    /// The column that the b-file holds.
+    term: usize,
     /// The user's, and then the table's own.
     order: Vec<SortKey>,
     /// The columns that decide the terms and their order.
@@ -50,25 +55,33 @@ impl Horizon {
         sorted_by: &[SortKey],
         term: usize,
         indexing: Indexing,
-    ) -> Self {
-        let own_order = schema.beyond.iter().flat_map(|beyond| beyond.order());
-        let order = sorted_by.iter().copied().chain(own_order.map(SortKey::rising)).collect();
+    ) -> Result<Self, SequenceError> {
+        let beyond = schema.beyond.clone().ok_or(SequenceError::Changing)?;
+        let order = sorted_by.iter().copied().chain(beyond.order().map(SortKey::rising)).collect();
         let used: Vec<_> = sorted_by.iter().map(|key| key.column).chain([term]).collect();
         let uses = |name: &str| {
             let column = schema.columns.iter().position(|column| column == name);
             column.is_some_and(|at| used.contains(&at) || filter.iter().any(|x| x.uses(at)))
         };
-        let zones = match &schema.beyond {
-            Some(beyond) if indexing == Indexing::ByCounting || beyond.changes_lines() => {
-                beyond.zones(&uses)
-            }
-            _ => Vec::new(),
+        let zones = beyond.zones(&Sequence {
+            term: &schema.columns[term],
+            uses: &uses,
+            is_sorted: !sorted_by.is_empty(),
+            has_index: indexing == Indexing::ByColumn,
+        });
+        let mut horizon = Self {
+            schema,
+            beyond,
+            filter,
+            term,
+            order,
+            used,
+            doubts: BinaryHeap::new(),
+            taken: HashSet::new(),
+            spans_left: SPANS_AT_FIRST,
         };
-        let (doubts, taken) = Default::default();
-        let mut horizon =
-            Self { schema, filter, order, used, doubts, taken, spans_left: SPANS_AT_FIRST };
         zones.into_iter().for_each(|zone| horizon.add_zone(zone));
-        horizon
+        Ok(horizon)
     }
 
     /// Takes note of a line that the filter has kept, perhaps only because it may match.
@@ -82,11 +95,8 @@ impl Horizon {
             let place = self.earliest(|at| line.get(Some(at)));
             self.doubts.push(Reverse((place, None)));
         }
-        if let Some(beyond) = &self.schema.beyond
-            && beyond.is_one_line_each()
-            && is_sorted_later
-        {
-            self.taken.insert(cells[beyond.halved()].iter().map(Cell::whole).collect());
+        if self.beyond.is_one_line_each() && is_sorted_later {
+            self.taken.insert(cells[self.beyond.halved()].iter().map(Cell::whole).collect());
         }
         self.spans_left += SPANS_PER_LINE;
     }
@@ -111,10 +121,21 @@ impl Horizon {
         true
     }
 
+    /// Whether any line may be chosen that has this `number` in a column.
+    pub fn may_have(&self, column: usize, number: i128) -> bool {
+        self.may_be_chosen(|at| if at == column { Value::Whole(number) } else { Value::Unknown })
+    }
+
+    fn may_be_chosen(&self, in_column: impl Fn(usize) -> Value<'static>) -> bool {
+        let value = |column: Option<usize>| column.map_or(Value::Whole(0), &in_column);
+        self.filter.iter().all(|filter| filter.may_match(&value))
+            && self.schema.refuting.iter().all(|hypothesis| hypothesis.may_fail(&value))
+    }
+
     /// The smaller zones that take the place of `zone`, or `None` if it has to stay in doubt.
     fn resolve(&self, zone: &[Span]) -> Option<Vec<Zone>> {
-        let beyond = self.schema.beyond.as_ref()?;
-        let (halved, first_column) = (beyond.halved(), beyond.order().start);
+        let halved = self.beyond.halved();
+        let first_column = self.beyond.order().start;
         // The coordinate that counts most for the order is halved first.
         let mut coordinates =
             self.order.iter().filter_map(|key| key.column.checked_sub(first_column));
@@ -133,19 +154,22 @@ impl Horizon {
     }
 
     fn add_zone(&mut self, mut zone: Zone) {
-        let Some(beyond) = &self.schema.beyond else { return };
         self.spans_left = self.spans_left.saturating_sub(zone.len());
-        if !beyond.narrow(&mut zone) {
+        if !self.beyond.narrow(&mut zone) {
             return;
         }
-        let in_column = |at: usize| beyond.value(&zone, &self.schema.columns[at]);
-        let value = |column: Option<usize>| column.map_or(Value::Whole(0), in_column);
-        if self.filter.iter().all(|filter| filter.may_match(&value))
-            && self.schema.refuting.iter().all(|hypothesis| hypothesis.may_fail(&value))
-        {
-            let place = self.earliest(in_column);
-            self.doubts.push(Reverse((place, Some(zone))));
+        let in_column = |at: usize| self.beyond.value(&zone, &self.schema.columns[at]);
+        if !self.may_be_chosen(in_column) {
+            return;
         }
+        let mut place = self.earliest(in_column);
+        // A new line among those with the same term only makes their run longer.
+        if let Some(at) = self.order.iter().position(|key| key.column == self.term)
+            && !self.beyond.changes_lines()
+        {
+            place[at + 1..].fill(i128::MAX);
+        }
+        self.doubts.push(Reverse((place, Some(zone))));
     }
 
     /// The first place that a line with these values could take.

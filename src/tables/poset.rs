@@ -3,6 +3,8 @@
 use std::collections::hash_map::Entry;
 
 use itertools::Itertools;
+use rayon::ThreadPool;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cell, Row, Schema};
@@ -12,6 +14,9 @@ use crate::game::Outcome;
 use crate::poset::{Elements, Game, Goal, Point, Poset, PosetFacts};
 use crate::runtime::thread_pool;
 use crate::solver::{Job, Solver};
+
+/// So many small orders are solved for each thread before their lines are written.
+const SIDE_BY_SIDE_PER_THREAD: usize = 32;
 
 /// Which lines and columns a table of orders has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +44,8 @@ impl PosetLines {
             &[("poset", &[]), ("outcome", Outcome::LETTERS), ("moves", &[])];
         let counts = ["poset", "elements", "positions", "p_positions"];
         let columns = counts.into_iter().chain(["outcome", "winning_moves", "moves"]);
-        Schema { text: TEXT, ..Schema::new(columns.chain(self.0.grundy.then_some("grundy")), 0) }
+        let columns = columns.chain(self.0.grundy.then_some("grundy"));
+        Schema { text: TEXT, ..Schema::new(columns, 0).complete() }
     }
 }
 
@@ -81,37 +87,9 @@ pub fn poset(
     lines: PosetLines,
     mut visit: impl FnMut(SolvedPoset) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (job, goal) = (Job::new(solver), lines.0);
-    admit(&job, posets, goal)?;
-    let pool = thread_pool(job.threads())?;
-    let (mut by_shape, mut shown) = (FxHashMap::default(), FxHashSet::default());
-    for poset in posets {
-        job.progress.check()?;
-        let elements = poset.elements().map_err(|error| error.of(poset))?;
-        let solve = || {
-            let game = Game::new(solver, poset, &elements, goal)?;
-            pool.install(|| game.facts(&job.progress))
-        };
-        let Elements::Grid(grid) = &elements else {
-            visit(line(poset, &elements, &solve()?[0]))?;
-            continue;
-        };
-        let facts = match by_shape.entry(grid.shape()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(solve()?),
-        };
-        if !goal.inside {
-            visit(line(poset, &elements, &facts[0]))?;
-            continue;
-        }
-        for corner in (0..facts.len()).sorted_by_cached_key(|&x| sort_key(&elements.name(x))) {
-            let line = line(&grid.up_to(corner), &elements, &facts[corner]);
-            if shown.insert(line.poset.clone()) {
-                visit(line)?;
-            }
-        }
-    }
-    Ok(())
+    let mut table = PosetTable::new(solver, lines)?;
+    table.admit(posets)?;
+    table.solve(posets, &mut |_, line| visit(line))
 }
 
 /// Calls `visit` with each P-position of each of `posets`. Their order is the same on every run.
@@ -120,41 +98,156 @@ pub fn poset_p_positions(
     posets: &[Poset],
     mut visit: impl FnMut(PosetPosition) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (job, goal) = (Job::new(solver), Goal { list: true, ..Goal::default() });
-    admit(&job, posets, goal)?;
-    for poset in posets {
-        let elements = poset.elements().map_err(|error| error.of(poset))?;
-        Game::new(solver, poset, &elements, goal)?.each_p_position(&job, |points| {
-            visit(PosetPosition { poset: poset.to_string(), position: names(&elements, points) })
-        })?;
-    }
-    Ok(())
+    let table = PosetTable::listing(solver)?;
+    table.admit(posets)?;
+    table.list(posets, &mut |_, position| visit(position))
 }
 
-/// Prices all that has to be solved, and begins the work.
-fn admit(job: &Job, posets: &[Poset], goal: Goal) -> Result<(), Error> {
-    job.ignores_store();
-    job.ignores_tuning("other orders");
-    let (mut shapes, mut units, mut seconds, mut bytes) = (FxHashSet::default(), 0u64, 0.0, 0.0);
-    for poset in posets {
+/// It gets each line with the order that the line is about.
+type Visit<'a, T> = &'a mut dyn FnMut(&Poset, T) -> Result<(), Error>;
+
+/// A table of orders, which can be given a few at a time.
+pub(crate) struct PosetTable<'a> {
+    job: Job<'a>,
+    goal: Goal,
+    pool: ThreadPool,
+    /// The facts of each grid so far.
+    by_shape: FxHashMap<Vec<usize>, Vec<PosetFacts>>,
+    /// The boxes and the divisors inside others that have had their lines.
+    shown: FxHashSet<String>,
+}
+
+impl<'a> PosetTable<'a> {
+    pub fn new(solver: &'a Solver, lines: PosetLines) -> Result<Self, Error> {
+        let job = Job::new(solver);
+        job.ignores_store();
+        job.ignores_tuning("other orders");
+        Ok(Self {
+            pool: thread_pool(job.threads())?,
+            job,
+            goal: lines.0,
+            by_shape: FxHashMap::default(),
+            shown: FxHashSet::default(),
+        })
+    }
+
+    /// Its lines are P-positions.
+    pub fn listing(solver: &'a Solver) -> Result<Self, Error> {
+        Self::new(solver, PosetLines(Goal { list: true, ..Goal::default() }))
+    }
+
+    /// Prices all that has to be solved, and begins the work.
+    pub fn admit(&self, posets: &[Poset]) -> Result<(), Error> {
+        let job = &self.job;
+        let task = match posets {
+            [] => return Ok(()),
+            [poset] => format!("solving {poset}"),
+            _ => format!("solving {} orders", posets.len()),
+        };
+        let mut shapes = FxHashSet::default();
+        let mut units = 0u64;
+        let mut seconds = 0.0;
+        let mut bytes = 0.0;
+        self.pool.install(|| {
+            for poset in posets {
+                job.progress.check()?;
+                let elements = poset.elements().map_err(|error| error.of(poset))?;
+                let is_repeat = matches!(&elements, Elements::Grid(x) if !shapes.insert(x.shape()));
+                if is_repeat && !self.goal.list {
+                    continue;
+                }
+                let game = Game::new(job.solver, poset, &elements, self.goal)?;
+                units = units.saturating_add(game.work());
+                seconds += game.seconds();
+                bytes = game.bytes.max(bytes);
+            }
+            Ok::<_, Error>(())
+        })?;
+        let method = on_threads("by chains", job.threads());
+        Work { method, ..Work::new(task, seconds, bytes) }.begin(job)?;
+        job.progress.count_to(units);
+        Ok(())
+    }
+
+    /// For orders that have been admitted.
+    pub fn write(
+        &mut self,
+        posets: &[Poset],
+        visit: &mut dyn FnMut(&Poset, &dyn Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match self.goal.list {
+            true => self.list(posets, &mut |poset, position| visit(poset, &position)),
+            false => self.solve(posets, &mut |poset, line| visit(poset, &line)),
+        }
+    }
+
+    fn solve(&mut self, posets: &[Poset], visit: Visit<SolvedPoset>) -> Result<(), Error> {
+        for some in posets.chunks(SIDE_BY_SIDE_PER_THREAD * self.job.threads()) {
+            for (poset, line) in some.iter().zip(self.side_by_side(some)) {
+                match line {
+                    Some(line) => visit(poset, line)?,
+                    None => self.solve_alone(poset, visit)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The lines of the graphs that are too small to occupy all threads, which each get one.
+    fn side_by_side(&self, posets: &[Poset]) -> Vec<Option<SolvedPoset>> {
+        if posets.len() == 1 || !posets.iter().all(Poset::is_given) {
+            return vec![None; posets.len()];
+        }
+        let share = self.job.solver.share_of_one_thread();
+        // Whatever goes wrong here is met again, in its turn, when that order is solved alone.
+        let solve = |poset: &Poset| {
+            let elements = poset.elements().ok()?;
+            let game =
+                Game::new(&share, poset, &elements, self.goal).ok().filter(Game::is_small)?;
+            let facts = game.facts(&self.job.progress).ok()?;
+            Some(line(poset, &elements, &facts[0]))
+        };
+        self.pool.install(|| posets.par_iter().with_max_len(1).map(solve).collect())
+    }
+
+    fn solve_alone(&mut self, poset: &Poset, visit: Visit<SolvedPoset>) -> Result<(), Error> {
+        let job = &self.job;
         job.progress.check()?;
         let elements = poset.elements().map_err(|error| error.of(poset))?;
-        if matches!(&elements, Elements::Grid(grid) if !goal.list && !shapes.insert(grid.shape())) {
-            continue;
+        let solve = || Game::new(job.solver, poset, &elements, self.goal)?.facts(&job.progress);
+        let Elements::Grid(grid) = &elements else {
+            let facts = self.pool.install(solve)?;
+            return visit(poset, line(poset, &elements, &facts[0]));
+        };
+        let facts = match self.by_shape.entry(grid.shape()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(self.pool.install(solve)?),
+        };
+        if !self.goal.inside {
+            return visit(poset, line(poset, &elements, &facts[0]));
         }
-        let game = Game::new(job.solver, poset, &elements, goal)?;
-        units = units.saturating_add(game.work());
-        seconds += game.seconds(job.threads());
-        bytes = game.bytes.max(bytes);
+        for corner in (0..facts.len()).sorted_by_cached_key(|&x| sort_key(&elements.name(x))) {
+            let inner = grid.up_to(corner);
+            let line = line(&inner, &elements, &facts[corner]);
+            if self.shown.insert(line.poset.clone()) {
+                visit(&inner, line)?;
+            }
+        }
+        Ok(())
     }
-    let task = match posets {
-        [poset] => format!("solving {poset}"),
-        _ => format!("solving {} orders", posets.len()),
-    };
-    let method = on_threads("by chains", job.threads());
-    Work { method, ..Work::new(task, seconds, bytes) }.begin(job)?;
-    job.progress.count_to(units);
-    Ok(())
+
+    fn list(&self, posets: &[Poset], visit: Visit<PosetPosition>) -> Result<(), Error> {
+        let job = &self.job;
+        for poset in posets {
+            let elements = poset.elements().map_err(|error| error.of(poset))?;
+            let game = self.pool.install(|| Game::new(job.solver, poset, &elements, self.goal))?;
+            game.each_p_position(&self.pool, &job.progress, |points| {
+                let position = names(&elements, points);
+                visit(poset, PosetPosition { poset: poset.to_string(), position })
+            })?;
+        }
+        Ok(())
+    }
 }
 
 fn line(poset: &Poset, elements: &Elements, facts: &PosetFacts) -> SolvedPoset {
@@ -194,7 +287,7 @@ impl PosetPosition {
     pub fn schema() -> Schema {
         Schema {
             text: &[("poset", &[]), ("position", &[])],
-            ..Schema::new(["poset", "position"], 0)
+            ..Schema::new(["poset", "position"], 0).complete()
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::beyond::{Beyond, Staircases, Zone};
+use super::beyond::{Beyond, Sequence, Staircases, Zone};
 use super::with::LineFacts;
 use super::{Cell, Row, Schema, Which, With};
 use crate::Error;
@@ -101,11 +101,25 @@ pub(super) enum Choice {
 }
 
 impl Choice {
-    fn uses(&self, variable: Variable) -> bool {
+    fn variables(&self) -> Vec<Variable> {
         match self {
-            Self::Matching(filter) => filter.uses(variable),
-            Self::Refuting(hypothesis) => hypothesis.uses(variable),
+            Self::Matching(filter) => filter.variables().collect(),
+            Self::Refuting(hypothesis) => hypothesis.variables().collect(),
         }
+    }
+
+    /// Whether it speaks only of the rows of a wide board, and of the last among them. It is then about
+    /// positions with that many rows, as `row_2 = row_3` on 3x9 is about those of three.
+    fn fixes_rows_of(&self, region: &Region) -> bool {
+        let Some(board) = region.board().filter(|&board| board == board.wide()) else {
+            return false;
+        };
+        let is_row = |variable: &Variable| match variable {
+            Variable::Row(at) => *at < board.rows(),
+            other => *other == Variable::Cols,
+        };
+        let variables = self.variables();
+        variables.iter().all(is_row) && variables.contains(&Variable::Row(board.rows() - 1))
     }
 }
 
@@ -117,8 +131,19 @@ struct LargerPositions {
     choice: Option<Choice>,
 }
 
+impl LargerPositions {
+    fn new(region: &Region, which: Which, choice: Option<&Choice>) -> Self {
+        let staircases = Staircases::new(which);
+        let mut larger = Self { region: region.clone(), staircases, choice: choice.cloned() };
+        let is_fixed = choice.is_some_and(|choice| choice.fixes_rows_of(region));
+        larger.staircases.may_be_taller =
+            !is_fixed && larger.narrow(&mut Staircases::taller_than(region));
+        larger
+    }
+}
+
 impl Beyond for LargerPositions {
-    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+    fn zones(&self, _: &Sequence) -> Vec<Zone> {
         self.staircases.outside(&self.region)
     }
 
@@ -143,7 +168,7 @@ impl Beyond for LargerPositions {
     }
 
     fn halved(&self) -> Range<usize> {
-        1..self.order().end
+        usize::from(self.is_one_line_each())..self.order().end
     }
 
     /// Of the positions that differ only in the first row, at most one is P.
@@ -177,7 +202,8 @@ impl<'a> Listing<'a> {
         choice: Option<Choice>,
         with: &With,
     ) -> Result<Self, Error> {
-        let uses = |variable| with.uses(variable) || choice.iter().any(|x| x.uses(variable));
+        let chosen_by = choice.as_ref().map(Choice::variables).unwrap_or_default();
+        let uses = |variable| with.uses(variable) || chosen_by.contains(&variable);
         let mut ask = which.ask(uses);
         if with.has_moves() {
             ask = ask.listing_moves();
@@ -204,11 +230,7 @@ impl<'a> Listing<'a> {
     pub fn schema(&self) -> Schema {
         let rows = (1..=self.region.bounding_box().rows()).map(|row| format!("row_{row}"));
         let own = Vec::from_iter(rows.chain(["outcome".into()]));
-        let larger = LargerPositions {
-            region: self.region.clone(),
-            staircases: Staircases::around(&self.region, self.which),
-            choice: self.choice.clone(),
-        };
+        let larger = LargerPositions::new(&self.region, self.which, self.choice.as_ref());
         Schema { beyond: Some(Arc::new(larger)), ..self.with.after(&own, 0) }
     }
 

@@ -65,7 +65,7 @@ impl<'a> QueriedPosition<'a> {
 
     /// The columns of a table of answers.
     pub fn schema(with: &With) -> Schema {
-        with.after(&COLUMNS, 0)
+        with.after(&COLUMNS, 0).complete()
     }
 
     fn check(&self) -> Result<(), Error> {

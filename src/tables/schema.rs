@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::beyond::Beyond;
+use super::beyond::{Beyond, Nothing};
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
 use crate::expr::{Claim, Computed, Scope, Truths, Value};
@@ -127,6 +128,15 @@ impl Cell {
         }
     }
 
+    /// The number that it holds, unless that is only an estimate.
+    pub(super) fn computed(&self) -> Option<Computed> {
+        match self {
+            Self::Whole(number) => Some(Computed::whole((*number).into())),
+            Self::Computed(number) => Some(*number),
+            _ => None,
+        }
+    }
+
     pub(crate) fn whole(&self) -> u64 {
         if let Self::Whole(number) = self { *number } else { 0 }
     }
@@ -224,9 +234,9 @@ pub struct Schema {
     pub(crate) columns: Vec<String>,
     /// How many of the last columns are only there to choose and sort lines by, and are not written.
     pub(crate) hidden: usize,
-    /// How many of the first columns are whole numbers that can index a sequence. With none, a
-    /// b-file numbers the lines from 1.
-    pub(crate) keys: usize,
+    /// The columns of whole numbers that can index a sequence. With none, a b-file numbers the lines
+    /// from 1.
+    pub(crate) keys: Range<usize>,
     /// The columns of text that a filter can use, each with its words if it has only a few.
     pub(super) text: &'static [(&'static str, &'static [&'static str])],
     /// Other names that a filter can use for a column. One whose column is lacking stands for 0.
@@ -237,7 +247,8 @@ pub struct Schema {
     pub(super) unproved: fn(&[Cell], usize) -> Option<Value<'_>>,
     /// The headings of the columns that hold expressions. They are the user's own text.
     pub(crate) computed: Vec<String>,
-    /// The lines that a larger board would add or change.
+    /// The lines that a larger board would add or change. Without this, no line is known to stay, and
+    /// there is no b-file.
     pub(super) beyond: Option<Arc<dyn Beyond>>,
     /// The claim that its lines are the counterexamples to.
     pub(super) refuting: Option<Hypothesis<Option<usize>>>,
@@ -249,7 +260,7 @@ impl Schema {
         Self {
             columns,
             hidden: 0,
-            keys,
+            keys: 0..keys,
             text: &[],
             aliases: &[],
             caveat: None,
@@ -258,6 +269,11 @@ impl Schema {
             beyond: None,
             refuting: None,
         }
+    }
+
+    /// For a table that has just the lines that were asked for, which nothing changes.
+    pub(crate) fn complete(self) -> Self {
+        Self { beyond: Some(Arc::new(Nothing)), ..self }
     }
 
     /// The headings, in order.

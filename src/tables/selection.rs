@@ -54,6 +54,7 @@ pub struct Line<'a> {
     /// Whether it can be a term of a b-file. Only a selection that was told to look finds any that
     /// cannot.
     pub(crate) is_settled: bool,
+    horizon: Option<&'a Horizon>,
 }
 
 impl<'a> Line<'a> {
@@ -61,6 +62,17 @@ impl<'a> Line<'a> {
     #[inline]
     pub fn cells(self) -> impl ExactSizeIterator<Item = &'a Cell> + Clone {
         self.kept.iter().map(|&at| &self.all[at])
+    }
+
+    fn new(all: &'a [Cell], kept: &'a [usize], mut horizon: Option<&'a mut Horizon>) -> Self {
+        let is_settled = horizon.as_mut().is_none_or(|horizon| horizon.is_settled(all));
+        Self { all, kept, is_settled, horizon: horizon.map(|horizon| &*horizon) }
+    }
+
+    /// Whether the filter allows a line that has 1 more than this one in a column.
+    pub(crate) fn may_rise_in(self, column: usize) -> bool {
+        let Some(number) = self.all[column].integer() else { return false };
+        self.horizon.is_none_or(|horizon| horizon.may_have(column, number + 1))
     }
 }
 
@@ -70,8 +82,18 @@ type Visit<'a> = &'a mut dyn FnMut(Line) -> Result<(), Error>;
 impl From<Schema> for Selection {
     fn from(schema: Schema) -> Self {
         let kept = (0..schema.columns().len()).collect();
-        let (filter, order, held, cells, lacking, horizon) = Default::default();
-        Self { schema, filter, kept, order, held, room: 0, cells, lacking, doubtful: 0, horizon }
+        Self {
+            schema,
+            filter: None,
+            kept,
+            order: Vec::new(),
+            held: Vec::new(),
+            room: 0,
+            cells: Vec::new(),
+            lacking: None,
+            doubtful: 0,
+            horizon: None,
+        }
     }
 }
 
@@ -128,9 +150,22 @@ impl Selection {
     }
 
     /// Finds from now on which lines are settled, for a b-file of the first chosen column.
-    pub(crate) fn look_for_horizon(&mut self, indexing: Indexing) {
-        let (schema, filter) = (self.schema.clone(), self.filter.clone());
-        self.horizon = Some(Horizon::new(schema, filter, &self.order, self.kept[0], indexing));
+    pub(crate) fn look_for_horizon(&mut self, indexing: Indexing) -> Result<(), Error> {
+        let schema = self.schema.clone();
+        let filter = self.filter.clone();
+        self.horizon = Some(Horizon::new(schema, filter, &self.order, self.kept[0], indexing)?);
+        Ok(())
+    }
+
+    /// Takes note of a row that is no line of the table, but may be one for all that is known. A b-file
+    /// ends before its place.
+    pub fn suspect(&mut self, row: &dyn Row) {
+        let cells = row.cells();
+        if let Some(horizon) = &mut self.horizon
+            && cells.len() == self.schema.columns.len()
+        {
+            horizon.see(&cells, false, false);
+        }
     }
 
     /// Takes a row of this table, and gives it to `visit` if it is chosen and need not wait.
@@ -162,8 +197,7 @@ impl Selection {
             horizon.see(cells, chosen == Truths::TRUE, !order.is_empty());
         }
         if order.is_empty() {
-            let is_settled = horizon.as_mut().is_none_or(|horizon| horizon.is_settled(cells));
-            return visit(Line { all: cells, kept, is_settled });
+            return visit(Line::new(cells, kept, horizon.as_mut()));
         }
         let bytes = 96 + cells.iter().map(Cell::bytes).sum::<usize>() as u64;
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
@@ -180,8 +214,7 @@ impl Selection {
             each.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         });
         for all in self.held.drain(..) {
-            let is_settled = self.horizon.as_mut().is_none_or(|horizon| horizon.is_settled(&all));
-            visit(Line { all: &all, kept: &self.kept, is_settled })?;
+            visit(Line::new(&all, &self.kept, self.horizon.as_mut()))?;
         }
         let lacking = self.lacking.map(|at| {
             format!("`{}` is left empty where the files do not have it", self.schema.columns[at])
@@ -198,7 +231,7 @@ impl Selection {
 }
 
 fn compare(a: &Cell, b: &Cell, falls: bool) -> Ordering {
-    use Cell::{Computed, Empty, Move, Moves, Number, Numbers, Position, Whole};
+    use Cell::{Empty, Move, Moves, Number, Numbers, Position, Whole};
     // An estimate can be past the range of a float, and its exponent then decides.
     let size = |cell: &Cell| {
         let text = cell.to_string();
@@ -208,7 +241,8 @@ fn compare(a: &Cell, b: &Cell, falls: bool) -> Ordering {
     let order = match (a, b) {
         (Empty, _) | (_, Empty) => return (*a == Empty).cmp(&(*b == Empty)),
         (Whole(a), Whole(b)) => a.cmp(b),
-        (Whole(_) | Number(_) | Computed(_), Whole(_) | Number(_) | Computed(_)) => {
+        _ if let Some((a, b)) = a.computed().zip(b.computed()) => a.order(b),
+        (Whole(_) | Number(_), Whole(_) | Number(_)) => {
             size(a).partial_cmp(&size(b)).unwrap_or(Ordering::Equal)
         }
         (Position(a), Position(b)) | (Numbers(a), Numbers(b)) => a.cmp(b),

@@ -100,7 +100,7 @@ impl QueriedSticks {
     /// The columns of a table of answers.
     pub fn schema(with_grundy: bool) -> Schema {
         let columns = ["position", "outcome", "winning_moves", "moves", "grundy"];
-        Schema::new(columns.into_iter().take(4 + usize::from(with_grundy)), 0)
+        Schema::new(columns.into_iter().take(4 + usize::from(with_grundy)), 0).complete()
     }
 
     /// Who wins and how, in words.
@@ -223,7 +223,7 @@ impl StickPosition {
         let columns = variables(max_length).into_iter().skip(6).chain(rest.map(String::from));
         const TEXT: &[(&str, &[&str])] =
             &[("outcome", Outcome::LETTERS), ("predicted", Outcome::LETTERS), ("moves", &[])];
-        Schema { text: TEXT, aliases: &ALIASES, ..Schema::new(columns, max_length) }
+        Schema { text: TEXT, aliases: &ALIASES, ..Schema::new(columns, max_length).complete() }
     }
 
     /// The same, for a table with these counts. A b-file that numbers its lines then ends where a

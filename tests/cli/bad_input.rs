@@ -22,7 +22,7 @@ fn each_refusal_is_one_line_and_leaves_earlier_results_alone() {
         ("openings 20x20 -o missing/openings.csv", 3, "cannot write missing"),
         ("openings 20x20 -o results", 3, "cannot write results"),
         ("openings 21x21 --memory 300MB", 3, "--store"),
-        ("openings 3x100000000", 3, "that fits is 3x"),
+        ("openings 3x1000000000 --memory 20GB", 3, "that fits is 3x"),
         ("openings 5x651 --tune depth=4 --memory 10GB", 3, "GB of memory"),
         ("openings 5 --threads 0", 2, "from 1 to"),
         ("openings 5 --memory lots", 2, "300MB"),
@@ -52,6 +52,9 @@ fn each_refusal_is_one_line_and_leaves_earlier_results_alone() {
         ("verify --store new", 3, "no store"),
         ("plot openings 5 -o figure.eps", 2, ".svg or .png"),
         ("check 5 --only unique-openings", 2, "`unique-opening`"),
+        ("positions 2x2 --with 'when(rows = 1, 1, 2)'", 2, "unknown function `when`"),
+        ("positions 2x2 --with 'random()'", 2, "unknown function `random`"),
+        ("poset 6x6x6 --memory 12MB", 3, "needs more than the 12.0 MB"),
     ] {
         let ran = folder.run(arguments);
         assert!(ran.out.is_empty() && ran.err.lines().count() == 1, "{arguments}: {ran:?}");
@@ -70,6 +73,8 @@ fn a_tuning_that_is_not_followed_gets_a_warning() {
         ("openings 6x6 --tune depth=9", "depth=9"),
         ("openings 9x9 --tune way=shadows,block=50", "block=50"),
         ("openings 6x6 --tune tile=8", "tile=8"),
+        ("openings 3x99 --tune tile=17", "tile=17"),
+        ("three-row --up-to 9 --tune tile=0", "tile=0"),
         ("openings 5x5 --store s --tune way=lists", "way=lists"),
         ("grundy 6x6 --tune way=shadows,block=9", "way=shadows"),
         ("three-row --up-to 9 --tune depth=1", "depth=1"),

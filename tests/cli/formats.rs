@@ -33,7 +33,7 @@ fn a_b_file_has_consecutive_indices_or_is_refused() {
         out(&format!("rectangles 2x5 --where 'rows = 2 and cols > 2' {sequence} positions")),
         "3 10\n4 15\n5 21\n"
     );
-    assert_eq!(out(&format!("positions 2x3 {sequence} row_2")), "1 0\n2 1\n3 2\n");
+    assert_eq!(out(&format!("positions 2x3 --where rows<=2 {sequence} row_2")), "1 0\n2 1\n3 2\n");
     assert_eq!(
         run(&format!("rectangles 2x5 {sequence} positions")).ends(2, "not one sequence").out,
         ""

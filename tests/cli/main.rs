@@ -11,6 +11,10 @@ mod data;
 mod docs;
 mod engines;
 mod formats;
+mod graph_files;
+mod growing;
+#[cfg(unix)]
+mod interrupting;
 mod launch;
 mod paper;
 mod play;

@@ -158,3 +158,12 @@ fn certificates_pass_the_standalone_check_and_spoilt_ones_fail() {
 fn a_strategy_is_not_held_to_the_size_of_its_box() {
     assert_eq!(lines(&out("strategy 17x17 --memory 100MB")).len(), 273);
 }
+
+#[test]
+fn computed_columns_are_sorted_exactly() {
+    for value in ["2^70 - cols", "1 + 1/(10^20 + cols)", "-2^70 - cols/7", "sqrt(5 - cols) * 10^30"]
+    {
+        let sorted = out(&format!("rectangles 1x4 --with '{value} as a' --sort a --column cols"));
+        assert_eq!(sorted, "cols\n4\n3\n2\n1\n", "{value}");
+    }
+}

@@ -70,7 +70,7 @@ fn a_bipartite_graph_has_the_value_of_its_parities() {
         let edges = itertools::iproduct!(0..left, left..left + right).filter(|_| random.bool());
         let edges = edges.map(|(a, b)| format!("{a},{b}\n{b},{a}\n")).collect_vec();
         let vertices = (0..left + right).map(|vertex| format!("{vertex}\n")).join("");
-        folder.write("graph.csv", &(edges.concat() + &vertices));
+        folder.write("graph.csv", &format!("source,target\n{}{vertices}", edges.concat()));
         let value = (left + right) % 2 + 2 * (edges.len() % 2);
         assert_eq!(
             folder.out("poset graph:graph.csv --with grundy --column grundy"),
@@ -124,7 +124,7 @@ fn refusals_name_their_cause() {
         ("99999999999x9x9", 3, "at most 4096 elements"),
         ("subsets:4000000000,2000000000", 3, "at most 4096 elements"),
         ("2x2 16x16x16", 3, "more than 1e15 positions"),
-        ("subsets:7", 3, "too many positions"),
+        ("subsets:7", 3, "the table that numbers its positions"),
         ("2x2 6x6x6 --memory 20GB", 3, "6x6x6 needs about"),
         ("divisors:1..1e12", 3, "at most 1000000 numbers"),
         ("divisors:9..1", 2, "smaller number first"),
@@ -153,4 +153,23 @@ fn it_keeps_within_the_least_memory_that_it_accepts() {
         (13..).step_by(4).map(|megabytes| run(&format!("poset 4x5x6 --memory {megabytes}MB")));
     let ran = tries.into_iter().find(|ran| !ran.err.contains("needs about")).unwrap();
     assert_eq!(ran.ends(0, "").out, out("poset 4x5x6 --threads 1"));
+}
+
+/// Windows gives the main thread 1 MiB.
+#[cfg(unix)]
+#[test]
+fn a_small_stack_is_enough() {
+    let nested = format!("{}rows{} > 1", "abs(".repeat(99), ")".repeat(99));
+    for (command, lines) in [
+        ("poset 1x4096 --list".into(), 1),
+        ("poset 2x2048 --inside".into(), 4096),
+        ("positions 1x5000 --outcome all".into(), 5001),
+        ("positions 3000x1 --with grundy".into(), 1),
+        ("strategy 2x2000".into(), 2000),
+        (format!("grundy 2x2 --where '{nested}'"), 2),
+    ] {
+        let command: String = command;
+        let ran = Folder::new().shell(&format!("ulimit -s 1024; $0 {command}")).ends(0, "");
+        assert!(ran.out.lines().count() > lines, "{command}");
+    }
 }

@@ -148,3 +148,15 @@ fn a_second_opinion_on_a_region_does_not_solve_its_bounding_box() {
         run("census --cells 23 --tune columns=0,symmetry=no").ends(0, "columns=0 does not apply");
     assert_eq!(second.out, out("census --cells 23"));
 }
+
+#[test]
+fn a_census_is_the_same_however_it_is_phrased() {
+    for (one, other) in [
+        ("2x4 --by rows,shape", "2x4 --by shape,rows"),
+        ("2x4 --by shape,cols", "2x4 --by shape"),
+        ("3x4 --by grundy", "--below 3x4 --by grundy"),
+        ("3x4 --by area-grundy", "--below 3x4 --by cells,grundy"),
+    ] {
+        assert_eq!(out(&format!("census {one}")), out(&format!("census {other}")), "{one}");
+    }
+}

@@ -163,3 +163,37 @@ fn a_round_thousand_is_told_from_three_decimals_by_the_rest_of_its_line() {
     }
     read("rows;cols;winning_moves\n2;3,000;1").ends(2, "3,000 can be read in two ways");
 }
+
+#[test]
+fn a_table_of_another_grundy_value_is_not_taken_for_p_positions() {
+    let folder = Folder::new();
+    let plain = "kind,period,start_q,pattern,last_q,evidence";
+    for (command, key) in
+        [("three-row --up-to 40 --where r>5", "r"), ("families 2x4 --where row_4>1", "lower")]
+    {
+        let made = format!("{command} --grundy 2 -o g.csv");
+        let name = command.split(' ').next().unwrap();
+        folder.out(&made);
+        assert!(folder.read("g.csv").starts_with(&format!("{key},{plain},grundy\n")));
+        folder.run(&format!("{name} --from g.csv")).ends(2, "not about P-positions");
+        folder.out(&format!("{made} --columns {key},{plain}"));
+        folder.run(&format!("{name} --from g.csv")).ends(2, "not about P-positions");
+    }
+}
+
+#[test]
+fn a_table_of_positions_is_not_taken_for_one_of_bars() {
+    let folder = Folder::new();
+    for command in ["positions 3x3 --where cells=5", "query 3,2"] {
+        folder.out(&format!("{command} --with rows,cols,grundy -o p.csv"));
+        folder.run("rectangles --from p.csv --with grundy").ends(2, "not the header of a table");
+    }
+}
+
+#[test]
+fn the_published_tables_have_the_thin_bars_within_their_ranges() {
+    let folder = Folder::with_data();
+    assert_eq!(folder.out("query 3x25 --from data/openings.csv"), folder.out("query 3x25"));
+    let claim = "check 4x3933 --over rectangles --claim 'winning_moves <= 1' --column verdict";
+    assert_eq!(folder.out(&format!("{claim} --from data/openings.csv")), "verdict\nholds\n");
+}

@@ -223,3 +223,10 @@ fn the_advice_for_a_case_that_cannot_be_worked_out_names_its_flag_and_works() {
         out(&format!("{command} {}", advice.replace("CONDITION", guard)));
     }
 }
+
+#[test]
+fn a_claim_whose_only_cases_are_in_doubt_is_undecided() {
+    let claim = "--over families --where kind=finite --claim 'kind=periodic or row_3<9'";
+    let ran = Folder::new().run(&format!("check 1x5 {claim} --up-to 1 --column verdict"));
+    assert_eq!(ran.ends(1, "not known").out, "verdict\nundecided\n");
+}

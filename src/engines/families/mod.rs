@@ -31,6 +31,8 @@ use crate::game::{Below, Bite, Outcome, Rows};
 use crate::runtime::{Magnitude, Progress};
 
 const BYTES_PER_FAMILY: u64 = 120;
+/// A step takes four. The rest is a margin, since a few long periods decide the memory.
+const BYTES_PER_LONG_STEP: f64 = 5.5;
 
 /// About how many second rows a family is followed through: a few for each cell, and those that long
 /// periods add. The second is fitted to the families of four rows up to 160, 160.
@@ -77,7 +79,8 @@ fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
     Estimate::new(
         Magnitude::of(families * seconds),
         Magnitude::of(
-            families * (BYTES_PER_FAMILY as f64 + 2.0 * usual + 4.0 * long) + 16.0 * cells,
+            families * (BYTES_PER_FAMILY as f64 + 2.0 * usual + BYTES_PER_LONG_STEP * long)
+                + 16.0 * cells,
         ),
     )
 }

@@ -49,12 +49,7 @@ impl Engine for Following {
         let one = estimate(&lower, last_q, solver.threads.get());
         let all = one.with_more_seconds(f64::from(grundy) * one.seconds.value());
         let price = Price::new(solver, all, held + f64::from(grundy) * one.own_bytes());
-        let work = Work {
-            task: TASK.into(),
-            method: String::new(),
-            estimate: price.estimate,
-            probe: Some(&region::PROBE),
-        };
+        let work = Work::estimated(TASK.into(), price.estimate).paced_by(&region::PROBE);
         Ok(Offer::new(TASK, price, work.clone(), move |job| {
             job.ignores_tuning("families");
             work.begin(job)?;

@@ -50,8 +50,7 @@ impl Engine for GrundyBlocks {
             + counts * (8.0 * solver.threads.get() as f64 + 40.0);
         let price = Price::new(solver, estimate, held);
         let task = format!("finding the Grundy values of {}", asked.wide());
-        let work =
-            Work { task, method: String::new(), estimate: price.estimate, probe: Some(&PROBE) };
+        let work = Work::estimated(task, price.estimate).paced_by(&PROBE);
         let mut offer =
             Offer::new(format!("{asked} with Grundy values"), price, work.clone(), move |job| {
                 let sweeper = begin(job, &work)?;

@@ -3,7 +3,7 @@
 use super::{Form, Need, Probe, Question, Reply};
 use crate::Error;
 use crate::engines::Estimate;
-use crate::runtime::{Magnitude, Stage};
+use crate::runtime::{Magnitude, Resumption, Stage};
 use crate::solver::{Job, Solver, Tuning};
 
 /// Timing the machine would add more than a hundredth to work that is shorter than this.
@@ -178,13 +178,36 @@ pub(crate) struct Work {
     pub estimate: Estimate,
     /// What times this machine at such work.
     pub probe: Option<&'static Probe>,
+    pub resumption: Resumption,
 }
 
 impl Work {
     /// Work outside the engines, in a process that holds `bytes` meanwhile.
     pub fn new(task: String, seconds: f64, bytes: f64) -> Self {
         let estimate = Estimate::new(Magnitude::of(seconds), Magnitude::of(bytes));
-        Self { task, method: String::new(), estimate, probe: None }
+        Self::estimated(task, estimate)
+    }
+
+    pub fn estimated(task: String, estimate: Estimate) -> Self {
+        let resumption = Resumption::StartsOver;
+        Self { task, method: String::new(), estimate, probe: None, resumption }
+    }
+
+    /// The same work, done in this way.
+    pub fn by(self, method: String) -> Self {
+        Self { method, ..self }
+    }
+
+    pub fn paced_by(self, probe: &'static Probe) -> Self {
+        Self { probe: Some(probe), ..self }
+    }
+
+    /// For a sweep of a whole board, which takes so many `seconds` without what its sinks do. A store
+    /// would save only those.
+    pub fn of_storable_sweep(self, seconds: Magnitude) -> Self {
+        let is_mostly_sweep = seconds * 2.0 >= self.estimate.seconds;
+        let resumption = if is_mostly_sweep { Resumption::NeedsStore } else { self.resumption };
+        Self { resumption, ..self }
     }
 
     /// Announces it as work that will [begin](Self::begin) later.
@@ -206,7 +229,8 @@ impl Work {
             seconds *= probe.pace(job.solver);
         }
         let memory_bytes = self.estimate.memory_bytes.value() as u64;
-        Stage { task: self.task.clone(), method: self.method.clone(), seconds, memory_bytes }
+        let Self { task, method, resumption, .. } = self.clone();
+        Stage { task, method, seconds, memory_bytes, resumption }
     }
 }
 

@@ -120,6 +120,7 @@ struct Stages {
 impl Stages {
     fn new(plan: &Plan, question: &Question, whole: Estimate, threads: usize) -> Self {
         let stage = |task: &str, seconds: f64| Work {
+            resumption: Default::default(),
             task: format!("{task} {}", plan.region),
             method: on_threads("line by line", threads),
             estimate: Estimate {

@@ -42,7 +42,8 @@ impl Engine for Sieve {
             estimate: planned.price.estimate.with_sinks(solver, question),
             ..planned.price
         };
-        let work = Work { estimate: price.estimate, ..planned.work(asked) };
+        let work = Work { estimate: price.estimate, ..planned.work(asked) }
+            .of_storable_sweep(planned.price.estimate.seconds);
         let frame = Frame::new(view, &question.region);
         let stage = work.clone();
         let followed = planned.followed(&solver.tuning, view);
@@ -133,7 +134,7 @@ impl Planned {
             }
         }
         let task = format!("solving {}", asked.wide());
-        Work { task, method, estimate: self.price.estimate, probe: Some(probe) }
+        Work::estimated(task, self.price.estimate).by(method).paced_by(probe)
     }
 }
 

@@ -65,7 +65,10 @@ impl Extent {
 
     /// Without what is done with the positions.
     pub fn estimate(self, threads: usize) -> Estimate {
-        let (columns, rows) = (self.columns(), f64::from(self.last_r.min(self.last_q)));
+        let columns = self.columns();
+        // A longer third row has no P-position whose first row is on the board.
+        let on_board = (2.0 - SQRT_2) * f64::from(self.last_p);
+        let rows = f64::from(self.last_r.min(self.last_q)).min(on_board);
         let seconds =
             SECONDS_PER_COLUMN * columns + SECONDS_PER_CELL * self.cells() / threads as f64;
         let of_strip = SIDE as f64 / 8.0 * rows.min(columns) * 2.0 + 2e5;

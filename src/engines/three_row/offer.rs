@@ -1,14 +1,14 @@
 //! The three-row table as an engine: for boards of two or three rows, third rows, and sheets.
 
-use super::Table;
 use super::extent::Extent;
+use super::{SIDE, Table};
 use crate::Error;
 use crate::engines::{
     Engine, Estimate, Form, Frame, Need, Offer, Price, Probe, Question, Reach, Reply, Standing,
     Stream, View, Way, Work, on_threads,
 };
 use crate::game::{Board, Region};
-use crate::runtime::{Progress, relay};
+use crate::runtime::Progress;
 use crate::solver::{Job, Solver, Tuning};
 
 /// From here on two rows are quicker in the table, whose work grows with the columns, than in the
@@ -123,8 +123,7 @@ fn offer_stream<'a>(
     estimate: Estimate,
 ) -> Offer<'a> {
     let asked = question.region.bounding_box();
-    let counts = 4.0 * relay::runners_for(solver.threads.get()) as f64 * f64::from(extent.last_p);
-    let held = question.held_for_board(Form::Stream) + 16.0 * asked.about_cells() + counts;
+    let held = question.held_for_board(Form::Stream);
     let shows_all = match question.need {
         Need::LookUps(_, reach) => reach != Reach::Known,
         _ => question.seconds_each > 0.0,
@@ -133,12 +132,9 @@ fn offer_stream<'a>(
     let estimate =
         estimate.with_more_seconds(shown * SECONDS_TO_SHOW / solver.threads.get() as f64);
     let price = Price::new(solver, estimate.with_sinks(solver, question), held);
-    let work = Work {
-        task: format!("solving {}", asked.wide()),
-        method: on_threads("by the three-row table", solver.threads.get()),
-        estimate: price.estimate,
-        probe: Some(&PROBE),
-    };
+    let work = Work::estimated(format!("solving {}", asked.wide()), price.estimate)
+        .by(on_threads("by the three-row table", solver.threads.get()))
+        .paced_by(&PROBE);
     let frame = Frame::new(View::whole(asked.wide(), asked), &question.region);
     let stage = work.clone();
     let stream = Stream::reply(frame.clone(), 0, move |job, sinks| {
@@ -158,19 +154,20 @@ fn offer_table<'a>(
     let name = format!("the three-row table up to r = {last_r}");
     let price = Price::new(solver, estimate, question.held(Form::Kept, 0.0));
     let task = format!("filling {name}");
-    let work = Work { task, method: String::new(), estimate: price.estimate, probe: Some(&PROBE) };
+    let work = Work::estimated(task, price.estimate).paced_by(&PROBE);
     Offer::new(name, price, work.clone(), move |job| read(begin(job, &work)?))
         .with_standing(Standing::Preferred)
 }
 
 fn followed(solver: &Solver) -> Tuning {
     let Tuning { instruction_set, tile, .. } = solver.tuning;
+    let tile = tile.filter(|&side| (1..=SIDE as u32).contains(&side));
     Tuning { instruction_set, tile, ..Tuning::default() }
 }
 
 fn begin<'a>(job: &'a Job, work: &Work) -> Result<Table<'a>, Error> {
-    let tuning = job.solver.tuning;
-    job.follows_only(followed(job.solver), "the three-row table");
+    let tuning = followed(job.solver);
+    job.follows_only(tuning, "the three-row table");
     job.leaves_others_idle(&work.task);
     work.begin(job)?;
     let table = Table::new(job.threads(), tuning.instruction_set(), &job.progress);

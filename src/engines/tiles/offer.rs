@@ -12,7 +12,7 @@ use crate::engines::{
     Work, on_threads,
 };
 use crate::game::{Below, Board};
-use crate::runtime::Progress;
+use crate::runtime::{Progress, machine};
 use crate::solver::{Solver, Tuning};
 
 /// What it does at best, on one thread.
@@ -88,24 +88,21 @@ impl Engine for Tiles {
         else {
             return Err(Error::PastLimit(format!("{asked} has too many tops for tiles")));
         };
+        let sweep_seconds = price.estimate.seconds;
         if question.seconds_each > 0.0 {
             let shown =
                 asked.about_p_positions() * Below::estimate(&limits) / asked.about_positions();
             let seconds = shown * (question.seconds_each + SECONDS_TO_SHOW) / plan.threads as f64;
             price.estimate = price.estimate.with_more_seconds(seconds);
         }
-        let work = Work {
-            task: format!(
-                "solving {}",
-                question
-                    .region
-                    .board()
-                    .map_or(question.region.to_string(), |x| x.wide().to_string())
-            ),
-            method: on_threads("by tiles", plan.threads),
-            estimate: price.estimate,
-            probe: Some(&PROBE),
-        };
+        let board = question.region.board();
+        let name = board.map_or(question.region.to_string(), |x| x.wide().to_string());
+        let mut work = Work::estimated(format!("solving {name}"), price.estimate)
+            .by(on_threads("by tiles", plan.threads))
+            .paced_by(&PROBE);
+        if board.is_some() {
+            work = work.of_storable_sweep(sweep_seconds);
+        }
         let frame = Frame::new(View::whole(asked.wide(), asked), &question.region);
         let stage = work.clone();
         let followed = followed(solver, &plan);
@@ -162,9 +159,10 @@ fn priced(solver: &Solver, splits: Vec<Split>, held: f64) -> (Plan, Price) {
     let mut plan = Plan::new(splits, solver.threads.get(), solver.tuning.instruction_set());
     let price = Price::new(solver, plan.estimate(), held);
     if !price.fits && plan.splits.len() == 1 && solver.folder_on_disk().is_some() {
-        plan = plan.spilling(
-            price.estimate.memory_bytes.value() - solver.memory as f64 * (1.0 - SPARE_SHARE),
-        );
+        let excess =
+            price.estimate.memory_bytes.value() - solver.memory as f64 * (1.0 - SPARE_SHARE);
+        let unused_memory = machine::available_memory().saturating_sub(solver.memory);
+        plan = plan.spilling(excess, unused_memory as f64);
     }
     let price = Price::new(solver, plan.estimate(), held);
     (plan, price)

@@ -15,6 +15,8 @@ const SECONDS_TO_START: f64 = 5e-3;
 const SECONDS_TO_TOUCH_A_BYTE: f64 = 2.5e-9;
 /// A page is read and written. This is a guess at what a machine's memory can do for all its cores.
 const LEAST_SECONDS_PER_TILE: f64 = 6e-7;
+/// For a page that waits in a file: if the system keeps it in memory that nothing else uses, and if not.
+const SECONDS_PER_CACHED_TILE: f64 = 3e-6;
 const SECONDS_PER_TILE_ON_DISK: f64 = 4e-5;
 /// Memory is touched in huge pages.
 const HUGE_PAGE_BYTES: f64 = 2.1e6;
@@ -32,6 +34,8 @@ pub struct Plan {
     pub batches_in_leg: usize,
     /// If not all fit: how many pages of the pivot's shadow stay in memory. There is then one split.
     pub pages_in_memory: Option<usize>,
+    /// How many more the system can keep in its cache of files.
+    pub cached_pages: f64,
 }
 
 /// Every split of rows with these limits, by the rows in its top.
@@ -96,6 +100,7 @@ impl Plan {
             strips_in_pass: 4,
             batches_in_leg,
             pages_in_memory: None,
+            cached_pages: 0.0,
         }
     }
 
@@ -104,12 +109,15 @@ impl Plan {
         relay::runners_for(self.threads)
     }
 
-    /// The same plan of one split, with so many fewer bytes in memory.
-    pub fn spilling(self, bytes: f64) -> Self {
+    /// The same plan of one split, with so many fewer `bytes` in memory, on a machine that has
+    /// `unused_memory` besides.
+    pub fn spilling(self, bytes: f64, unused_memory: f64) -> Self {
         let costs = &self.costs()[0];
         let most = |pages: f64| costs.iter().map(|cost| cost.bytes(pages)).fold(0.0, f64::max);
         let pages = (most(f64::INFINITY) - bytes - most(0.0)) / PAGE_BYTES as f64;
-        Self { pages_in_memory: Some(pages as usize), ..self }
+        // Linux writes changed pages out once they fill a tenth of that.
+        let cached_pages = 0.1 * unused_memory / PAGE_BYTES as f64;
+        Self { pages_in_memory: Some(pages as usize), cached_pages, ..self }
     }
 
     /// By split, and then by pivot.
@@ -156,9 +164,11 @@ impl Plan {
         let working = slowness * total(&|cost| cost.seconds) + bytes * SECONDS_TO_TOUCH_A_BYTE;
         let sweeping =
             (working / self.threads as f64).max(total(&|cost| cost.tiles) * LEAST_SECONDS_PER_TILE);
-        let on_disk = total(&|cost| cost.tiles * (1.0 - in_memory / cost.pages).max(0.0));
+        let past = |pages: f64| total(&|cost| cost.tiles * (1.0 - pages / cost.pages).max(0.0));
+        let spilling = past(in_memory) * SECONDS_PER_CACHED_TILE
+            + past(in_memory + self.cached_pages) * SECONDS_PER_TILE_ON_DISK;
         let dealing = self.splits.iter().map(cost::seconds_to_deal).fold(0.0, f64::max);
-        let seconds = SECONDS_TO_START + dealing + sweeping + on_disk * SECONDS_PER_TILE_ON_DISK;
+        let seconds = SECONDS_TO_START + dealing + sweeping + spilling;
         Estimate::new(Magnitude::of(seconds), Magnitude::of(bytes))
     }
 }

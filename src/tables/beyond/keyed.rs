@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Beyond, Zone};
+use super::{Beyond, Sequence, Zone};
 use crate::engines::saved::Detail;
 use crate::expr::{Span, Value};
 use crate::game::{Board, Union};
@@ -13,7 +13,7 @@ use crate::tables::Schema;
 use crate::{SavedTables, Solver};
 
 impl Schema {
-    /// This table of bars, as it is for `boards`. A b-file that numbers its lines then ends where
+    /// This table of bars, as it is for `boards`. A b-file then ends where
     /// another bar could come in.
     pub fn of_bars(self, solver: &Solver, boards: &[Board]) -> Self {
         let has_moves = self.columns.iter().any(|column| column == "move_row");
@@ -88,8 +88,10 @@ pub(in crate::tables) fn bar_value(sides: &[Span], column: &str) -> Value<'stati
 }
 
 impl Beyond for OtherBars {
-    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+    fn zones(&self, sequence: &Sequence) -> Vec<Zone> {
         match &self.saved {
+            // The files may start late, and a term that has its own index loses nothing by that.
+            Some(_) if sequence.has_index => Vec::new(),
             Some(saved) => self.outside_the_files(saved),
             None => self.outside_the_boards(),
         }
@@ -111,8 +113,9 @@ struct OtherThirdRows {
 }
 
 impl Beyond for OtherThirdRows {
-    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+    fn zones(&self, sequence: &Sequence) -> Vec<Zone> {
         let others = match (self.last_r, &self.saved) {
+            (None, Some(_)) if sequence.has_index => Vec::new(),
             (None, Some(saved)) => gaps(0, saved.fates_up_to(u32::MAX).map(|(r, _)| r)),
             (last_r, _) => vec![Span::at_least(last_r.map_or(0, |r| u64::from(r) + 1))],
         };
@@ -140,7 +143,7 @@ pub(in crate::tables) struct MoreSticks {
 }
 
 impl Beyond for MoreSticks {
-    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+    fn zones(&self, _: &Sequence) -> Vec<Zone> {
         let with_more = |at| {
             let mut zone = vec![Span::at_least(0u32); self.max_length];
             zone[at] = Span::at_least(self.up_to.saturating_add(1));

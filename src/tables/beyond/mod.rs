@@ -4,9 +4,11 @@
 //! such as `rows = 3` and `cols ≥ 89`, and stands for all lines whose coordinates lie in those.
 
 mod keyed;
+mod orders;
 mod staircases;
 
 pub(super) use keyed::{MoreSticks, bar_value};
+pub(crate) use orders::{Growth, Series};
 pub(super) use staircases::{LargerFamilies, Staircases};
 
 use std::fmt::Debug;
@@ -16,9 +18,20 @@ use crate::expr::{Span, Value};
 
 pub(super) type Zone = Vec<Span>;
 
+/// What a b-file makes of a table.
+pub(super) struct Sequence<'a> {
+    /// The column that it holds.
+    pub term: &'a str,
+    /// Whether a column decides its terms or their order.
+    pub uses: &'a dyn Fn(&str) -> bool,
+    pub is_sorted: bool,
+    /// Whether a column gives each term its index, so that no line is counted.
+    pub has_index: bool,
+}
+
 pub(super) trait Beyond: Debug + Send + Sync {
-    /// Zones that hold all the lines. `uses` tells which columns matter.
-    fn zones(&self, uses: &dyn Fn(&str) -> bool) -> Vec<Zone>;
+    /// Zones that hold all the lines that matter to `sequence`.
+    fn zones(&self, sequence: &Sequence) -> Vec<Zone>;
 
     /// The columns by which the table is sorted. They are the first coordinates of a zone.
     fn order(&self) -> Range<usize>;
@@ -45,5 +58,23 @@ pub(super) trait Beyond: Debug + Send + Sync {
     /// Whether lines of the table itself can change, and not only their places.
     fn changes_lines(&self) -> bool {
         false
+    }
+}
+
+/// For a table that has just the lines that were asked for.
+#[derive(Debug)]
+pub(super) struct Nothing;
+
+impl Beyond for Nothing {
+    fn zones(&self, _: &Sequence) -> Vec<Zone> {
+        Vec::new()
+    }
+
+    fn order(&self) -> Range<usize> {
+        0..0
+    }
+
+    fn value(&self, _: &[Span], _: &str) -> Value<'static> {
+        Value::Unknown
     }
 }

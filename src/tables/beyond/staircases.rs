@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Beyond, Zone};
+use super::{Beyond, Sequence, Zone};
 use crate::collect::variables::Variable;
 use crate::expr::{Span, Value};
 use crate::game::{Outcome, Region};
@@ -13,16 +13,45 @@ use crate::tables::Which;
 #[derive(Clone, Copy, Debug)]
 pub(in crate::tables) struct Staircases {
     pub which: Which,
-    /// Whether the region can grow downwards. If not, its number of rows is part of the question, as
-    /// with the positions of three rows.
+    /// Whether the region can grow downwards. If not, the question has a bound on the rows.
     pub may_be_taller: bool,
 }
 
 impl Staircases {
-    /// For a region that grows to the right, and also along its long side.
-    pub fn around(region: &Region, which: Which) -> Self {
-        let frame = region.bounding_box();
-        Self { which, may_be_taller: frame != frame.wide() }
+    /// For a region that grows in every direction.
+    pub fn new(which: Which) -> Self {
+        Self { which, may_be_taller: true }
+    }
+
+    /// The positions with more rows than `region` has.
+    pub fn taller_than(region: &Region) -> Zone {
+        let height = region.bounding_box().rows() as usize;
+        let mut zone = vec![Span::at_least(0u32); height + 2];
+        zone[height] = Span::at_least(1u32);
+        zone
+    }
+
+    /// Narrows `zone` by what follows from a variable's being in `span`.
+    pub fn restrict(zone: &mut [Span], variable: Variable, span: Span) {
+        let Some((cells, rows)) = zone.split_last_mut() else { return };
+        match variable {
+            Variable::Cells => *cells = cells.within(span),
+            Variable::Cols => rows[0] = rows[0].within(span),
+            Variable::Row(at) if let Some(row) = rows.get_mut(at as usize) => {
+                *row = row.within(span)
+            }
+            Variable::Rows => Self::restrict(zone, Variable::Col(0), span),
+            Variable::Col(at) => {
+                for (above, row) in (0..).zip(rows) {
+                    if above < span.least {
+                        *row = row.within(Span::at_least(u64::from(at) + 1));
+                    } else if above >= span.most {
+                        *row = row.within(Span::new(0u32, at));
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     pub fn outside(self, region: &Region) -> Vec<Zone> {
@@ -42,7 +71,7 @@ impl Staircases {
             above = bar.rows() as usize;
         }
         if self.may_be_taller {
-            zones.push(with_more(height, 0));
+            zones.push(Self::taller_than(region));
         }
         if region.cells() < region.limits().into_iter().map(u64::from).sum() {
             zones.push(with_more(height + 1, region.cells()));
@@ -53,6 +82,10 @@ impl Staircases {
     /// See [`Beyond::narrow`].
     pub fn narrow(self, zone: &mut [Span]) -> bool {
         let Some((cells, rows)) = zone.split_last_mut() else { return false };
+        let filled_rows = cells.least.div_ceil(rows[0].most.max(1));
+        for row in rows.iter_mut().take(filled_rows as usize) {
+            row.least = row.least.max(1);
+        }
         for below in (1..rows.len()).rev() {
             rows[below - 1].least = rows[below - 1].least.max(rows[below].least);
         }
@@ -106,36 +139,36 @@ pub(in crate::tables) struct LargerFamilies {
     pub region: Region,
     /// Whether saved tables lack some inside it too.
     pub has_gaps: bool,
-}
-
-impl LargerFamilies {
     /// The column of `row_3`.
-    const FIRST_ROW: usize = 7;
-
-    fn lower_rows(&self) -> Staircases {
-        Staircases::around(&self.region, Which::All)
-    }
+    pub first_row: usize,
 }
 
 impl Beyond for LargerFamilies {
-    fn zones(&self, _: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+    fn zones(&self, _: &Sequence) -> Vec<Zone> {
         match self.has_gaps {
             true => vec![vec![Span::at_least(0u32); self.order().len() + 2]],
-            false => self.lower_rows().outside(&self.region),
+            false => Staircases::new(Which::All).outside(&self.region),
         }
     }
 
     fn order(&self) -> Range<usize> {
-        Self::FIRST_ROW..Self::FIRST_ROW + self.region.bounding_box().rows() as usize
+        self.first_row..self.first_row + self.region.bounding_box().rows() as usize
     }
 
     fn narrow(&self, zone: &mut [Span]) -> bool {
-        self.lower_rows().narrow(zone)
+        Staircases::new(Which::All).narrow(zone)
     }
 
     fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
         match column.strip_prefix("row_").and_then(|row| row.parse::<usize>().ok()) {
             Some(row) => zone[row - 3].into(),
+            None if column == "rows" => {
+                match Staircases::new(Which::All).value(zone, Variable::Rows) {
+                    Value::Whole(lower_rows) => Value::Whole(lower_rows + 2),
+                    Value::Within(lower_rows) => lower_rows.plus(Span::exactly(2u32)).into(),
+                    other => other,
+                }
+            }
             None if ["start_q", "last_q"].contains(&column) => Span::at_least(zone[0].least).into(),
             None => Value::Unknown,
         }

@@ -34,26 +34,19 @@ pub struct Count {
     pub positions: u64,
     /// How many of them are P.
     pub p_positions: u64,
-    layout: Layout,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Layout {
     /// The place of the outcome among the values.
-    outcome: Option<usize>,
-    shows_p_positions: bool,
+    outcome_at: Option<usize>,
 }
 
 impl Row for Count {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
-        cells.extend(self.values.iter().enumerate().map(
-            |(at, &value)| match self.layout.outcome {
-                Some(outcome) if outcome == at => Outcome::p_if(value == 0).into(),
-                _ => Cell::showing(Value::Whole(value.into())),
-            },
-        ));
-        cells.push(self.positions.into());
-        cells.extend(self.layout.shows_p_positions.then_some(self.p_positions.into()));
+        for (at, &value) in self.values.iter().enumerate() {
+            cells.push(match self.outcome_at == Some(at) {
+                true => Outcome::p_if(value == 0).into(),
+                false => Cell::showing(Value::Whole(value.into())),
+            });
+        }
+        cells.extend([self.positions, self.p_positions].map(Cell::Whole));
     }
 }
 
@@ -75,7 +68,7 @@ pub struct Census {
     grouping: Grouping,
     headings: Vec<String>,
     is_by_shape: bool,
-    layout: Layout,
+    outcome_at: Option<usize>,
     /// For each value, how far the filter of a b-file asks for its zeros.
     zeros_up_to: Vec<u32>,
 }
@@ -90,43 +83,41 @@ impl Census {
         by: &[impl AsRef<str>],
         among: Option<&str>,
     ) -> Result<Self, Error> {
-        let (region, mut columns, items) = (region.into(), Vec::new(), items(by));
-        let names = items.iter().map(|item| spelt(item)).collect_vec();
-        for (item, name) in items.iter().zip(&names) {
-            let own = |variable: Variable| (variable.to_string(), Quantity::Variable(variable));
-            let more = match &name[..] {
-                "area" => vec![own(Variable::Cells)],
-                "area_grundy" => vec![own(Variable::Cells), own(Variable::Grundy)],
-                "shape" => vec![
-                    ("exact_rows".into(), Quantity::Variable(Variable::Rows)),
-                    ("exact_cols".into(), Quantity::Variable(Variable::Cols)),
-                ],
-                _ => vec![headed(item, &["area", "shape"])?],
+        let region = region.into();
+        let items = items(by);
+        let is_by_shape = items.iter().any(|item| spelt(item) == "shape");
+        let column = |variable: Variable| {
+            let prefix = match variable {
+                Variable::Rows | Variable::Cols if is_by_shape => "exact_",
+                _ => "",
             };
-            for new in more {
-                if new.1.variable().is_none() || columns.iter().all(|(_, known)| *known != new.1) {
-                    add_once(&mut columns, new)?;
+            (format!("{prefix}{variable}"), Quantity::Variable(variable))
+        };
+        let mut columns = Vec::new();
+        for item in &items {
+            let more = match &spelt(item)[..] {
+                "area" => vec![column(Variable::Cells)],
+                "area_grundy" => vec![column(Variable::Cells), column(Variable::Grundy)],
+                "shape" => vec![column(Variable::Rows), column(Variable::Cols)],
+                _ => {
+                    let headed = headed(item, &["area", "shape"])?;
+                    vec![headed.1.variable().map_or(headed, column)]
                 }
-            }
+            };
+            more.into_iter().try_for_each(|new| add_once(&mut columns, new))?;
         }
         if columns.is_empty() {
             return Err(Error::request("name a value to count by, such as cells"));
         }
         let (headings, by): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
-        // The first release has these two tables of a board without `p_positions`.
-        let is_plain = among.is_none() && region.is_named_as_board();
-        let layout = Layout {
-            outcome: by.iter().position(|x| x.variable() == Some(Variable::Outcome)),
-            shows_p_positions: !(names == ["area_grundy"] || names == ["grundy"] && is_plain),
-        };
-        let is_by_shape = headings.iter().any(|heading| heading == "exact_rows");
+        let outcome_at = by.iter().position(|x| x.variable() == Some(Variable::Outcome));
         let grouping = Grouping {
             by,
             among: among.map(position_claim).transpose()?,
             skips_empty: is_by_shape,
         };
         let zeros_up_to = vec![0; headings.len()];
-        Ok(Self { region, grouping, headings, is_by_shape, layout, zeros_up_to })
+        Ok(Self { region, grouping, headings, is_by_shape, outcome_at, zeros_up_to })
     }
 
     /// For a b-file of the lines that `filter` chooses. [`Self::with_zeros`] then has every value
@@ -170,10 +161,7 @@ impl Census {
 
     /// The values, then `positions` and `p_positions`.
     pub fn schema(&self) -> Schema {
-        let counts = ["positions", "p_positions"]
-            .into_iter()
-            .take(1 + usize::from(self.layout.shows_p_positions));
-        let columns = self.headings.iter().map(String::as_str).chain(counts);
+        let columns = self.headings.iter().map(String::as_str).chain(["positions", "p_positions"]);
         let among =
             self.grouping.among.as_ref().map(|claim| claim.text().split_whitespace().join(" "));
         let among = among.map(|text| format!("Only the positions where {text} are counted."));
@@ -224,9 +212,12 @@ impl Census {
         columns.iter().any(|column| spelt(column.as_ref()).ends_with("positions"))
     }
 
-    /// Whether a store can resume it.
+    /// Whether a store can resume it, which is so if it needs only the P-positions of a board.
     pub fn is_resumable(&self) -> bool {
-        self.region.board().is_some() && !self.ask().has_values()
+        let by = self.variables().unwrap_or_default();
+        let is_plain =
+            by == [Variable::Cells] || self.is_by_shape && by == [Variable::Rows, Variable::Cols];
+        self.region.board().is_some() && self.grouping.among.is_none() && is_plain
     }
 
     fn ask(&self) -> Ask {
@@ -239,7 +230,7 @@ impl Census {
     }
 
     fn count(&self, values: impl Into<Vec<i64>>, positions: u64, p_positions: u64) -> Count {
-        Count { values: values.into(), positions, p_positions, layout: self.layout }
+        Count { values: values.into(), positions, p_positions, outcome_at: self.outcome_at }
     }
 
     /// The sorted `counts`, and a zero for each combination of values that lies between them and

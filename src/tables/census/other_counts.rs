@@ -6,9 +6,10 @@ use super::Census;
 use crate::collect::variables::{Quantity, Variable};
 use crate::expr::{Span, Value};
 use crate::tables::Which;
-use crate::tables::beyond::{Beyond, Staircases, Zone};
+use crate::tables::beyond::{Beyond, Sequence, Staircases, Zone};
 
-/// A zone has a span for each value that is counted by, and one for the counts.
+/// A zone has a span for each value that is counted by, and one for the counts. Unless those are 0, it
+/// goes on with a span that is 1 if only P-positions matter, and with the zone of the positions that are counted.
 #[derive(Debug)]
 pub(super) struct OtherCounts(pub Census);
 
@@ -28,34 +29,68 @@ impl OtherCounts {
         zone
     }
 
-    /// The lines that count some of `positions`, unless none of those is counted.
-    fn counting(&self, staircases: Staircases, mut positions: Zone) -> Option<Zone> {
-        let grouping = &self.0.grouping;
-        let exists = staircases.narrow(&mut positions);
-        let value = |variable| staircases.value(&positions, variable);
-        let span = |quantity: &Quantity| match quantity.variable().map_or(Value::Unknown, value) {
-            Value::Whole(number) => Span::exactly(number as u64),
-            Value::Within(span) => span,
-            _ => Span::at_least(0u32),
-        };
-        let is_counted = exists && grouping.among.iter().all(|among| among.may_be_true(&value));
-        is_counted.then(|| grouping.by.iter().map(span).chain([Span::at_least(0u32)]).collect())
+    /// The lines that count some of `positions`.
+    fn counting(&self, which: Which, positions: Zone) -> Zone {
+        let mut zone = vec![Span::at_least(0u32); self.order().len() + 1];
+        zone.push(Span::exactly(which == Which::P));
+        zone.extend(positions);
+        zone
+    }
+
+    /// A larger region has a line for each further number of cells, whether or not it counts any.
+    fn zeros_with_more_cells(&self, at: usize) -> Zone {
+        let mut zone = vec![Span::at_least(0u32); self.order().len()];
+        zone[at] = Span::at_least(self.0.region.cells() + 1);
+        zone.push(Span::exactly(0u32));
+        zone
     }
 }
 
 impl Beyond for OtherCounts {
-    fn zones(&self, uses: &dyn Fn(&str) -> bool) -> Vec<Zone> {
+    fn zones(&self, sequence: &Sequence) -> Vec<Zone> {
         let Census { region, grouping, zeros_up_to, .. } = &self.0;
-        let which = if uses("p_positions") && !uses("positions") { Which::P } else { Which::All };
-        let mut staircases = Staircases::around(region, which);
-        // A count by cells is read as one of all partitions, however many rows they have.
-        staircases.may_be_taller |= grouping.is_by(Variable::Cells);
-        let outside = staircases.outside(region).into_iter();
-        let changed = outside.filter_map(|positions| self.counting(staircases, positions));
-        // No value of a position is above its number of cells.
-        let last_listed = |at: usize| zeros_up_to[at].max(region.cells() as u32);
-        let open_ended = self.order().filter(|&at| self.0.is_open_ended(at));
-        changed.chain(open_ended.map(|at| self.zeros_past(at, last_listed(at)))).collect()
+        let is_of_p = sequence.term == "p_positions" && !(sequence.uses)("positions");
+        let which = if is_of_p { Which::P } else { Which::All };
+        let outside = Staircases::new(which).outside(region).into_iter();
+        let mut zones: Vec<_> = outside.map(|positions| self.counting(which, positions)).collect();
+        for (at, quantity) in grouping.by.iter().enumerate() {
+            if self.0.is_open_ended(at) {
+                // No value of a position is above its number of cells.
+                zones.push(self.zeros_past(at, zeros_up_to[at].max(region.cells() as u32)));
+            } else if quantity.variable() == Some(Variable::Cells) {
+                zones.push(self.zeros_with_more_cells(at));
+            }
+        }
+        zones
+    }
+
+    fn narrow(&self, zone: &mut [Span]) -> bool {
+        let grouping = &self.0.grouping;
+        let (values, rest) = zone.split_at_mut(grouping.by.len());
+        let [_, only_p, positions @ ..] = rest else { return true };
+        let staircases = Staircases::new(if only_p.least == 1 { Which::P } else { Which::All });
+        let variables = grouping.by.iter().map(Quantity::variable);
+        for (variable, span) in variables.clone().zip(&*values) {
+            if let Some(variable) = variable {
+                Staircases::restrict(positions, variable, *span);
+            }
+        }
+        if !staircases.narrow(positions) {
+            return false;
+        }
+        for (variable, span) in variables.clone().zip(&mut *values) {
+            match variable.map(|variable| staircases.value(positions, variable)) {
+                Some(Value::Whole(number)) => *span = span.within(Span::exactly(number as u64)),
+                Some(Value::Within(possible)) => *span = span.within(possible),
+                _ => {}
+            }
+        }
+        let value = |variable| match variables.clone().position(|x| x == Some(variable)) {
+            Some(at) if variable != Variable::Outcome => values[at].into(),
+            _ => staircases.value(positions, variable),
+        };
+        values.iter().all(|span| !span.is_empty())
+            && grouping.among.iter().all(|among| among.may_be_true(&value))
     }
 
     fn order(&self) -> Range<usize> {
@@ -63,7 +98,7 @@ impl Beyond for OtherCounts {
     }
 
     fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
-        let counts = zone[zone.len() - 1];
+        let counts = zone[self.order().len()];
         match self.0.headings.iter().position(|heading| heading == column) {
             Some(_) if column == "outcome" => Value::Unknown,
             // An expression can be negative, which no span can say.
