@@ -130,7 +130,7 @@ fn what_can_be_read_in_two_ways_is_refused() {
         ("source,target\na,b\nfrom,to\nb,c\n", 3, MAY_BE_REMARK),
         (",4\n1,2\n2,3\n", 1, MAY_BE_NUMBERED),
         ("source,target\n1,2,5\n", 2, UNEVEN),
-        ("source,target\n1 2\n2 3\n", 2, UNEVEN),
+        ("source,target\n1 2\n2 3\n", 1, MAY_BE_HEADER),
         ("a,b\nc,NA\n", 2, MAY_BE_MISSING),
         ("0,a,b\n1,b,c\n", 1, TOO_MANY_CELLS),
         ("a -> b\n", 1, TOO_MANY_CELLS),
