@@ -20,7 +20,9 @@ fn checked_out_commit(root: &Path) -> Option<String> {
     };
     // The log changes with each commit and each checkout.
     let log = git(&["rev-parse", "--git-path", "logs/HEAD"]).filter(|log| root.join(log).exists());
-    log.inspect(|log| println!("cargo::rerun-if-changed={log}"));
+    if let Some(log) = log {
+        println!("cargo::rerun-if-changed={log}");
+    }
     let changes = git(&["--no-optional-locks", "status", "--porcelain", "src", "Cargo.lock"])?;
     Some(commit_name(&git(&["rev-parse", "HEAD"])?, !changes.is_empty()))
 }

@@ -25,7 +25,8 @@ fn openings((board, expected): (&str, &str)) {
 
 #[divan::bench]
 fn query_from_a_store(bencher: Bencher) {
-    let (folder, bar) = (tempfile::tempdir().unwrap(), ["16x16".parse::<Staircase>().unwrap()]);
+    let folder = tempfile::tempdir().unwrap();
+    let bar = ["16x16".parse::<Staircase>().unwrap()];
     let stored = Solver::new().store(folder.path());
     stored.openings("16x16".parse().unwrap()).unwrap();
     bencher.bench(|| {

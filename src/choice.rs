@@ -147,12 +147,14 @@ impl Job<'_> {
 /// The largest smaller board that `fits`: with the same short side if `board` is thin, else with
 /// the same proportions.
 fn largest_like(board: Board, fits: impl Fn(Board) -> bool) -> Option<Board> {
-    let (short, long) = (u64::from(board.wide().rows()), u64::from(board.wide().cols()));
+    let short = u64::from(board.wide().rows());
+    let long = u64::from(board.wide().cols());
     let turned = |wide: Board| if board == board.wide() { wide } else { wide.transposed() };
     let sized = |short: u64, long: u64| Board::new(short as u32, long as u32).ok().map(turned);
     let thin = long >= 4 * short && sized(short, 4 * short).is_some_and(&fits);
     let scaled = |to| sized(if thin { short } else { (short * to + long / 2) / long }.max(1), to);
-    let (mut low, mut high) = (0, long);
+    let mut low = 0;
+    let mut high = long;
     while low + 1 < high {
         let middle = low.midpoint(high);
         if scaled(middle).is_some_and(&fits) { low = middle } else { high = middle }

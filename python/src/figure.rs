@@ -22,8 +22,10 @@ impl Drawing {
     #[new]
     fn new(kind: &str, keywords: Bound<PyDict>) -> PyResult<Self> {
         let keywords = &Keywords(keywords);
-        let (title, width) = (keywords.get::<String>("title")?, keywords.parsed("width")?);
-        let (boards, positions) = (keywords.boards()?, keywords.positions()?);
+        let title = keywords.get::<String>("title")?;
+        let width = keywords.parsed("width")?;
+        let boards = keywords.boards()?;
+        let positions = keywords.positions()?;
         let on_top = match keywords
             .get::<String>("poison")?
             .map(|x| x.to_lowercase().replace('_', "-"))
@@ -33,7 +35,8 @@ impl Drawing {
             Some("bottom-left") => false,
             _ => return Err(bad("poison must be \"top-left\" or \"bottom-left\"")),
         };
-        let (fraction, up_to) = (keywords.flag("fraction")?, keywords.get("up_to")?);
+        let fraction = keywords.flag("fraction")?;
+        let up_to = keywords.get("up_to")?;
         let winning: Option<Vec<(u32, u32)>> = keywords.get("winning")?;
         let winning =
             winning.map(|all| Vec::from_iter(all.into_iter().map(|(row, col)| Bite { row, col })));

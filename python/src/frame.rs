@@ -120,7 +120,8 @@ impl Column {
 
     /// Its name, the form of its values, those, and the lines that lack a whole number.
     fn into_python(self, py: Python) -> PyResult<Bound<PyAny>> {
-        let (Self { name, content, values }, mut missing) = (self, Vec::new());
+        let Self { name, content, values } = self;
+        let mut missing = Vec::new();
         let (form, values) = match values {
             Values::Small(values) => ("small", values.into_pyarray(py).into_any()),
             Values::Whole(mut values, lacking) => {
@@ -178,12 +179,13 @@ pub struct Shape {
 
 impl Shape {
     pub fn of(keywords: &Keywords) -> PyResult<Self> {
-        let (path, format) =
-            (keywords.get::<PathBuf>("output")?, keywords.parsed::<Format>("format")?);
+        let path = keywords.get::<PathBuf>("output")?;
+        let format = keywords.parsed::<Format>("format")?;
         let mut style =
             Style::from(format.or(path.as_deref().map(Format::of_file)).unwrap_or(Format::Csv));
-        (style.caption, style.label, style.offset) =
-            (keywords.get("caption")?, keywords.get("label")?, keywords.get("offset")?);
+        style.caption = keywords.get("caption")?;
+        style.label = keywords.get("label")?;
+        style.offset = keywords.get("offset")?;
         if path.is_none()
             && (format.is_some()
                 || style.caption.is_some()

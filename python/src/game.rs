@@ -63,7 +63,8 @@ impl Solved {
         question: Question<T>,
         answers: &mut [T],
     ) -> Result<(), Error> {
-        let (mut readers, mut lengths) = (self.readers(), vec![0; width]);
+        let mut readers = self.readers();
+        let mut lengths = vec![0; width];
         for (at, answer) in answers.iter_mut().enumerate() {
             let at_line = |fault: &dyn ToString| {
                 Error::Request(format!("line {}: {}", first + at, fault.to_string()))
@@ -89,7 +90,9 @@ impl Solved {
         first: usize,
         question: Question<T>,
     ) -> PyResult<Bound<'py, PyArray1<T>>> {
-        let (py, lines, width) = (array.py(), array.as_slice().map_err(bad)?, array.shape()[1]);
+        let py = array.py();
+        let lines = array.as_slice().map_err(bad)?;
+        let width = array.shape()[1];
         let mut answers = vec![T::default(); array.shape()[0]];
         let share = answers.len().div_ceil(self.threads).max(LEAST_FOR_A_THREAD);
         let work = || {
@@ -125,7 +128,8 @@ impl Solved {
     #[new]
     fn new(keywords: Bound<PyDict>) -> PyResult<Self> {
         let keywords = Keywords(keywords);
-        let (board, has_grundy) = (keywords.board("board")?, keywords.flag("grundy")?);
+        let board = keywords.board("board")?;
+        let has_grundy = keywords.flag("grundy")?;
         let is_of_store =
             board.is_none() && !keywords.has_limits()? && keywords.raw("store")?.is_some();
         if is_of_store && has_grundy {
@@ -155,7 +159,8 @@ impl Solved {
 
     /// "P" if the player to move loses, and "N" otherwise.
     fn outcome<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyString>> {
-        let (py, lengths) = (position.py(), rows_of(position)?);
+        let py = position.py();
+        let lengths = rows_of(position)?;
         let outcome =
             self.ask(&mut self.readers(), Rows::checked(&lengths).map_err(bad)?, |x, rows| {
                 x.outcome(rows)

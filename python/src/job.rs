@@ -73,9 +73,12 @@ pub fn run<T: Send>(
     keywords: &Keywords,
     work: impl FnOnce(&Solver) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (py, listener) = (keywords.0.py(), keywords.raw("listener")?);
-    let (files, frames) = (keywords.paths("from_")?, keywords.frames()?);
-    let (cancel, news) = (Cancel::new(), Arc::new(Mutex::new(News::default())));
+    let py = keywords.0.py();
+    let listener = keywords.raw("listener")?;
+    let files = keywords.paths("from_")?;
+    let frames = keywords.frames()?;
+    let cancel = Cancel::new();
+    let news = Arc::new(Mutex::new(News::default()));
     let heard = news.clone();
     let solver = solver(keywords)?.cancelled_by(&cancel).on_event(move |event| {
         let mut news = heard.lock().unwrap_or_else(PoisonError::into_inner);
@@ -120,7 +123,9 @@ pub fn run<T: Send>(
                 break;
             }
         }
-        stopped.as_ref().inspect_err(|_| cancel.cancel()).ok();
+        if stopped.is_err() {
+            cancel.cancel();
+        }
         let result = py.detach(|| worker.join());
         stopped?;
         result

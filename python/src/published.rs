@@ -11,7 +11,8 @@ use crate::arguments::bad;
 const PACKED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/published.rs"));
 
 const _: () = {
-    let (mut bytes, mut at) = (0, 0);
+    let mut bytes = 0;
+    let mut at = 0;
     while at < PACKED.len() {
         bytes += PACKED[at].1.len();
         at += 1;

@@ -18,7 +18,8 @@ use crate::job::{exception, run};
 /// The columns of a command's table, and then its notes and its warnings.
 #[pyfunction]
 pub fn table<'py>(command: &str, keywords: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
-    let (py, given) = (keywords.py(), &Keywords(keywords));
+    let py = keywords.py();
+    let given = &Keywords(keywords);
     let filter = Where { filter: given.get("where")? };
     let table = match command {
         "openings" => given.answer(requests::Openings {
@@ -84,8 +85,8 @@ pub fn write_tables(keywords: Bound<PyDict>) -> PyResult<String> {
     let keywords = Keywords(keywords);
     let folder: PathBuf = keywords.get("out")?.ok_or_else(|| bad("name the folder with out="))?;
     let mut tables = MainTables::new(&keywords.boards()?, &folder);
-    (tables.format, tables.digest) =
-        (keywords.parsed("format")?.unwrap_or(Format::Csv), keywords.flag("digest")?);
+    tables.format = keywords.parsed("format")?.unwrap_or(Format::Csv);
+    tables.digest = keywords.flag("digest")?;
     tables.verify = keywords.flag("verify")?;
     tables.force = keywords.flag("force")?;
     let written = run(&keywords, |solver| tables.write(solver))?;
@@ -161,12 +162,13 @@ impl Keywords<'_> {
     }
 
     fn sticks(&self, filter: Where) -> PyResult<requests::Sticks> {
-        let (invariant, strategy): (Option<String>, _) =
-            (self.get("invariant")?, self.flag("strategy")?);
+        let invariant: Option<String> = self.get("invariant")?;
+        let strategy = self.flag("strategy")?;
         if strategy && (invariant.is_some() || filter.filter.is_some()) {
             return Err(bad("strategy goes with up_to alone"));
         }
-        let (up_to, max_length) = (self.get("up_to")?, self.get("max_length")?.unwrap_or(4));
+        let up_to = self.get("up_to")?;
+        let max_length = self.get("max_length")?.unwrap_or(4);
         Ok(requests::Sticks { up_to, max_length, invariant, filter, strategy })
     }
 
@@ -195,10 +197,13 @@ impl Keywords<'_> {
     }
 
     fn query(&self) -> PyResult<Table> {
-        let (mut asked, mut with) = (self.asked()?, self.names("with_")?);
+        let mut asked = self.asked()?;
+        let mut with = self.names("with_")?;
         let each_move = self.flag("each_move")?;
-        let (file, fields) = (self.get::<PathBuf>("file")?, self.names("fields")?);
-        let (within, grundy) = (self.board("within")?, self.flag("grundy")?);
+        let file = self.get::<PathBuf>("file")?;
+        let fields = self.names("fields")?;
+        let within = self.board("within")?;
+        let grundy = self.flag("grundy")?;
         if let Some(counts) = self.raw("sticks")? {
             let has_more = file.is_some() || within.is_some() || !with.is_empty() || each_move;
             if !asked.is_empty() || has_more || self.has_saved_tables()? {
@@ -209,7 +214,8 @@ impl Keywords<'_> {
         if grundy {
             with.insert(0, "grundy".into());
         }
-        let (with, shape) = (With::new(&with).map_err(exception)?, Shape::of(self)?);
+        let with = With::new(&with).map_err(exception)?;
+        let shape = Shape::of(self)?;
         run(self, |solver| {
             let read = file
                 .map(|path| read_positions(solver, &path, &fields))

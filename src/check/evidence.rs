@@ -115,7 +115,9 @@ impl Witness {
     }
 
     fn add_if_thin(&self, evidence: &mut Evidence, rows: Rows) {
-        let (height, width, turned) = (rows.len() as u32, rows.cols(), self.view.transposed);
+        let height = rows.len() as u32;
+        let width = rows.cols();
+        let turned = self.view.transposed;
         if rows.is_hook() {
             evidence.hooks.push(if turned { [height, width] } else { [width, height] });
         }
@@ -130,7 +132,8 @@ impl Witness {
 impl Evidence {
     /// The P-positions that differ from an earlier one only in the last row, as they were swept.
     pub fn last_row_rivals(&mut self, swept: Board) -> Vec<Vec<u32>> {
-        let (ranking, mut lengths) = (Ranking::new(swept), vec![0; swept.rows() as usize]);
+        let ranking = Ranking::new(swept);
+        let mut lengths = vec![0; swept.rows() as usize];
         let mut rows_at = |rank| {
             ranking.unrank(rank, &mut lengths);
             Rows::new(&lengths).to_vec()

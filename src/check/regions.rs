@@ -70,7 +70,8 @@ impl Inspector {
             Test::TwoRows => (1..self.region.limit(1) + 1, |second| vec![second; 2]),
             _ => return Ok(Tally::default()),
         };
-        let (mut tally, mut reader) = (Tally::default(), self.solved.reader());
+        let mut tally = Tally::default();
+        let mut reader = self.solved.reader();
         for size in sizes {
             let mut rows = shortest(size);
             while self.region.holds(Rows::new(&rows), false) {

@@ -143,7 +143,9 @@ impl Tally {
     pub fn merge(&mut self, other: Self) {
         self.checked += other.checked;
         self.counterexamples += other.counterexamples;
-        other.observed.inspect(|&range| self.widen(range));
+        if let Some(range) = other.observed {
+            self.widen(range);
+        }
         self.undecided += other.undecided;
         self.inapplicable += other.inapplicable;
         self.first.merge(other.first);

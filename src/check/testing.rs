@@ -72,7 +72,8 @@ fn tally_entries(
     let of_positions = tally_in_regions(&Job::new(solver), regions, &tests)?;
     let of_bars =
         test_on_boards(solver, &regions.iter().flat_map(Region::bars).collect_vec(), &of_bars)?;
-    let (mut of_positions, mut of_bars) = (of_positions.into_iter(), of_bars.into_iter());
+    let mut of_positions = of_positions.into_iter();
+    let mut of_bars = of_bars.into_iter();
     let next = |entry: &Entry| {
         if entry.test.is_about_positions() { of_positions.next() } else { of_bars.next() }
     };
@@ -86,7 +87,8 @@ fn test_on_boards(
 ) -> Result<Vec<Tally>, Error> {
     let any = |is_meant: fn(Test) -> bool| entries.iter().any(|entry| is_meant(entry.test));
     let needs_positions = any(Test::is_about_positions);
-    let (union, tests_last_row) = (Union::new(boards), any(|test| matches!(test, Test::LastRow)));
+    let union = Union::new(boards);
+    let tests_last_row = any(|test| matches!(test, Test::LastRow));
     let needs_fates = any(|test| matches!(test, Test::ThreeRows(Band::Endless)));
     let fates = |boards: &[Board]| {
         let longest = longest_of_three(&Union::new(boards)).filter(|_| needs_fates)?;
@@ -166,15 +168,15 @@ fn compare<'a>(
 fn two_rows(union: &Union, evidence: &[Evidence]) -> Tally {
     let tall = union.boards().iter().filter(|board| board.rows() >= 2);
     let cols = tall.map(|board| board.cols()).max().unwrap_or(0);
-    let (found, expected) =
-        (evidence.iter().flat_map(|x| &x.two_rows), (2..=cols).map(|long| [long, long - 1]));
+    let found = evidence.iter().flat_map(|x| &x.two_rows);
+    let expected = (2..=cols).map(|long| [long, long - 1]);
     compare(u64::from(cols) * (u64::from(cols) + 1) / 2, found, expected, Vec::from)
 }
 
 fn hooks(union: &Union, evidence: &[Evidence]) -> Tally {
     let longest = union.boards().iter().map(|board| board.wide().rows()).max().unwrap_or(0);
-    let (found, expected) =
-        (evidence.iter().flat_map(|x| &x.hooks), (1..=longest).map(|arm| [arm; 2]));
+    let found = evidence.iter().flat_map(|x| &x.hooks);
+    let expected = (1..=longest).map(|arm| [arm; 2]);
     compare(union.bars(), found, expected, |[row, col]| {
         [vec![row], vec![1; col as usize - 1]].concat()
     })
@@ -184,7 +186,8 @@ fn hooks(union: &Union, evidence: &[Evidence]) -> Tally {
 fn each_p_position(job: &Job, board: Board, mut visit: impl FnMut(Facts)) -> Result<(), Error> {
     let purpose =
         Purpose { order: Order::Lexicographic, seconds_each: SECONDS_PER_SORTED, held: &|_| 0.0 };
-    let (region, ask) = (board.into(), Ask::P_POSITIONS.with_symmetry(Symmetry::Tested));
+    let region = board.into();
+    let ask = Ask::P_POSITIONS.with_symmetry(Symmetry::Tested);
     Walk::admit(job, &region, ask, purpose)?.list(job, &|_| true, &mut |facts, _| {
         visit(facts);
         Ok(())
@@ -192,7 +195,8 @@ fn each_p_position(job: &Job, board: Board, mut visit: impl FnMut(Facts)) -> Res
 }
 
 fn last_rows(job: &Job, survey: &Survey, evidence: &mut [Evidence]) -> Result<Tally, Error> {
-    let (mut tally, mut rivals) = (Tally::default(), Vec::new());
+    let mut tally = Tally::default();
+    let mut rivals = Vec::new();
     tally.checked = evidence.iter().map(|found| found.p_positions).sum();
     for (BoardSurvey { board, run, .. }, found) in survey.boards.iter().zip(evidence) {
         if run.way.head_columns == 0 && run.swept.contains(*board) && *board == board.wide() {
@@ -223,7 +227,9 @@ fn transposes(job: &Job, union: &Union, evidence: &[Evidence]) -> Result<Tally, 
     tally.checked = square.positions().unwrap_or(0);
     if evidence.imbalance != 0 {
         let mut all = HashSet::new();
-        each_p_position(job, square, |facts| _ = all.insert(facts.unturned.to_vec()))?;
+        each_p_position(job, square, |facts| {
+            all.insert(facts.unturned.to_vec());
+        })?;
         for rows in all.iter().map(|lengths| Rows::new(lengths)) {
             if !all.contains(&*rows.transposed(&mut Vec::new())) {
                 [false, true]

@@ -45,7 +45,9 @@ fn exit_for_lack_of_memory() -> ! {
     let cause = "out of memory; give a lower --memory or fewer --threads, or ask for less\n";
     // The lock is kept, so that a second thread in the same plight says nothing.
     let mut stderr = io::stderr().lock();
-    ["error: ", process, cause].iter().for_each(|text| _ = stderr.write_all(text.as_bytes()));
+    for text in ["error: ", process, cause].iter() {
+        stderr.write_all(text.as_bytes());
+    }
     // This thread may be the one that holds the list of files.
     ending::exit(3, false)
 }

@@ -92,7 +92,8 @@ impl Context {
             }
         }
         solver.threads = common.threads.unwrap_or(solver.threads);
-        (solver.store, solver.scratch) = (common.store.clone(), common.scratch.clone());
+        solver.store = common.store.clone();
+        solver.scratch = common.scratch.clone();
         if let Some(memory) = common.memory {
             solver = solver.memory(memory.bytes);
         }

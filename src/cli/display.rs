@@ -60,7 +60,9 @@ impl Display {
 
     /// Takes the bar off the screen, until it is next shown.
     pub fn clear(&mut self) {
-        self.bar.take().inspect(|bar| bar.finish_and_clear());
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     /// The lines that are due. A terminal gets a bar in place of lines of progress, if `may_draw`.
@@ -83,11 +85,9 @@ impl Display {
                 self.last_line = status.elapsed;
                 let memory = memory
                     .map_or(String::new(), |x| format!("{} in use, ", ByteSize(x).display().si()));
-                let (task, percent, elapsed) = (
-                    status.task,
-                    (100.0 * status.share).floor(),
-                    FormattedDuration(status.elapsed),
-                );
+                let task = status.task;
+                let percent = (100.0 * status.share).floor();
+                let elapsed = FormattedDuration(status.elapsed);
                 let outlook = match is_stuck {
                     true => format!("no progress for {}", HumanDuration(since)),
                     false => format!("about {left} left"),
@@ -117,8 +117,8 @@ impl Display {
         let stages =
             self.stages.drain(..).filter(|stage| stage.seconds >= 0.01 * self.planned_seconds);
         let line = |Stage { task, method, seconds, memory_bytes, .. }| {
-            let (what, memory) =
-                (format!("{task} {method}"), ByteSize(memory_bytes).display().si());
+            let what = format!("{task} {method}");
+            let memory = ByteSize(memory_bytes).display().si();
             format!("plan: {}; estimated at {} and {memory}", what.trim_end(), about(seconds))
         };
         let mut lines: Vec<_> = stages.take(MOST_STAGES_SHOWN).map(line).collect();

@@ -31,8 +31,10 @@ impl Given {
         let posets = matches.try_get_many::<PosetArgument>("posets").ok().flatten();
         let of_posets = posets.into_iter().flatten().filter_map(PosetArgument::file);
         let files = ["from", "file"].into_iter().filter_map(paths).flatten().map(PathBuf::as_path);
-        let expression =
-            |(name, flag)| Some((flag, matches.try_get_one::<String>(name).ok()??.clone()));
+        let expression = |(name, flag)| {
+            let text = matches.try_get_one::<String>(name).ok().flatten()?;
+            Some((flag, text.clone()))
+        };
         Self {
             inputs: files.chain(of_posets).map(PathBuf::from).collect(),
             expressions: EXPRESSIONS.into_iter().filter_map(expression).collect(),

@@ -90,7 +90,9 @@ fn execute(cli: Cli, solver: Solver) -> Done {
 
 fn report(done: Done) -> u8 {
     let (status, message) = done.map_or_else(Failure::report, |()| (0, None));
-    message.inspect(|message| monitor::say(message));
+    if let Some(message) = message {
+        monitor::say(&message);
+    }
     status
 }
 

@@ -73,11 +73,13 @@ impl Monitor {
 
     fn tick(&self) {
         self.answer_signal();
-        let (resident, limit) = (resident_memory(), self.memory_limit.load(Relaxed));
+        let resident = resident_memory();
+        let limit = self.memory_limit.load(Relaxed);
         let display = &mut lock(&self.display);
         if resident.is_some_and(|resident| resident.saturating_sub(self.host_bytes) > limit) {
             display.clear();
-            let (limit, remark) = (ByteSize(limit).display().si(), &self.memory_remark);
+            let limit = ByteSize(limit).display().si();
+            let remark = &self.memory_remark;
             let go_on = if self.has_store { outlook(display) } else { String::new() };
             say(&format!(
                 "error: out of memory: the run needs more than {limit}; raise --memory{remark}{go_on}"

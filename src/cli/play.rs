@@ -180,7 +180,8 @@ fn take_turn<G: Game>(
 }
 
 fn play<G: Game>(mut game: G, mut turn: Player) -> Done {
-    let (mut out, mut earlier) = (io::stdout(), Vec::new());
+    let mut out = io::stdout();
+    let mut earlier = Vec::new();
     let mut input = Batches::new(io::stdin().lock()).flatten_ok();
     writeln!(out, "To move, type {}.", G::HOW_TO_MOVE)?;
     loop {

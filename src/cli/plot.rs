@@ -82,7 +82,8 @@ pub fn run(args: Args, context: &Context) -> Done {
         Failure::usage("name the figure's file, ending in .pdf, .svg or .png, with -o FILE")
     })?;
     picture.check_title(args.title.as_deref().unwrap_or(""))?;
-    let (destination, solver) = (context.destination()?, &context.solver);
+    let destination = context.destination()?;
+    let solver = &context.solver;
     let mut figure = match args.kind {
         Kind::Position { position, poison, files } => Figure::position(
             &files.solver(&context.solver)?,

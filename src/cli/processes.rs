@@ -64,7 +64,8 @@ fn take_part(cli: Cli, cluster: Cluster) -> u8 {
     }));
     let status = if cluster.leads() {
         let mut solver = Solver::new().threads(cluster.share.threads).memory(cluster.share.memory);
-        (solver.processes, solver.cluster) = (cluster.processes, Some(cluster.clone()));
+        solver.processes = cluster.processes;
+        solver.cluster = Some(cluster.clone());
         report(execute(cli, solver))
     } else {
         super::allocator::PROCESS_NAME.get_or_init(|| format!("{}: ", cluster.name()));
@@ -83,7 +84,7 @@ fn outlive_signals() {
     use super::ending::{Signals, die_of};
     use super::monitor::TICK;
     // Without a thread to catch them, signals simply end this process at once.
-    _ = std::thread::Builder::new().stack_size(1 << 18).spawn(|| {
+    let _unless_refused = std::thread::Builder::new().stack_size(1 << 18).spawn(|| {
         let Ok(signals) = Signals::catch() else { return };
         loop {
             std::thread::sleep(TICK);

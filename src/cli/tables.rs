@@ -30,7 +30,8 @@ pub struct Args {
 
 pub fn run(args: Args, arguments: Vec<String>, context: &Context) -> Done {
     let flags = &context.common.output;
-    let (start, format) = (Instant::now(), flags.format.unwrap_or(Format::Csv));
+    let start = Instant::now();
+    let format = flags.format.unwrap_or(Format::Csv);
     flags.is_not_for_a_table("`tables` writes several whole tables")?;
     if format == Format::Bfile || flags.column.is_some() {
         return Err(Failure::usage(

@@ -56,7 +56,8 @@ fn ask(
     questions: impl Iterator<Item = Question>,
 ) -> FxHashMap<Question, bool> {
     let mut is_p: FxHashMap<_, _> = questions.map(|question| (question, false)).collect();
-    let (mut by_owner, mut buffer) = (vec![Vec::new(); peers.processes], Vec::new());
+    let mut by_owner = vec![Vec::new(); peers.processes];
+    let mut buffer = Vec::new();
     is_p.keys().for_each(|&x| by_owner[division.owner(tables, x.0, &mut buffer)].push(x));
     let answer =
         |asked: &[Question]| Vec::from_iter(asked.iter().map(|&(id, bit)| shard.is_p(id, bit)));

@@ -48,7 +48,8 @@ impl Division {
         processes: usize,
     ) -> Range<usize> {
         let total: u128 = work.iter().copied().map(u128::from).sum();
-        let (mut ends, mut before) = (Vec::new(), 0);
+        let mut ends = Vec::new();
+        let mut before = 0;
         for (&id, work) in heads.iter().zip(work.iter().copied().map(u128::from)) {
             ends.resize(((before + work / 2) * processes as u128 / total) as usize, id);
             before += work;

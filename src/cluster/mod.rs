@@ -91,7 +91,8 @@ impl Cluster {
         progress: &Progress,
         sinks: &[&dyn Sink],
     ) -> Result<(), Error> {
-        let (mut divided, mut whole) = (Vec::new(), Vec::new());
+        let mut divided = Vec::new();
+        let mut whole = Vec::new();
         for &sink in sinks {
             let settings = |(kind, x): (usize, &Divisible)| Some((kind, (x.settings)(sink)?));
             match self.divisible.iter().enumerate().find_map(settings) {
@@ -99,7 +100,8 @@ impl Cluster {
                 None => whole.push(sink),
             }
         }
-        let (board, peers) = (plan.cut.board(), &mut *lock(&self.peers));
+        let board = plan.cut.board();
+        let peers = &mut *lock(&self.peers);
         let order = Order {
             cut: plan.cut.clone(),
             threads: plan.threads,

@@ -83,14 +83,14 @@ impl Link for MpiLink {
                 );
             }
             if let Some((from, message)) = receive.filter(|(_, message)| !message.is_empty()) {
-                let (from, start) =
-                    (in_turn(|| world.process_at_rank(from as i32)), Instant::now());
+                let from = in_turn(|| world.process_at_rank(from as i32));
+                let start = Instant::now();
                 while in_turn(|| from.immediate_probe()).is_none() {
                     pause(start);
                 }
-                message
-                    .chunks_mut(PIECE_BYTES)
-                    .for_each(|piece| _ = in_turn(|| from.receive_into(piece)));
+                for piece in message.chunks_mut(PIECE_BYTES) {
+                    in_turn(|| from.receive_into(piece));
+                }
             }
             for mut request in sends {
                 let start = Instant::now();

@@ -31,7 +31,8 @@ impl Peers {
     /// Sends the message's length first.
     fn transfer(&mut self, send: Option<(usize, &[u8])>, from: Option<usize>) -> Vec<u8> {
         let sent = send.map_or(0, |(_, message)| message.len());
-        let (length, mut coming) = (sent.to_ne_bytes(), 0usize.to_ne_bytes());
+        let length = sent.to_ne_bytes();
+        let mut coming = 0usize.to_ne_bytes();
         self.link.transfer(send.map(|(to, _)| (to, &length[..])), from.zip(Some(&mut coming[..])));
         let mut received = vec![0; usize::from_ne_bytes(coming)];
         self.link.transfer(send, from.zip(Some(&mut received[..])));
@@ -73,7 +74,8 @@ impl Peers {
 
     /// Every process's `value`, by process.
     pub fn tell_all<T: Clone + Serialize + DeserializeOwned>(&mut self, value: T) -> Vec<T> {
-        let (message, mut values) = (encode(&value), vec![value; self.processes]);
+        let message = encode(&value);
+        let mut values = vec![value; self.processes];
         for (ahead, behind) in self.partners() {
             values[behind] = decode(&self.swap(ahead, &message, behind));
         }

@@ -35,8 +35,13 @@ fn bytes(places: &[u32], codes: &[u8]) -> u64 {
 
 impl RemoteLists {
     pub fn new(room_for_copies: u64) -> Self {
-        let (round, copies) = Default::default();
-        Self { round, buffer: Vec::new(), filled: 0, copies, room_for_copies }
+        Self {
+            round: Default::default(),
+            buffer: Vec::new(),
+            filled: 0,
+            copies: Default::default(),
+            room_for_copies,
+        }
     }
 
     /// The copy that has these bits of a list.

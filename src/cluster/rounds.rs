@@ -79,7 +79,8 @@ impl Request {
     }
 
     fn by_owner(self, tables: &Tables, division: &Division, processes: usize) -> Vec<Wants> {
-        let (mut wants, mut buffer) = (vec![vec![]; processes], vec![]);
+        let mut wants = vec![vec![]; processes];
+        let mut buffer = vec![];
         for (id, bits) in self.0 {
             wants[division.owner(tables, id, &mut buffer)].push((id, bits));
         }
@@ -90,7 +91,9 @@ impl Request {
 /// The work of the first tasks whose blocks and loans cover at most `room` positions, and of one
 /// at least. `None` if all fit.
 fn work_that_fits(tasks: &[Task], remote: &RemoteLists, room: u64) -> Option<u64> {
-    let (mut request, mut taken, mut work) = (Request::default(), 0, 0);
+    let mut request = Request::default();
+    let mut taken = 0;
+    let mut work = 0;
     for task in tasks {
         taken += task.listed + request.add(task, remote);
         if taken > room && work > 0 {
@@ -122,10 +125,12 @@ impl Rounds<'_> {
         let tables = &Tables::new(self.plan);
         let LevelOrder { heads: order, sizes } = tables.heads.in_level_order();
         let unsolved = tables.unsolved_levels(self.stored.map(|stored| stored as _));
-        let (room, mut division) = (self.plan.positions_per_round(), Division::default());
+        let room = self.plan.positions_per_round();
+        let mut division = Division::default();
         let mut shard = Shard::new(&tables.heads, RemoteLists::new(self.plan.room_for_copies()));
         // How the last round ended, and the positions that it solved.
-        let (mut last, mut later) = (Ok(0), &order[..]);
+        let mut last = Ok(0);
+        let mut later = &order[..];
         for (level, size) in (0..).zip(sizes) {
             let heads;
             (heads, later) = later.split_at(size as usize);
@@ -165,7 +170,9 @@ impl Rounds<'_> {
                 let now;
                 (now, rest) = rest.split_at(count_within(rest, limit.unwrap_or(u64::MAX)));
                 let mut request = Request::default();
-                now.iter().for_each(|task| _ = request.add(task, &shard.remote));
+                for task in now.iter() {
+                    request.add(task, &shard.remote);
+                }
                 shard.borrow_from(peers, &request.by_owner(tables, &division, peers.processes));
                 last = going_on.and(self.solve(peers, tables, now, &shard));
                 shard.end_round();
@@ -199,13 +206,15 @@ impl Rounds<'_> {
         shard: &Shard,
     ) -> Vec<Task> {
         let task = |buffer: &mut Vec<u32>, &id: &HeadId| {
-            let (work, mut wants) = (self.work(tables, shard, id, buffer), Wants::new());
+            let work = self.work(tables, shard, id, buffer);
+            let mut wants = Wants::new();
             let head = tables.heads.get(id, buffer);
             if self.is_stored(head) {
                 let is_read = tables.heads.cut.is_read_from(head, unsolved);
                 return is_read.then_some(Task { head: id, work, positions: 0, listed: 0, wants });
             }
-            let (positions, is_all_n) = (tables.positions(head), shard.is_all_n[id as usize]);
+            let positions = tables.positions(head);
+            let is_all_n = shard.is_all_n[id as usize];
             if !is_all_n {
                 tables.heads.for_each_marking_bite(head, |bite| {
                     if shard.needs_borrowing(bite.leaves) {

@@ -27,15 +27,14 @@ pub struct Shard<'a> {
 
 impl<'a> Shard<'a> {
     pub fn new(heads: &'a Heads, remote: RemoteLists) -> Self {
-        let (lists, outgoing, new, expiring) = Default::default();
         Self {
             heads,
             is_all_n: vec![false; heads.count() as usize],
-            lists,
+            lists: FxHashMap::default(),
             remote,
-            outgoing,
-            new,
-            expiring,
+            outgoing: Vec::new(),
+            new: Mutex::default(),
+            expiring: FxHashMap::default(),
         }
     }
 
@@ -81,7 +80,9 @@ impl<'a> Shard<'a> {
     }
 
     pub fn end_level(&mut self, level: u64) {
-        self.expiring.remove(&level).iter().flatten().for_each(|head| _ = self.lists.remove(head));
+        for head in self.expiring.remove(&level).iter().flatten() {
+            self.lists.remove(head);
+        }
     }
 }
 

@@ -143,7 +143,8 @@ proptest! {
         let cut = log_size.map_or(Cut::at_depth(board, depth), |log| Cut::by_size(board, columns, 1 << log));
         let expected = Reference::solve(board).unwrap().p_ranks();
         on_processes(processes, |cluster| {
-            let (whole, divided) = (collector::<false>(board), collector::<true>(board));
+            let whole = collector::<false>(board);
+            let divided = collector::<true>(board);
             sweep(cluster, &cut, u64::MAX, None, &[&whole, &divided]).unwrap();
             assert!(sorted(&whole) == expected && sorted(&divided) == expected);
         });
@@ -153,9 +154,11 @@ proptest! {
 #[test]
 fn an_error_at_any_head_ends_the_sweep_on_all_processes_and_the_next_resumes_it() {
     let board = board(7, 8);
-    let (cut, expected) = (Cut::at_depth(board, 2), Reference::solve(board).unwrap().p_ranks());
+    let cut = Cut::at_depth(board, 2);
+    let expected = Reference::solve(board).unwrap().p_ranks();
     for head in [[4, 4], [6, 6], [8, 4]] {
-        let (folder, progress) = (tempfile::tempdir().unwrap(), &Progress::default());
+        let folder = tempfile::tempdir().unwrap();
+        let progress = &Progress::default();
         let store = Store::open_to_write(folder.path(), false, progress).unwrap();
         let load = || Segment::load(&store, board, false).unwrap();
         on_processes(3, |cluster| {
@@ -198,6 +201,7 @@ fn messages_do_not_grow_with_the_board() {
         })
     };
     // The larger board has nearly four times the positions, and both fill their rounds.
-    let (small, large) = (longest(11), longest(12));
+    let small = longest(11);
+    let large = longest(12);
     assert!(large < 2 * small, "{small} {large}");
 }

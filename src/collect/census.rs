@@ -58,7 +58,8 @@ impl Grouping {
 
     /// About how many groups there are among so many `positions` of at most `cells` cells.
     pub fn groups(&self, board: Board, cells: u64, positions: f64) -> f64 {
-        let (short, cells) = (f64::from(board.wide().rows()), cells.min(board.cells()) as f64);
+        let short = f64::from(board.wide().rows());
+        let cells = cells.min(board.cells()) as f64;
         let range = |variable: &Variable| match variable {
             Variable::Outcome | Variable::SelfConjugate => 2.0,
             Variable::WinningMoves | Variable::Durfee | Variable::Corners => {
@@ -108,9 +109,12 @@ impl Statistic for Grouping {
         let is_p = u64::from(facts.outcome == Outcome::P);
         match groups.counts.get_mut(&groups.values[..]) {
             Some([positions, p_positions]) => {
-                (*positions, *p_positions) = (*positions + 1, *p_positions + is_p)
+                *positions += 1;
+                *p_positions += is_p;
             }
-            None => _ = groups.counts.insert(groups.values[..].into(), [1, is_p]),
+            None => {
+                groups.counts.insert(groups.values[..].into(), [1, is_p]);
+            }
         }
     }
 

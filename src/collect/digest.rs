@@ -66,7 +66,8 @@ impl Hasher {
 #[inline]
 fn spell(length: u32, text: &mut [u8]) -> usize {
     if length < 100 {
-        let (tens, ones) = (b'0' + (length / 10) as u8, b'0' + (length % 10) as u8);
+        let tens = b'0' + (length / 10) as u8;
+        let ones = b'0' + (length % 10) as u8;
         let skipped = usize::from(length < 10);
         let bytes = u32::from_le_bytes([tens, ones, b' ', 0]) >> (8 * skipped);
         text[..4].copy_from_slice(&bytes.to_le_bytes());

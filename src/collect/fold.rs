@@ -56,7 +56,9 @@ pub fn fold_p_positions<T: Send>(
     });
     match stream.run(job, &[&sink]) {
         Err(Error::Cancelled) if has_broken.load(Relaxed) => {}
-        run => _ = run?,
+        run => {
+            run?;
+        }
     }
     Ok(values.take_all().flatten().reduce(merge).unwrap_or_else(&start))
 }

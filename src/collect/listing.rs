@@ -121,13 +121,16 @@ impl AllPositions {
     ) -> Result<Self, Error> {
         let board = lying.board;
         let numbering = Below::of_board(board);
-        let (mut p_ranks, mut winning_moves) = (None, Vec::new());
+        let mut p_ranks = None;
+        let mut winning_moves = Vec::new();
         if moves == Moves::Counted {
             winning_moves.resize_with(numbering.count() as usize, AtomicU8::default);
             let progress = &job.progress.uncounted();
             let transposes = stream.frame.view.transposed && !lying.is_transposed;
             let parents = Parents { numbering: &numbering, transposes, end: u64::MAX, progress };
-            let count = |parent: u64| _ = winning_moves[parent as usize].fetch_add(1, Relaxed);
+            let count = |parent: u64| {
+                winning_moves[parent as usize].fetch_add(1, Relaxed);
+            };
             let sink = parents.sink(&stream.frame, count);
             stream.run(job, &[&sink])?;
         } else {
@@ -140,8 +143,8 @@ impl AllPositions {
 
     /// In order. Each can go to a thread of its own.
     pub fn stretches(&self) -> impl Iterator<Item = Result<Stretch<'_>, Error>> + Send {
-        let (count, mut p_ranks) =
-            (self.numbering.count(), self.p_ranks.iter().flat_map(Sorted::ranks).peekable());
+        let count = self.numbering.count();
+        let mut p_ranks = self.p_ranks.iter().flat_map(Sorted::ranks).peekable();
         (0..count).step_by(STRETCH_LEN as usize).map(move |start| {
             let ranks = start..count.min(start + STRETCH_LEN);
             let inside =

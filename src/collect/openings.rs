@@ -25,7 +25,8 @@ impl Opening {
 
     /// In the order of the columns.
     pub(crate) fn values(&self) -> [u64; 6] {
-        let (Self { bar, bite }, (bite_rows, bite_cols)) = (self, self.eaten());
+        let Self { bar, bite } = self;
+        let (bite_rows, bite_cols) = self.eaten();
         [bar.rows(), bar.cols(), bite.row, bite.col, bite_rows, bite_cols].map(u64::from)
     }
 

@@ -27,7 +27,9 @@ impl<'a> Parents<'a> {
     pub fn sink<F: Fn(u64) + Sync>(self, frame: &Frame, visit: F) -> impl Sink + use<'a, F> {
         let Self { numbering, transposes, end, progress } = self;
         EachBatch::new(frame, move |positions: Batch| {
-            let (mut visits, mut going_on, mut columns) = (0, Ok(()), Vec::new());
+            let mut visits = 0;
+            let mut going_on = Ok(());
+            let mut columns = Vec::new();
             positions(&mut |facts| {
                 if going_on.is_ok() {
                     let rows = Facts { transposed: transposes, ..facts }.rows(&mut columns);

@@ -53,8 +53,10 @@ fn empty_rows(view: View) -> Vec<Vec<u8>> {
     let len = view.swept.positions().map_or(TABLE_RANKS, |all| all.min(TABLE_RANKS)) as usize;
     let mut empty_rows = vec![vec![0]];
     for rows in 1..=view.swept.rows().min(Cut::MOST_TAIL_ROWS) as usize {
-        let (mut table, fewer) = (vec![rows as u8], &empty_rows[rows - 1]);
-        let (mut first, mut sub_block) = (0, 1);
+        let mut table = vec![rows as u8];
+        let fewer = &empty_rows[rows - 1];
+        let mut first = 0;
+        let mut sub_block = 1;
         while table.len() < len {
             first += 1;
             sub_block = sub_block * (first + rows - 1) / first;
@@ -103,8 +105,8 @@ impl Shapes {
     }
 
     fn tally(&self, tails: Tails, by_empty_rows: &mut Histogram) {
-        let (table, base) =
-            (&self.empty_rows.get_or_init(|| empty_rows(self.view))[tails.rows], tails.base);
+        let table = &self.empty_rows.get_or_init(|| empty_rows(self.view))[tails.rows];
+        let base = tails.base;
         let mut rest = tails.ranks;
         while let [rank, later @ ..] = rest
             && let Some(&empty) = table.get((rank - base) as usize)
@@ -144,7 +146,8 @@ impl Statistic for Shapes {
     }
 
     fn add_block(&self, counts: &mut Vec<u64>, _: &Frame, block: &SolvedBlock) {
-        let (Head { columns, rows }, inner) = (block.head, self.view.inner);
+        let Head { columns, rows } = block.head;
+        let inner = self.view.inner;
         if !self.view.touches(block) {
             return;
         }

@@ -54,7 +54,9 @@ impl Sorter {
         F: Fn(Facts, &mut Vec<u32>) -> Option<u64> + Sync,
     {
         EachBatch::new(frame, move |positions: Batch| {
-            let (mut ranks, mut buffer, mut added) = (Vec::new(), Vec::new(), Ok(()));
+            let mut ranks = Vec::new();
+            let mut buffer = Vec::new();
+            let mut added = Ok(());
             positions(&mut |facts| {
                 ranks.extend(rank(facts, &mut buffer));
                 if ranks.len() == BATCH && added.is_ok() {
@@ -136,7 +138,8 @@ mod tests {
 
     #[test]
     fn merges_its_runs() {
-        let (mut random, folder) = (fastrand::Rng::with_seed(1), tempfile::tempdir().unwrap());
+        let mut random = fastrand::Rng::with_seed(1);
+        let folder = tempfile::tempdir().unwrap();
         let mut ranks: Vec<_> = (0..10_000).map(|_| random.u64(..)).collect();
         let sorter = Sorter::new(folder.path().into(), 1500);
         ranks.chunks(77).for_each(|some| sorter.add(some).unwrap());

@@ -106,7 +106,8 @@ impl<'a> Walk<'a> {
         ask: Ask,
         purpose: Purpose<'a>,
     ) -> Result<Self, Error> {
-        let (solver, Purpose { order, seconds_each, held }) = (job.solver, purpose);
+        let solver = job.solver;
+        let Purpose { order, seconds_each, held } = purpose;
         let question =
             Question::new(region.clone(), ask.moves.map_or(Need::PPositions, Need::Positions))
                 .wanting(ask.wanted)
@@ -157,7 +158,9 @@ impl<'a> Walk<'a> {
                 let collector = collector(stream.frame.clone());
                 match self.ask.moves {
                     Some(moves) => show_all(job, stream, moves, &self.work, &collector)?,
-                    None => _ = stream.run(job, &[&collector])?,
+                    None => {
+                        stream.run(job, &[&collector])?;
+                    }
                 }
                 collector
             }
@@ -197,7 +200,8 @@ fn show_all(
     let frame = stream.frame.clone();
     let all = AllPositions::as_swept(job, stream, moves, work)?;
     let shown = all.stretches().par_bridge().map(|stretch| {
-        let (stretch, mut shown) = (stretch?, Ok(()));
+        let stretch = stretch?;
+        let mut shown = Ok(());
         sink.take(&mut |visit| {
             shown = stretch.for_each(job, |facts| {
                 if frame.is_in_region(facts.unturned) {
@@ -229,7 +233,8 @@ impl KeptRegion<'_> {
         let sorted = sorter.finish();
         work.begin(job)?;
         job.progress.count_to(sorted.count());
-        let (mut reader, mut lengths) = (Reader::new(&**solved), Vec::new());
+        let mut reader = Reader::new(&**solved);
+        let mut lengths = Vec::new();
         sorted.ranks().try_for_each(|rank| {
             let rows = ranking.unrank(rank?, &mut lengths);
             let (outcome, moves) = match ask.moves {

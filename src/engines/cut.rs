@@ -35,7 +35,8 @@ impl Head<'_> {
     /// Whether it does with an empty tail.
     #[inline]
     pub fn fits_in(self, board: Board) -> bool {
-        let (columns, rows) = (Rows::new(self.columns), Rows::new(self.rows));
+        let columns = Rows::new(self.columns);
+        let rows = Rows::new(self.rows);
         columns.cols().max(rows.len() as u32) <= board.rows()
             && columns.len() as u32 + rows.cols() <= board.cols()
     }
@@ -215,7 +216,9 @@ impl Cut {
     /// The highest level with a head that can move into the block of `head`, or else its own:
     /// that of the block's largest position with one of its notches filled.
     pub fn last_reader(&self, head: Head) -> u64 {
-        let ((tail_rows, width), mut rows, mut buffer) = (self.block(head), vec![], vec![]);
+        let (tail_rows, width) = self.block(head);
+        let mut rows = vec![];
+        let mut buffer = vec![];
         head.whole_rows(tail_rows, &mut rows);
         rows[head.rows.len()..][..tail_rows].fill(self.columns + width);
         rows.resize(self.least.len(), 0);

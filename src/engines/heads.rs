@@ -46,7 +46,8 @@ pub(crate) struct LevelOrder {
 
 impl Heads {
     pub fn new(cut: Cut) -> Self {
-        let (mut before, mut before_first) = (Vec::<Vec<u64>>::new(), vec![None]);
+        let mut before = Vec::<Vec<u64>>::new();
+        let mut before_first = vec![None];
         for (height, &least) in (1..).zip(cut.least().iter().rev()) {
             let table = |least: u32| {
                 let mut counts = vec![u64::from(least > 0); least as usize + 1];
@@ -101,7 +102,9 @@ impl Heads {
 
     /// Calls `visit` with every head, in the order of their numbers.
     pub fn for_each(&self, mut visit: impl FnMut(Head)) {
-        let (mut columns, mut rows, mut least) = (vec![0; self.cut.columns()], vec![], vec![]);
+        let mut columns = vec![0; self.cut.columns()];
+        let mut rows = vec![];
+        let mut least = vec![];
         loop {
             least.clear();
             least.extend(self.cut.least_at(self.cut.height(&columns)).chain([u32::MAX]));
@@ -145,7 +148,8 @@ impl Heads {
         kept: Range<u32>,
         mut visit: impl FnMut(HeadBite) -> bool,
     ) -> bool {
-        let ((rows, width), mut left) = (self.cut.block(head), Lengths::from_slice(head.rows));
+        let (rows, width) = self.cut.block(head);
+        let mut left = Lengths::from_slice(head.rows);
         (kept.start..kept.end.min(head.rows.first().copied().unwrap_or(0))).all(|kept| {
             left.copy_from_slice(head.rows);
             (0..left.len()).rev().filter(|&row| head.rows[row] > kept).all(|row| {
@@ -164,7 +168,8 @@ impl Heads {
         kept: Range<u32>,
         mut visit: impl FnMut(HeadBite) -> bool,
     ) -> bool {
-        let ((rows, width), mut left) = (self.cut.block(head), Lengths::from_slice(head.columns));
+        let (rows, width) = self.cut.block(head);
+        let mut left = Lengths::from_slice(head.columns);
         (kept.start..kept.end.min(head.columns.first().copied().unwrap_or(0))).all(|kept| {
             left.copy_from_slice(head.columns);
             let head_rows = &head.rows[..head.rows.len().min(kept as usize)];
@@ -232,7 +237,9 @@ mod tests {
     #[test]
     fn bites_lower_the_level_and_the_last_reader_is_the_highest_with_a_bite_into_the_block() {
         for cut in ["7x8", "3x30", "12x3"].iter().flat_map(|board| cuts(board.parse().unwrap())) {
-            let (heads, mut last, mut claimed) = (Heads::new(cut), Vec::new(), Vec::new());
+            let heads = Heads::new(cut);
+            let mut last = Vec::new();
+            let mut claimed = Vec::new();
             heads.for_each(|head| {
                 let level = heads.cut.level(head);
                 last.push(level);
@@ -243,7 +250,9 @@ mod tests {
                     true
                 };
                 heads.all_deciding_bites(head, &mut reads);
-                heads.for_each_marking_bite(head, |bite| _ = reads(bite));
+                heads.for_each_marking_bite(head, |bite| {
+                    reads(bite);
+                });
             });
             assert_eq!(claimed, last, "{:?}", heads.cut);
         }
@@ -256,14 +265,17 @@ mod tests {
             let ranking = Ranking::new(board);
             for heads in cuts(board).into_iter().map(Heads::new) {
                 let sweep_ranking = SweepRanking::new(board, heads.cut.columns());
-                let (mut id, mut rank, mut buffer) = (0, 0, Vec::new());
+                let mut id = 0;
+                let mut rank = 0;
+                let mut buffer = Vec::new();
                 heads.for_each(|head| {
                     assert_eq!((heads.id(head), heads.get(id, &mut buffer)), (id, head));
                     let (tail_rows, width) = heads.cut.block(head);
                     head.whole_rows(tail_rows, &mut buffer);
                     assert_eq!(sweep_ranking.of_position(&ranking, Rows::new(&buffer)), rank);
                     assert_eq!(sweep_ranking.of_head(&ranking, head), rank);
-                    (id, rank) = (id + 1, rank + ranking.count(tail_rows, width));
+                    id = id + 1;
+                    rank = rank + ranking.count(tail_rows, width);
                 });
                 assert_eq!((u64::from(id), Some(rank)), (heads.count(), board.positions()));
             }

@@ -26,7 +26,8 @@ impl Levels<'_> {
         solve: impl Fn(&mut Space, HeadId, Head) -> Result<u64, Error> + Sync,
     ) -> Result<Vec<Space>, Error> {
         self.control.on_all_threads(|| {
-            let (mut space, mut buffer) = (start()?, Vec::new());
+            let mut space = start()?;
+            let mut buffer = Vec::new();
             while let Some(&id) = self.control.next(self.order)? {
                 self.progress.advance(solve(&mut space, id, self.heads.get(id, &mut buffer))?)?;
             }

@@ -85,7 +85,8 @@ impl SweepRanking {
 
     #[inline]
     pub fn of_position(&self, ranking: &Ranking, rows: Rows) -> u64 {
-        let (mut heights, mut height) = ([0; Cut::MOST_COLUMNS as usize], rows.len());
+        let mut heights = [0; Cut::MOST_COLUMNS as usize];
+        let mut height = rows.len();
         for col in 0..self.columns {
             // Counting has no branch to mispredict, and so is quicker than searching.
             height = rows.iter().map(|&length| u32::from(length > col)).sum::<u32>() as usize;

@@ -21,7 +21,8 @@ impl<S: RankSet> LookUp for Ranked<'_, S> {
     }
 
     fn winning_moves(&mut self, rows: Rows) -> Result<Vec<Bite>, Error> {
-        let (mut moves, mut failure) = (Vec::new(), None);
+        let mut moves = Vec::new();
+        let mut failure = None;
         self.0.for_each_child(rows, |bite, number| match self.1.contains(number) {
             Ok(true) => moves.push(bite),
             Ok(false) => {}
@@ -110,7 +111,8 @@ impl Coverage {
 
     /// The numbers that answering for `positions` looks up, rising.
     pub fn wanted(&self, positions: &EachAsked) -> Vec<u64> {
-        let (mut wanted, mut columns) = (Vec::new(), Vec::new());
+        let mut wanted = Vec::new();
+        let mut columns = Vec::new();
         positions(&mut |rows| {
             if let Some((rows, _)) = rows.turned_to(&mut columns, |rows| self.holds(rows)) {
                 wanted.push(self.number(rows));

@@ -40,7 +40,8 @@ impl<'a, T: Clone> Results<'a, T> {
 
     /// Says too that `head` will fetch nothing more.
     pub fn put(&self, head: Head, result: Option<T>) {
-        let (cut, id) = (&self.heads.cut, self.heads.id(head));
+        let cut = &self.heads.cut;
+        let id = self.heads.id(head);
         let state = if result.is_some() { HELD } else { NOTHING };
         if result.is_some() {
             *lock(&self.slots[id as usize]) = result;

@@ -38,8 +38,13 @@ impl Sample {
     }
 
     pub fn profile(&self, cut: &Cut) -> Profile {
-        let (mut cells, mut levels, mut squares, mut total) = (0.0, 0.0, 0.0, 0.0);
-        let (mut changes, mut buffer, mut wide_bites) = (Vec::new(), Vec::new(), 0);
+        let mut cells = 0.0;
+        let mut levels = 0.0;
+        let mut squares = 0.0;
+        let mut total = 0.0;
+        let mut changes = Vec::new();
+        let mut buffer = Vec::new();
+        let mut wide_bites = 0;
         for rows in &self.0 {
             let head = cut.head_of(rows, &mut buffer);
             let level = cut.level(head);

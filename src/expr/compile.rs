@@ -118,7 +118,8 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
     }
 
     pub fn term(&mut self, syntax: &Syntax, depth: usize) -> Result<Term<V>, Mistake> {
-        let (depth, at) = (deeper(syntax, depth)?, syntax.at);
+        let depth = deeper(syntax, depth)?;
+        let at = syntax.at;
         let unknown = |what, name: &str, known: &[String]| {
             (at, format!("unknown {what} `{name}`; {}", hint(name, known)))
         };
@@ -153,7 +154,8 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
             }
             Kind::Negate(inner) => Term::Unary(Number::negated, Box::new(self.term(inner, depth)?)),
             Kind::Arithmetic(left, operator, right) => {
-                let (left, right) = (self.term(left, depth)?, self.term(right, depth)?);
+                let left = self.term(left, depth)?;
+                let right = self.term(right, depth)?;
                 Term::Binary(Box::new(left), *operator, Box::new(right))
             }
             Kind::Call(name, arguments) => {

@@ -125,7 +125,8 @@ impl<V: Copy> Term<V> {
         right: &Self,
         value: &impl Fn(V) -> Value<'a>,
     ) -> Option<i64> {
-        let (a, b) = (left.small(value)?, right.small(value)?);
+        let a = left.small(value)?;
+        let b = right.small(value)?;
         match operator {
             Operator::Add => a.checked_add(b),
             Operator::Subtract => a.checked_sub(b),

@@ -84,7 +84,8 @@ fn outwards(low: f64, high: f64) -> (f64, f64) {
 
 /// The range of a function that is monotonic in each argument.
 fn corners(a: Number, b: Number, f: impl Fn(f64, f64) -> f64) -> Result<Number, MathError> {
-    let (a, b) = (a.bounds(), b.bounds());
+    let a = a.bounds();
+    let b = b.bounds();
     let values = [f(a.0, b.0), f(a.0, b.1), f(a.1, b.0), f(a.1, b.1)];
     if !values.iter().all(|value| value.is_finite()) {
         return Err(Overflow);
@@ -292,7 +293,8 @@ impl Relation {
 
     /// Intervals that share only an end rule out one of the three orders.
     fn holds_where_they_touch(self, a: Number, b: Number) -> Result<bool, MathError> {
-        let (a, b) = (a.bounds(), b.bounds());
+        let a = a.bounds();
+        let b = b.bounds();
         match self {
             Self::AtMost | Self::Greater if a.1 <= b.0 => Ok(self.accepts(Ordering::Less)),
             Self::AtLeast | Self::Less if a.0 >= b.1 => Ok(self.accepts(Ordering::Greater)),

@@ -30,7 +30,8 @@ const KEYWORDS: [&str; 5] = ["and", "or", "not", "implies", "mod"];
 
 pub fn parse(text: &str, variables: &[String]) -> Result<Syntax, Mistake> {
     grammar::claim(text).map_err(|error| {
-        let (at, rest) = (error.location.offset, &text[error.location.offset..]);
+        let at = error.location.offset;
+        let rest = &text[error.location.offset..];
         let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
         let message = match rest.chars().next() {
             None => "the expression ends too early".into(),

@@ -62,7 +62,8 @@ impl Span {
     }
 
     fn combine(self, other: Self, rising: fn(u64, u64) -> u64) -> Self {
-        let [least, most] = [rising(self.least, other.least), rising(self.most, other.most)];
+        let least = rising(self.least, other.least);
+        let most = rising(self.most, other.most);
         Self::new(least.min(Self::END), most.min(Self::END))
     }
 

@@ -72,10 +72,13 @@ impl Below {
         mut visit: impl FnMut(Bite, u64) -> Result<(), E>,
     ) -> Result<(), E> {
         let length_of = |row: usize| rows.get(row).copied().unwrap_or(0);
-        let (own_rank, mut raised) = (self.rank(rows), Vec::<u32>::new());
+        let own_rank = self.rank(rows);
+        let mut raised = Vec::<u32>::new();
         for top in 0..self.limits.len().min(rows.len() + 1) {
-            let (floor, above) = (length_of(top), top.checked_sub(1).map_or(u32::MAX, length_of));
-            let (mut rank, mut length) = (own_rank, floor);
+            let floor = length_of(top);
+            let above = top.checked_sub(1).map_or(u32::MAX, length_of);
+            let mut rank = own_rank;
+            let mut length = floor;
             raised.clear();
             // Rows from `top` on have the lengths `raised`, and the next is tried after `length`.
             while rank < end {
@@ -104,7 +107,8 @@ impl Below {
 
     /// Calls `visit` with each bite in `rows`, column by column, and the rank of what it leaves.
     pub fn for_each_child(&self, rows: &[u32], mut visit: impl FnMut(Bite, u64)) {
-        let (own_rank, mut longer) = (self.rank(rows), rows.len());
+        let own_rank = self.rank(rows);
+        let mut longer = rows.len();
         for kept in 0..rows.first().map_or(0, |&first| first as usize) {
             longer = rows[..longer].partition_point(|&length| length as usize > kept);
             let mut rank = own_rank;

@@ -57,7 +57,8 @@ impl FromStr for Staircase {
             Ok(bar) if text.contains(Board::TIMES) => vec![(bar.cols().into(), bar.rows().into())],
             _ => runs(text)?,
         };
-        let (mut rows, mut size) = (Vec::new(), 0u64);
+        let mut rows = Vec::new();
+        let mut size = 0u64;
         for (length, times) in runs {
             size = size.saturating_add(length.max(1).saturating_mul(times));
             if size > Self::MAX_WRITTEN_CELLS {

@@ -52,7 +52,8 @@ impl Reference {
 
     /// The outcome of `position`, or `None` if it does not fit in the board.
     pub fn outcome(&self, position: &Staircase) -> Option<Outcome> {
-        let (rows, board_rows) = (position.rows(), self.board.rows() as usize);
+        let rows = position.rows();
+        let board_rows = self.board.rows() as usize;
         let fits = rows.len() <= board_rows && rows.iter().all(|&x| x <= self.board.cols());
         fits.then(|| Outcome::p_if(self.is_p[self.ranking.rank(board_rows, rows) as usize]))
     }
@@ -72,7 +73,8 @@ impl Reference {
     /// By rank: what `rule` makes of the values of a position's moves, without eating the poison.
     #[cfg(test)]
     fn values(&self, rule: impl Fn(Vec<u16>) -> u16) -> Vec<Option<u16>> {
-        let (mut rows, mut values) = (vec![0; self.board.rows() as usize], vec![None]);
+        let mut rows = vec![0; self.board.rows() as usize];
+        let mut values = vec![None];
         while Ranking::advance(&mut rows, self.board.cols()) {
             let bites = (0..rows.len()).flat_map(|row| (0..rows[row]).map(move |kept| (row, kept)));
             let moves = bites.filter_map(|(row, kept)| {

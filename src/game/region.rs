@@ -56,7 +56,8 @@ impl Region {
             Board::new(side, side).map_err(|_| RegionError::Cells)
         };
         let frame = board.into_iter().chain(cells.map(square).transpose()?).reduce(Board::within);
-        let (rows, mut name) = (below.map(Staircase::rows), Vec::new());
+        let rows = below.map(Staircase::rows);
+        let mut name = Vec::new();
         let steps = match &rows {
             Some(rows) if rows.is_empty() => return Err(RegionError::Empty),
             Some(rows) => steps_of(rows).map(|step| step.within(frame.unwrap_or(step))).collect(),

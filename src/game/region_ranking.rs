@@ -30,7 +30,9 @@ impl RowCounts {
 
     /// With no counts yet.
     fn all(region: &Region) -> Vec<Self> {
-        let (limits, cells, mut above) = (region.limits(), region.cells(), 0);
+        let limits = region.limits();
+        let cells = region.cells();
+        let mut above = 0;
         let area = Rows::new(&limits).cells();
         let row = |&limit: &u32| {
             let most = cells.min(area - above);
@@ -51,7 +53,8 @@ impl RegionRanking {
 
     /// The number of positions must fit in `u64`.
     pub fn new(region: &Region) -> Self {
-        let (mut rows, height) = (RowCounts::all(region), region.bounding_box().rows() as usize);
+        let mut rows = RowCounts::all(region);
+        let height = region.bounding_box().rows() as usize;
         for row in (0..rows.len()).rev() {
             let rest = |spare: u64, length: u32| match rows.get(row + 1) {
                 Some(next) => next.with(spare)[length.min(next.limit) as usize + 1],
@@ -72,7 +75,8 @@ impl RegionRanking {
     }
 
     pub fn rank(&self, rows: Rows) -> u64 {
-        let (mut spare, mut rank) = (self.cells, rows.len().saturating_sub(self.rows.len()) as u64);
+        let mut spare = self.cells;
+        let mut rank = rows.len().saturating_sub(self.rows.len()) as u64;
         for (&length, counts) in rows.iter().zip(&self.rows) {
             rank += counts.with(spare)[length as usize];
             spare -= u64::from(length);
@@ -82,14 +86,16 @@ impl RegionRanking {
 
     /// The position of this rank, which is written over `lengths`.
     pub fn unrank<'a>(&self, mut rank: u64, lengths: &'a mut Vec<u32>) -> Rows<'a> {
-        let (mut spare, mut rows) = (self.cells, self.rows.iter());
+        let mut spare = self.cells;
+        let mut rows = self.rows.iter();
         lengths.clear();
         while rank > 0
             && let Some(counts) = rows.next()
         {
             let shorter = counts.with(spare);
             let length = shorter.partition_point(|&count| count <= rank) - 1;
-            (rank, spare) = (rank - shorter[length], spare - length as u64);
+            rank = rank - shorter[length];
+            spare = spare - length as u64;
             lengths.push(length as u32);
         }
         lengths.resize(self.height.min(lengths.len() + rank as usize), 1);

@@ -123,7 +123,8 @@ impl FromStr for Sum {
         if written_parts(text).nth(Self::MAX_PARTS).is_some() {
             return Err(SumError::TooManyParts);
         }
-        let (mut parts, mut cells) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut cells = 0;
         for (number, text) in (1..).zip(written_parts(text)) {
             let part = Part::parse(text, number)?;
             if let Part::Position(position) = &part {

@@ -5,7 +5,9 @@ use crate::game::{Region, Rows, Staircase};
 /// The smallest staircase that has all of `positions` below it, each turned to have no more rows than
 /// columns, up to as many cells as they have. `None` if all are empty.
 pub(super) fn hull<'a>(positions: impl IntoIterator<Item = &'a Staircase>) -> Option<Region> {
-    let (mut hull, mut columns, mut cells) = (Vec::new(), Vec::new(), 0);
+    let mut hull = Vec::new();
+    let mut columns = Vec::new();
+    let mut cells = 0;
     for position in positions {
         let rows = position.rows();
         let mut rows = Rows::new(&rows);

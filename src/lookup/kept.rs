@@ -125,7 +125,8 @@ impl Keep {
 
 /// Those of `positions` that fit in a board of at most three rows, turned as they do.
 fn as_three_rows(positions: &EachAsked, board: Board) -> Vec<[u32; 3]> {
-    let (mut all, mut columns) = (Vec::new(), Vec::new());
+    let mut all = Vec::new();
+    let mut columns = Vec::new();
     positions(&mut |rows| {
         let turned = rows.turned_to(&mut columns, |rows| rows.fit_in(board));
         all.extend(turned.map(|(rows, _)| [0, 1, 2].map(|at| rows.get(at).copied().unwrap_or(0))));
@@ -156,14 +157,14 @@ impl Statistic for Keep {
     }
 
     fn add_block(&self, kept: &mut Kept, _: &Frame, block: &SolvedBlock) {
-        let (first, ranks) =
-            (self.ranking.of_head(block.tails.ranking, block.head), block.tails.ranks);
+        let first = self.ranking.of_head(block.tails.ranking, block.head);
+        let ranks = block.tails.ranks;
         match &self.among {
             None if ranks.len() >= LEAST_IN_LIST => kept.lists.push(Listed::new(first, ranks)),
             None => kept.loose.extend(ranks.iter().map(|&rank| first + u64::from(rank))),
             Some(wanted) => {
-                let (least, most) =
-                    (first + u64::from(ranks[0]), first + u64::from(ranks[ranks.len() - 1]));
+                let least = first + u64::from(ranks[0]);
+                let most = first + u64::from(ranks[ranks.len() - 1]);
                 let inside = wanted[wanted.partition_point(|&rank| rank < least)..]
                     .iter()
                     .take_while(|&&rank| rank <= most);

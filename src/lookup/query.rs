@@ -62,7 +62,8 @@ pub(crate) fn query(job: &Job, positions: &[Staircase], wanted: Wanted) -> Resul
     let query = Query::new(job, positions)?;
     let (order, stored) = arrange(job.solver, positions)?;
     // Values take more than outcomes, so a board that their refusal suggests will do for both.
-    let (value_groups, mut outcomes) = (query.value_groups(&order, wanted)?, Vec::new());
+    let value_groups = query.value_groups(&order, wanted)?;
+    let mut outcomes = Vec::new();
     let unstored = &order[stored.last().map_or(0, |stretch| stretch.end)..];
     for members in stored.into_iter().map(|stretch| &order[stretch]) {
         let region = query.hull(members).expect("they are not empty");
@@ -118,7 +119,8 @@ fn arrange(
     let wide = |at: usize| positions[at].bounding_box().map(Board::wide);
     let mut order: Vec<_> = (0..positions.len()).filter(|&at| wide(at).is_some()).collect();
     order.sort_unstable_by_key(|&at| wide(at));
-    let (mut stretches, mut start) = (Vec::new(), 0);
+    let mut stretches = Vec::new();
+    let mut start = 0;
     for board in Store::boards_of(solver)? {
         let is_inside = |&at: &usize| wide(at).is_some_and(|own| board.wide().contains(own));
         if order[start..].iter().any(is_inside) && StoredBoard::find(solver, board)?.is_some() {
@@ -262,7 +264,8 @@ impl<'a> Query<'a> {
         pool: &rayon::ThreadPool,
         answers: &mut Answers,
     ) -> Result<(), Error> {
-        let (Self { job, positions, .. }, Group { members, offer }) = (self, group);
+        let Self { job, positions, .. } = self;
+        let Group { members, offer } = group;
         let solved = self.demand(members).solve(job, offer, Some(&*self.each(members)))?;
         self.answering(members).begin(job)?;
         job.progress.count_to(members.len() as u64);

@@ -40,7 +40,9 @@ impl Met {
 
     fn remove(&mut self, rank: u64) {
         match self {
-            Self::Few(ranks) => _ = ranks.remove(&rank),
+            Self::Few(ranks) => {
+                ranks.remove(&rank);
+            }
             Self::Many(bits) => bits.set(rank as usize, false),
         }
     }
@@ -93,7 +95,8 @@ impl FirstMoves<'_> {
         if self.table.is_empty() && self.lookups_left == 0 && is_dense {
             self.table = self.make_table()?;
         }
-        let (cols, cell) = (self.frame.cols(), self.table.get(rank as usize));
+        let cols = self.frame.cols();
+        let cell = self.table.get(rank as usize);
         let found = match cell {
             Some(&cell) => {
                 (cell != NO_MOVE).then(|| Bite { row: cell / cols + 1, col: cell % cols + 1 })
@@ -107,7 +110,8 @@ impl FirstMoves<'_> {
     }
 
     fn make_table(&mut self) -> Result<Vec<u32>, Error> {
-        let (mut table, mut lengths) = (vec![NO_MOVE; self.numbering.count() as usize], Vec::new());
+        let mut table = vec![NO_MOVE; self.numbering.count() as usize];
+        let mut lengths = Vec::new();
         for rank in 1..table.len() {
             Rows::advance(&mut lengths, self.frame);
             // All that it can move to has a lower rank, so if none has marked it, it is P.
@@ -158,12 +162,14 @@ pub(crate) fn strategy(
         ));
     }
     let numbering = &Below::new(limits.clone());
-    let (count, top) = (numbering.count(), numbering.count() - 1);
+    let count = numbering.count();
+    let top = numbering.count() - 1;
     let table_bytes = 4.2 * count as f64;
     let may_make_table =
         start.board().is_some() && job.solver.reserve("", solved_bytes + table_bytes).is_ok();
     let lookups_left = if may_make_table { count } else { u64::MAX };
-    let (reader, table) = (solved.reader(), Vec::new());
+    let reader = solved.reader();
+    let table = Vec::new();
     let mut moves = FirstMoves { job, frame, numbering, reader, lookups_left, table };
 
     let name =
@@ -183,7 +189,9 @@ pub(crate) fn strategy(
     job.progress.count_to(2 * count);
     // A move lowers the rank, so going down comes to each position after all that lead to it. Rank
     // 0 is the empty board: the poison has been eaten.
-    let (mut met, mut seen, mut above) = (Met::Few([top].into()), 1, count);
+    let mut met = Met::Few([top].into());
+    let mut seen = 1;
+    let mut above = count;
     while let Some(rank) = met.last_below(above).filter(|&rank| rank > 0) {
         job.progress.advance(std::mem::replace(&mut above, rank) - rank)?;
         let mut lengths = numbering.unrank(rank);

@@ -186,8 +186,8 @@ impl<'a> Checker<'a> {
 
     /// The work of all passes. Each goes through the parents up to the end of its window.
     fn marks(&self, window: u64) -> u64 {
-        let (positions, passes) =
-            (self.numbering.count() as f64, self.numbering.count().div_ceil(window) as f64);
+        let positions = self.numbering.count() as f64;
+        let passes = self.numbering.count().div_ceil(window) as f64;
         let parents = parents::per_position(self.board)
             * (positions + window as f64 * passes * (passes - 1.0) / 2.0);
         (parents + passes * self.marks_to_read() as f64) as u64
@@ -201,7 +201,8 @@ impl<'a> Checker<'a> {
         window: u64,
     ) -> Result<Correctness, Error> {
         let Self { job: Job { progress, .. }, board, ref numbering, .. } = *self;
-        let (positions, uncounted) = (numbering.count(), &progress.uncounted());
+        let positions = numbering.count();
+        let uncounted = &progress.uncounted();
         progress.count_to(self.marks(window));
         // All passes share one window, since the allocator may keep a freed one beside the next.
         let mut marks = Vec::new();
@@ -211,8 +212,8 @@ impl<'a> Checker<'a> {
             marks.resize_with((ranks.end - start).div_ceil(64) as usize, AtomicU64::default);
             // Tells whether the rank had been marked before.
             let mark = |rank: u64| {
-                let (word, bit) =
-                    (&marks[((rank - start) / 64) as usize], 1 << ((rank - start) % 64));
+                let word = &marks[((rank - start) / 64) as usize];
+                let bit = 1 << ((rank - start) % 64);
                 word.load(Relaxed) & bit != 0 || word.fetch_or(bit, Relaxed) & bit != 0
             };
             if start == 0 {
@@ -220,7 +221,11 @@ impl<'a> Checker<'a> {
                 mark(0);
             }
             let parents = Parents { numbering, transposes: false, end: ranks.end, progress };
-            let marking = parents.sink(frame, |parent| _ = parent >= start && mark(parent));
+            let marking = parents.sink(frame, |parent| {
+                if parent >= start {
+                    mark(parent);
+                }
+            });
             stored.replay(board, uncounted, &[&marking])?;
             let wrongly_p = AtomicU64::new(u64::MAX);
             let must_be_unmarked = EachBatch::new(frame, |positions: Batch| {

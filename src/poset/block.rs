@@ -60,7 +60,8 @@ impl<'a> BlockSolver<'a> {
 
     fn solve_by_height(&mut self, node: NodeId, marks: &mut [u64]) -> Result<(), Error> {
         self.progress.check()?;
-        let (diagram, earlier) = (self.diagram, self.waiting.len());
+        let diagram = self.diagram;
+        let earlier = self.waiting.len();
         let chain = diagram.node(node).chain;
         // The lowest heights are solved together if they are one leaf.
         let mut lowest = Span::of(node);

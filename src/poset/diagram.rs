@@ -121,7 +121,8 @@ impl Diagram {
         visit: &mut impl FnMut(Span, Span),
     ) {
         while target.node != source.node && !small(self.node(target.node)) {
-            let (to, from) = (self.node(target.node), self.node(source.node));
+            let to = self.node(target.node);
+            let from = self.node(source.node);
             let mut highest = source;
             if from.chain == to.chain {
                 highest = Span { node: from.upper, start: source.start + from.split };
@@ -238,7 +239,8 @@ impl Builder<'_> {
         let top = self.order.top(chain, allowed[0]).expect("the height is above 0");
         let left = &self.order.left_by(top)[chain..];
         let mut heights: Box<[u16]> = allowed.iter().zip(left).map(|(&a, &b)| a.min(b)).collect();
-        let (lower, upper) = (self.node(&heights)?, self.node(&allowed[1..])?);
+        let lower = self.node(&heights)?;
+        let upper = self.node(&allowed[1..])?;
         self.add(lower, upper, top, chain as u16)?;
         let cost = BYTES_PER_NODE + 2 * allowed.len() as u64;
         self.bytes = self.bytes.checked_sub(cost).ok_or(Unnumbered::TooManyNodes)?;
@@ -255,12 +257,14 @@ impl Builder<'_> {
         top: Element,
         chain: u16,
     ) -> Result<(), Unnumbered> {
-        let (without, with) = (self.nodes[lower as usize], self.nodes[upper as usize]);
+        let without = self.nodes[lower as usize];
+        let with = self.nodes[upper as usize];
         let positions = without.positions + with.positions;
         if positions > MOST_POSITIONS {
             return Err(Unnumbered::TooManyPositions);
         }
-        let (words, split) = (without.words + with.words, 64 * without.words);
+        let words = without.words + with.words;
+        let split = 64 * without.words;
         let mut node = Node { lower, upper, top, chain, positions, words, split };
         if node.is_leaf() {
             node.words = positions.div_ceil(64) as usize;

@@ -28,7 +28,8 @@ impl Grid {
     fn new(sides: Vec<usize>, primes: Option<Vec<u128>>) -> Result<Self, PosetError> {
         let mut axes = (0..sides.len()).sorted_by_key(|&axis| sides[axis]).collect_vec();
         axes.rotate_right(sides.len().min(1));
-        let (mut strides, mut points) = (vec![0; sides.len()], 1usize);
+        let mut strides = vec![0; sides.len()];
+        let mut points = 1usize;
         for axis in axes {
             strides[axis] = points;
             points = points.saturating_mul(sides[axis]);

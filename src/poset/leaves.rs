@@ -44,14 +44,16 @@ impl<'a> Leaves<'a> {
         let all = read(from, source.start / 64) >> (source.start % 64);
         let mut widened = all & first(self.diagram.node(source.node).positions);
         if widened != 0 && target.node != source.node {
-            let (mut set, parents) = (widened, self.parents(target.node, source.node));
+            let mut set = widened;
+            let parents = self.parents(target.node, source.node);
             widened = 0;
             while set != 0 {
                 widened |= parents[set.trailing_zeros() as usize];
                 set &= set - 1;
             }
         }
-        let (word, words) = (target.start / 64, self.diagram.node(target.node).words);
+        let word = target.start / 64;
+        let words = self.diagram.node(target.node).words;
         to[word] |= widened as u64;
         to[word + words - 1] |= (widened >> 64) as u64;
     }

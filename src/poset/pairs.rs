@@ -30,7 +30,8 @@ impl Pairs {
 
     /// Adds a pair, and its two names.
     pub fn add_pair(&mut self, first: &str, second: &str) -> Result<(), PosetError> {
-        let (first, second) = (self.point(first)?, self.point(second)?);
+        let first = self.point(first)?;
+        let second = self.point(second)?;
         self.seconds[first].insert(second);
         Ok(())
     }

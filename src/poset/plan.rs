@@ -91,8 +91,10 @@ impl Plan {
     fn add_blocks(&mut self, node: NodeId, head: &mut [u16]) {
         let Node { lower, upper, top, chain, .. } = *self.diagram.node(node);
         if usize::from(chain) >= head.len() {
-            let (below, needed_until) = (vec![None; head.len()], vec![None; head.len()]);
-            let (below, needed_until) = (below.into(), needed_until.into());
+            let below = vec![None; head.len()];
+            let needed_until = vec![None; head.len()];
+            let below = below.into();
+            let needed_until = needed_until.into();
             return self.blocks.push(Block { head: (&*head).into(), node, below, needed_until });
         }
         self.add_blocks(lower, head);
@@ -132,7 +134,8 @@ impl Plan {
         let mut words = vec![0; self.order.whole().len()];
         let in_head = self.blocks[0].head.len();
         for node in self.diagram.nodes.iter().filter(|node| !node.is_leaf()) {
-            let (chain, lower) = (usize::from(node.chain), self.diagram.node(node.lower));
+            let chain = usize::from(node.chain);
+            let lower = self.diagram.node(node.lower);
             if chain >= in_head && lower.chain == node.chain {
                 words[chain] = words[chain].max(self.diagram.node(lower.upper).words);
             }
@@ -161,7 +164,8 @@ impl Plan {
                 changes[usize::from(until) + 1] -= bytes;
             }
         }
-        let (mut held, mut most_held) = (0.0, 0.0);
+        let mut held = 0.0;
+        let mut most_held = 0.0;
         for (change, blocks) in changes.iter().zip(&self.levels) {
             let in_work = blocks.iter().take(threads).map(|&block| self.node_of(block).words);
             held += change;

@@ -91,7 +91,8 @@ proptest! {
     fn random_orders_agree_with_a_plain_recursion(seed: u64) {
         let random = &mut fastrand::Rng::with_seed(seed);
         let (count, pairs) = random_order(random);
-        let (mut plain, whole) = (Plain::new(count, &pairs), ((1u64 << count) - 1) as u32);
+        let mut plain = Plain::new(count, &pairs);
+        let whole = ((1u64 << count) - 1) as u32;
         let value = plain.value(whole);
         let poset = shuffled(count, &pairs, random);
         let elements = poset.elements().unwrap();
@@ -124,8 +125,8 @@ proptest! {
 fn each_box_inside_is_as_it_is_alone() {
     let random = &mut fastrand::Rng::with_seed(1974);
     for sides in [&[3, 5, 2][..], &[2, 2, 3, 2], &[1, 7, 6], &[9], &[3, 4, 4], &[1]] {
-        let (poset, goal) =
-            (Poset::of_sides(sides).unwrap(), Goal { grundy: true, ..Goal::default() });
+        let poset = Poset::of_sides(sides).unwrap();
+        let goal = Goal { grundy: true, ..Goal::default() };
         let whole = poset.elements().unwrap();
         let Elements::Grid(grid) = &whole else { panic!() };
         let inside = facts(&with_random_head(&poset, Goal { inside: true, ..goal }, random));
@@ -146,7 +147,8 @@ fn each_box_inside_is_as_it_is_alone() {
 fn tables_that_are_forgotten_are_made_again() {
     let order = Order::new(&"3x3x4".parse::<Poset>().unwrap().elements().unwrap().above());
     let diagram = Diagram::new(&order, u64::MAX).unwrap();
-    let (root, progress) = (diagram.root(), <_>::default());
+    let root = diagram.root();
+    let progress = <_>::default();
     let solve = |table_bytes| {
         let shadows = vec![diagram.node(root).words; order.whole().len()];
         let mut marks = vec![0; shadows[0]];

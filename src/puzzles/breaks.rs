@@ -46,7 +46,8 @@ impl Breaks {
     }
 
     pub fn of(&self, bar: Board) -> BarBreaks {
-        let (row, col) = (bar.wide().rows() as usize - 1, bar.wide().cols() as usize - 1);
+        let row = bar.wide().rows() as usize - 1;
+        let col = bar.wide().cols() as usize - 1;
         let found = |table: &[Vec<u32>]| table.get(row)?.get(col).map(|&breaks| u64::from(breaks));
         match found(&self.fewest).zip(found(&self.most)) {
             Some((fewest, most)) => BarBreaks { bar, fewest, most, is_searched: true },

@@ -99,7 +99,8 @@ impl Place {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
         }
-        let (folder, found) = (fs::canonicalize(folder_of(path))?, fs::symlink_metadata(path));
+        let folder = fs::canonicalize(folder_of(path))?;
+        let found = fs::symlink_metadata(path);
         if folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd") {
             let is_own = folder.starts_with("/dev")
                 || fs::canonicalize("/proc/self").is_ok_and(|own| folder.starts_with(own));

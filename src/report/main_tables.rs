@@ -83,7 +83,8 @@ impl MainTables {
 
     /// Solves the boards, and writes all the files or none.
     pub fn write(&self, solver: &Solver) -> Result<TablesWritten, Error> {
-        let (start, union) = (Instant::now(), Union::new(&self.boards));
+        let start = Instant::now();
+        let union = Union::new(&self.boards);
         let names = TABLES.map(|stem| format!("{stem}.{}", self.format.extension()));
         self.earlier_results(&names, &union)?;
         let job = &Job::new(solver);
@@ -136,14 +137,16 @@ impl MainTables {
             .rectangles()
             .try_for_each(|row| job.progress.check().and_then(|()| rectangles.write(&row)))?;
         let solved = StickBox::solve(job, 4, None)?;
-        let (invariant, records) =
-            (solved.rows(job, None, &mut |row| sticks.write(&row))?, solved.strategy(job)?);
+        let invariant = solved.rows(job, None, &mut |row| sticks.write(&row))?;
+        let records = solved.strategy(job)?;
         strategy.write_all(records.iter().copied())?;
         let broken = break_rows(job, &survey.union, &breaking, &mut |row| breaks.write(&row))?;
 
-        let (mut outputs, mut files) = (Vec::new(), Vec::new());
+        let mut outputs = Vec::new();
+        let mut files = Vec::new();
         for (name, table) in names.iter().cloned().zip(tables) {
-            let (lines, (mut output, _)) = (table.sink.written, table.sink.end()?);
+            let lines = table.sink.written;
+            let (mut output, _) = table.sink.end()?;
             let blake3 = output.hasher.take().unwrap_or_default().finalize().to_string();
             files.push(WrittenFile { name, lines, blake3 });
             outputs.push(output);
@@ -184,7 +187,8 @@ fn summary(survey: &Survey) -> String {
         ))
     });
     let several = survey.bars().filter(|bar| bar.winning_moves > Some(1)).count();
-    let (bars, openings) = (survey.union.bars(), survey.openings().count());
+    let bars = survey.union.bars();
+    let openings = survey.openings().count();
     format!(
         "{}openings: {openings} on {bars} bars, {several} of which have more than one, within {}",
         boards.format(""),

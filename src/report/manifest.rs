@@ -50,7 +50,8 @@ pub fn manifest(
 }
 
 fn board(survey: &BoardSurvey, samples: &[Verification]) -> Value {
-    let (whole, run) = (survey.rectangle(survey.board), &survey.run);
+    let whole = survey.rectangle(survey.board);
+    let run = &survey.run;
     let mut record = json!({
         "board": survey.board.to_string(),
         "positions": survey.board.positions(),

@@ -155,8 +155,12 @@ pub fn read_lines<T: Table>(
     first: TextLine,
     layout: (T::Header, char),
 ) -> Result<(), Failure> {
-    let (text, mut line, mut start) = (first.onwards, first.number, 0);
-    let ((mut header, delimiter), mut headings, mut has_row_names) = (layout, Vec::new(), None);
+    let text = first.onwards;
+    let mut line = first.number;
+    let mut start = 0;
+    let (mut header, delimiter) = layout;
+    let mut headings = Vec::new();
+    let mut has_row_names = None;
     table.begin(&header, line)?;
     for record in records(text.as_bytes().chain(END.as_bytes()), delimiter) {
         // The CSV reader counts blank lines to the record after them.
@@ -188,7 +192,8 @@ pub fn read_lines<T: Table>(
         // Tables that were joined have a header each.
         if let Err(fault) = added {
             header = table.header(&cells, Cells::Delimited).ok().flatten().ok_or((line, fault))?;
-            (headings, has_row_names) = (cells.iter().map(|&cell| cell.into()).collect(), None);
+            headings = cells.iter().map(|&cell| cell.into()).collect();
+            has_row_names = None;
             table.begin(&header, line)?;
         }
     }
@@ -199,7 +204,9 @@ pub fn read_lines<T: Table>(
 pub fn read_json<T: Table>(table: &mut T, text: &str) -> Result<(), Failure> {
     let malformed =
         |x: serde_json::Error| (x.line(), Fault::layout(format!("this is not JSON: {x}")));
-    let (mut line, mut start, mut known) = (1, 0, None::<(Vec<String>, T::Header)>);
+    let mut line = 1;
+    let mut start = 0;
+    let mut known = None::<(Vec<String>, T::Header)>;
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(malformed)?;
         for item in serde_json::from_str(value.get()).unwrap_or(vec![value]) {

@@ -64,7 +64,8 @@ impl ResultsFolder {
     }
 
     fn is_unchanged(&self, name: &str) -> io::Result<bool> {
-        let (path, mut hasher) = (self.folder.join(name), blake3::Hasher::new());
+        let path = self.folder.join(name);
+        let mut hasher = blake3::Hasher::new();
         if !path.is_file() {
             return Ok(false);
         }

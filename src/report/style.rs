@@ -65,8 +65,8 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (name, all) =
-            (text.trim().to_lowercase(), Self::NAMES.iter().map(|x| x.1[0]).join(", "));
+        let name = text.trim().to_lowercase();
+        let all = Self::NAMES.iter().map(|x| x.1[0]).join(", ");
         let found = Self::NAMES.iter().find(|x| x.1.contains(&&name[..])).map(|x| x.0);
         found
             .ok_or_else(|| Error::request(format!("there is no format {text:?}; use one of {all}")))

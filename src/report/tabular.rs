@@ -75,7 +75,8 @@ fn ems(text: &str) -> f32 {
 
 impl Entry {
     fn words(text: &str) -> Self {
-        let (latex, ems) = (escape::latex(text), ems(text));
+        let latex = escape::latex(text);
+        let ems = ems(text);
         if ems <= PARAGRAPH {
             return Self { latex, ems, lines: 1, is_text: true };
         }

@@ -46,7 +46,8 @@ impl Request for Check {
             );
             return Err(Error::request(format!("say what the claim is about with {choices}")));
         };
-        let (regions, filter) = (self.regions(solver, output)?, self.filter.as_deref());
+        let regions = self.regions(solver, output)?;
+        let filter = self.filter.as_deref();
         let claim = match over == Over::Families && regions.is_empty() {
             true => OwnClaim::about_saved_families(solver, claim, filter)?,
             false => OwnClaim::new(&regions, over, claim, filter)?,

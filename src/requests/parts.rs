@@ -77,8 +77,8 @@ impl Limits {
     ) -> Result<Region, Error> {
         Region::new(board, self.below.as_ref(), self.cells).map_err(|error| match error {
             RegionError::Unbounded => {
-                let (cells, below) =
-                    (output.option("cells", "N"), output.option("below", "POSITION"));
+                let cells = output.option("cells", "N");
+                let below = output.option("below", "POSITION");
                 Error::request(format!("name a BOARD such as 8x10, or give {cells} or {below}"))
             }
             other => Error::request(other),

@@ -52,7 +52,8 @@ impl Sticks {
         solver: &Solver,
         output: &mut dyn Output,
     ) -> Result<Conclusion, Error> {
-        let (max_length, up_to) = (usize::from(self.max_length), self.up_to);
+        let max_length = usize::from(self.max_length);
+        let up_to = self.up_to;
         let heading = Heading::new(StickPosition::schema_up_to(max_length, up_to));
         let lines = up_to.map_or(0.0, |most| (most as f64 + 1.0).powi(max_length as i32));
         output.begin(Heading { lines, ..heading }.filtered(&self.filter).with_verdict())?;

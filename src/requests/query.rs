@@ -40,10 +40,13 @@ impl Asked {
 
     /// Each stretch of positions, with the sums that follow it.
     fn stretches(&self) -> Vec<(Range<usize>, Range<usize>)> {
-        let (mut stretches, mut position, mut sum) = (Vec::new(), 0, 0);
+        let mut stretches = Vec::new();
+        let mut position = 0;
+        let mut sum = 0;
         for same in self.places.chunk_by(|a, b| a == b) {
             stretches.push((position..same[0], sum..sum + same.len()));
-            (position, sum) = (same[0], sum + same.len());
+            position = same[0];
+            sum = sum + same.len();
         }
         stretches.push((position..self.positions.len(), sum..sum));
         stretches

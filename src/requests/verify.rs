@@ -18,7 +18,8 @@ pub struct Verify {
 impl Request for Verify {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
         if self.full && !self.boards.is_empty() {
-            let (full, store) = (output.option("full", ""), output.option("store", "DIR"));
+            let full = output.option("full", "");
+            let store = output.option("store", "DIR");
             return Err(Error::request(format!(
                 "{full} checks a whole store; run `chomp solve BOARD --store DIR`, and then `verify` with {store} and no board"
             )));

@@ -62,7 +62,8 @@ pub fn address_space() -> u64 {
 /// What the process holds, with no more of the program's own file than the estimates allow for.
 #[cfg(feature = "cli")]
 pub fn resident_memory() -> Option<u64> {
-    let (mut system, pid) = (System::new(), sysinfo::get_current_pid().ok()?);
+    let mut system = System::new();
+    let pid = sysinfo::get_current_pid().ok()?;
     let memory = sysinfo::ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[pid]), false, memory);
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();

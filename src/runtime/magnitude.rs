@@ -28,7 +28,8 @@ impl Magnitude {
     /// C(rows + cols, rows).
     pub(crate) fn positions(board: Board) -> Self {
         let ln_factorial = |n: f64| libm::lgamma(n + 1.0);
-        let (rows, cols) = (f64::from(board.rows()), f64::from(board.cols()));
+        let rows = f64::from(board.rows());
+        let cols = f64::from(board.cols());
         match board.positions() {
             Some(exact) => Self::of(exact as f64),
             None => Self(ln_factorial(rows + cols) - ln_factorial(rows) - ln_factorial(cols)),
@@ -54,7 +55,8 @@ impl Add for Magnitude {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let (large, small) = (self.0.max(other.0), self.0.min(other.0));
+        let large = self.0.max(other.0);
+        let small = self.0.min(other.0);
         Self(if small == f64::NEG_INFINITY { large } else { large + (small - large).exp().ln_1p() })
     }
 }

@@ -131,7 +131,8 @@ struct State {
 
 impl State {
     fn status(&self, done: u64) -> Option<Status> {
-        let (stage, elapsed) = (self.current.as_ref()?, self.start?.elapsed());
+        let stage = self.current.as_ref()?;
+        let elapsed = self.start?.elapsed();
         let of_stage = (done as f64 / self.units.max(1) as f64).min(1.0);
         let share = ((self.past + stage.seconds * of_stage) / self.all.max(1e-9)).min(1.0);
         Some(Status {
@@ -200,7 +201,9 @@ impl Progress {
         }
         state.all += stage.seconds;
         state.past += state.current.replace(stage).map_or(0.0, |before| before.seconds);
-        state.status(0).inspect(|status| self.tell(Event::Status(status)));
+        if let Some(status) = state.status(0) {
+            self.tell(Event::Status(&status));
+        }
     }
 
     /// Says how many units of work the current stage has.
@@ -228,7 +231,9 @@ impl Progress {
         self.next_report.store(done.saturating_add(state.units / STEPS + 1), Relaxed);
         if state.last_report.is_none_or(|last| last.elapsed() >= BETWEEN_REPORTS) {
             state.last_report = Some(Instant::now());
-            state.status(done).inspect(|status| self.tell(Event::Status(status)));
+            if let Some(status) = state.status(done) {
+                self.tell(Event::Status(&status));
+            }
         }
     }
 

@@ -40,10 +40,14 @@ pub(crate) fn run<C: Course>(course: &C, runners: &mut [C::Runner]) -> Result<()
     let relay = Relay { course, legs, lanes: (0..).zip(runners).map(lane).collect() };
     let control = Control::default();
     let work = || {
-        while control.wait_for(|| relay.find_work().transpose())?? == Found::Work {
+        loop {
+            // The wait can be cancelled, and the work that it finds can fail.
+            let found = control.wait_for(|| relay.find_work().transpose())?;
+            if found? != Found::Work {
+                return Ok(());
+            }
             control.check()?;
         }
-        Ok(())
     };
     control.on_all_threads(work).map(drop)
 }
@@ -98,8 +102,10 @@ impl<C: Course> Relay<'_, C> {
 
     /// Takes a pass as far as it may go. Returns whether it has moved.
     fn go_on(&self, pass: usize) -> Result<bool, Error> {
-        let (count, first) = (self.lanes.len(), pass as u64 * self.legs);
-        let (lane, leader) = (&self.lanes[pass % count], &self.lanes[(pass + count - 1) % count]);
+        let count = self.lanes.len();
+        let first = pass as u64 * self.legs;
+        let lane = &self.lanes[pass % count];
+        let leader = &self.lanes[(pass + count - 1) % count];
         let Ok(mut runner) = lane.runner.try_lock() else { return Ok(false) };
         let from = lane.next.load(Acquire);
         if from >= first + self.legs || runner.activity == Activity::Failed {
@@ -114,7 +120,10 @@ impl<C: Course> Relay<'_, C> {
                 return Ok(next > from);
             }
             let taken = self.course.take_leg(runner.state, pass, (next - first) as usize);
-            taken.inspect_err(|_| runner.activity = Activity::Failed)?;
+            if taken.is_err() {
+                runner.activity = Activity::Failed;
+            }
+            taken?;
             let is_last = next + 1 == first + self.legs;
             let onwards = if is_last { first + count as u64 * self.legs } else { next + 1 };
             lane.next.store(onwards, Release);

@@ -29,12 +29,18 @@ impl Control {
         struct StopUnlessFinished<'a>(Option<&'a AtomicBool>);
         impl Drop for StopUnlessFinished<'_> {
             fn drop(&mut self) {
-                self.0.inspect(|stop| stop.store(true, Relaxed));
+                if let Some(stop) = self.0 {
+                    stop.store(true, Relaxed);
+                }
             }
         }
         let results = rayon::broadcast(|_| {
             let mut guard = StopUnlessFinished(Some(&self.stop));
-            work().inspect(|_| guard.0 = None)
+            let result = work();
+            if result.is_ok() {
+                guard.0 = None;
+            }
+            result
         });
         // Threads that another's error has stopped count as cancelled, so that error comes first.
         let (cancelled, others): (Vec<_>, Vec<_>) =

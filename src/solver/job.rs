@@ -50,7 +50,8 @@ impl<'a> Job<'a> {
 
     /// Someone who asks for a second opinion has to learn if it is the first one again.
     pub fn follows_only(&self, followed: Tuning, task: &str) {
-        let (mut ignored, followed) = (self.solver.tuning.settings(), followed.settings());
+        let mut ignored = self.solver.tuning.settings();
+        let followed = followed.settings();
         ignored.retain(|setting| !followed.contains(setting));
         if !ignored.is_empty() {
             let ignored = ignored.join(",");

@@ -78,7 +78,9 @@ impl Tuning {
         let setting = setting.to_lowercase().replace('_', "-");
         let (key, value) =
             setting.split_once('=').ok_or(TuningError::Malformed(setting.clone()))?;
-        let (key, value, mut tuning) = (key.trim(), value.trim(), self);
+        let key = key.trim();
+        let value = value.trim();
+        let mut tuning = self;
         let takes = |what: &str| TuningError::Value(key.into(), what.into(), value.into());
         let is_first_of = |first: &str, second: &str| match value {
             _ if value == first || value == second => Ok(value == first),

@@ -11,7 +11,8 @@ pub const MOST: usize = 4096;
 
 /// Appends the chunk of `ranks`, each less the first.
 pub fn encode(ranks: &[u32], bytes: &mut Vec<u8>) {
-    let (first, count) = (ranks[0], ranks.len());
+    let first = ranks[0];
+    let count = ranks.len();
     let span = ranks[count - 1] - first;
     let k = (span / count as u32).checked_ilog2().unwrap_or(0) as usize;
     bytes.extend((count as u16).to_le_bytes());
@@ -21,14 +22,19 @@ pub fn encode(ranks: &[u32], bytes: &mut Vec<u8>) {
     let end = highs + ((span as usize >> k) + count).div_ceil(8);
     // Whole words are stored, so the last of each field runs over. What it spills is zeros.
     bytes.resize(end + 8, 0);
-    let (mut word, mut filled, mut at) = (0u64, 0, lows);
+    let mut word = 0u64;
+    let mut filled = 0;
+    let mut at = lows;
     for &rank in ranks {
         word |= (u64::from(rank - first) & ((1 << k) - 1)) << filled;
         bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
         filled += k;
-        (word, at, filled) = (word >> (filled & 56), at + filled / 8, filled % 8);
+        word = word >> (filled & 56);
+        at = at + filled / 8;
+        filled = filled % 8;
     }
-    let (mut word, mut current) = (0u64, 0);
+    let mut word = 0u64;
+    let mut current = 0;
     for (index, &rank) in ranks.iter().enumerate() {
         let bit = ((rank - first) as usize >> k) + index;
         word = if bit / 64 == current { word } else { 0 } | 1 << (bit % 64);
@@ -41,9 +47,11 @@ pub fn encode(ranks: &[u32], bytes: &mut Vec<u8>) {
 /// Appends the chunk's numbers, each plus `first`. `None` if the bytes are no chunk.
 pub fn decode(bytes: &[u8], first: u32, ranks: &mut Vec<u32>) -> Option<()> {
     let (&[low, high, k], fields) = bytes.split_first_chunk()?;
-    let (count, k) = (usize::from(u16::from_le_bytes([low, high])), usize::from(k));
+    let count = usize::from(u16::from_le_bytes([low, high]));
+    let k = usize::from(k);
     let highs = fields.get((count * k).div_ceil(8)..).filter(|_| k < 32)?;
-    let (start, mut least) = (ranks.len(), 0);
+    let start = ranks.len();
+    let mut least = 0;
     for (word_index, word) in highs.chunks(8).enumerate() {
         let mut word = word_at(word);
         while word != 0 {
@@ -52,7 +60,8 @@ pub fn decode(bytes: &[u8], first: u32, ranks: &mut Vec<u32>) -> Option<()> {
             let low = word_at(fields.get(index * k / 8..)?) >> (index * k % 8) & ((1 << k) - 1);
             let number = (high as u64) << k | low;
             ranks.push(u32::try_from(number + u64::from(first)).ok().filter(|_| number >= least)?);
-            (word, least) = (word & (word - 1), number + 1);
+            word = word & (word - 1);
+            least = number + 1;
         }
     }
     (ranks.len() - start == count && ranks.get(start) == Some(&first)).then_some(())
@@ -89,7 +98,9 @@ mod tests {
                 prop::collection::btree_set(0..=u32::MAX >> (32 - bits), 1..100)
             }),
         ) {
-            let (ranks, mut bytes, mut back) = (Vec::from_iter(ranks), vec![9], vec![]);
+            let ranks = Vec::from_iter(ranks);
+            let mut bytes = vec![9];
+            let mut back = vec![];
             encode(&ranks, &mut bytes);
             prop_assert_eq!(decode(&bytes[1..], ranks[0], &mut back), Some(()));
             prop_assert_eq!(back, ranks);

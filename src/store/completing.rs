@@ -47,7 +47,8 @@ impl Completion<'_> {
             Some(segment) if segment.is_complete() => (segment, None),
             Some(segment) => {
                 let planned = self.plan(swept, Some(&segment.cut), None)?;
-                let (missing, parts) = (segment.missing().count(), segment.parts());
+                let missing = segment.missing().count();
+                let parts = segment.parts();
                 job.progress.note(format!("resuming {swept}: {missing} of {parts} parts are left"));
                 (segment, Some(planned))
             }

@@ -112,7 +112,8 @@ impl Store {
     }
 
     fn write_marker(&self) -> Result<(), StoreError> {
-        let (path, partial) = (self.folder.join(MARKER), self.folder.join("FORMAT.partial"));
+        let path = self.folder.join(MARKER);
+        let partial = self.folder.join("FORMAT.partial");
         let written = File::create(&partial).and_then(|mut file| {
             writeln!(file, "{MARKER_TEXT}{FORMAT}")?;
             disk::sync(&file)?;

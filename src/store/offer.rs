@@ -56,7 +56,8 @@ fn offer_reading<'a>(
     }
     let work = Work::estimated(format!("reading {}", view.inner.wide()), price.estimate)
         .by(on_threads("from the store", solver.threads.get()));
-    let (stage, head_columns) = (work.clone(), stored.head_columns());
+    let stage = work.clone();
+    let head_columns = stored.head_columns();
     let stream =
         Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {
             job.ignores_tuning("reading a store");
@@ -71,8 +72,8 @@ fn offer_reading<'a>(
 }
 
 fn offer_filling<'a>(solver: &Solver, question: &Question<'a>) -> Offer<'a> {
-    let (asked, is_for_look_ups) =
-        (question.region.bounding_box(), matches!(question.need, Need::LookUps(..)));
+    let asked = question.region.bounding_box();
+    let is_for_look_ups = matches!(question.need, Need::LookUps(..));
     // Look-ups need nothing to be kept, since they can be made on the disk.
     let held = match is_for_look_ups {
         true => question.held_for_board(Form::Kept) + BYTES_PER_CELL * asked.about_cells(),
@@ -83,7 +84,9 @@ fn offer_filling<'a>(solver: &Solver, question: &Question<'a>) -> Offer<'a> {
     let followed = planned.followed(&solver.tuning, View::whole(swept, asked));
     let price =
         Price { estimate: planned.price.estimate.with_sinks(solver, question), ..planned.price };
-    let (work, head_columns, own) = (planned.work(asked), planned.head_columns(), question.clone());
+    let work = planned.work(asked);
+    let head_columns = planned.head_columns();
+    let own = question.clone();
     let start = move |job: &Job| {
         // An earlier question of the same job may have had it stored meanwhile.
         if StoredBoard::find(job.solver, asked)?.is_none() {
@@ -108,7 +111,8 @@ fn filling<'a>(
     head_columns: usize,
     held: f64,
 ) -> Result<Reply<'a>, Error> {
-    let (asked, needed_columns) = (question.region.bounding_box(), question.head_columns);
+    let asked = question.region.bounding_box();
+    let needed_columns = question.head_columns;
     let store = Store::open_to_write(Store::folder_of(job.solver)?, false, &job.progress)?;
     let view = View::whole(store.orientation_for(job.solver, asked)?, asked);
     Ok(Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {

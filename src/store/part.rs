@@ -120,7 +120,8 @@ impl PartWriter {
 
     /// Writes the index, waits for the disk, and gives the file its name.
     pub fn finish(mut self) -> Result<(), StoreError> {
-        let (mut index, mut pages) = (std::mem::take(&mut self.index), Vec::new());
+        let mut index = std::mem::take(&mut self.index);
+        let mut pages = Vec::new();
         let mut trailer = [self.length, index.len() as u64].map(u64::to_le_bytes).concat();
         index.sort_unstable();
         for entries in index.chunks(PAGE_ENTRIES) {
@@ -245,7 +246,8 @@ impl Part {
             StoreError::Damaged { .. } => self.damaged("is truncated or altered"),
             other => other,
         })?;
-        let (index_offset, entries) = (number(&trailer[..8]), number(&trailer[8..16]));
+        let index_offset = number(&trailer[..8]);
+        let entries = number(&trailer[8..16]);
         let start = index_offset.saturating_add(entries.saturating_mul(ENTRY_BYTES as u64));
         let length = 12 * entries.div_ceil(PAGE_ENTRIES as u64);
         // A part that was copied onto its own end has a good trailer too.

@@ -105,7 +105,8 @@ impl StoredBoard {
 impl Segment {
     /// What it takes to read the parts that are there.
     pub fn estimate_reading(&self, threads: usize) -> Estimate {
-        let (board, heads) = (self.cut.board(), Heads::new(self.cut.clone()).count() as f64);
+        let board = self.cut.board();
+        let heads = Heads::new(self.cut.clone()).count() as f64;
         let density = Estimate::p_positions(board).value() / Magnitude::positions(board).value();
         let threads = heads.min(threads as f64);
         let blocks = threads * (1e5 + 8.0 * density * self.cut.largest_block() as f64);
@@ -120,7 +121,8 @@ impl Segment {
     /// Reads every part in full, counts the damaged ones as unsolved, and returns their faults.
     pub fn check(&mut self, progress: &Progress) -> Result<Vec<StoreError>, Error> {
         let board = self.cut.board();
-        let (ranking, mut faults) = (Ranking::new(board), Vec::new());
+        let ranking = Ranking::new(board);
+        let mut faults = Vec::new();
         progress.count_to((0..self.parts()).map(|number| self.bytes(number)).sum());
         for number in 0..self.parts() {
             if self.present[number] {
@@ -143,12 +145,14 @@ impl Segment {
         rank: u64,
         buffer: &'a mut Vec<u32>,
     ) -> (Head<'a>, Range<u64>) {
-        let ((height, of_rows), columns) = (self.ranking.split(rank, buffer), self.cut.columns());
+        let (height, of_rows) = self.ranking.split(rank, buffer);
+        let columns = self.cut.columns();
         buffer.resize(columns + height, 0);
         let (columns, rows) = buffer.split_at_mut(columns);
         ranking.unrank(of_rows, rows);
         let head = self.cut.head(columns, rows);
-        let ((rows, width), first) = (self.cut.block(head), self.ranking.of_head(ranking, head));
+        let (rows, width) = self.cut.block(head);
+        let first = self.ranking.of_head(ranking, head);
         (head, first..first + ranking.count(rows, width))
     }
 }
@@ -237,7 +241,8 @@ impl Cursor<'_> {
             // A narrower segment has fewer positions before these columns.
             let start = segments[at].ranking.first_with(&self.head) + of_rows;
             let (head, block) = segments[at].locate(ranking, start, &mut self.head);
-            let (key, fewer) = ((at, segments[at].part_of(head)), wanted.start - start);
+            let key = (at, segments[at].part_of(head));
+            let fewer = wanted.start - start;
             let end = block.end.min(wanted.end - fewer);
             self.within_block(key, block.start, start..end, &mut |rank| visit(rank + fewer))?;
             wanted.start = end + fewer;
@@ -256,13 +261,15 @@ impl Cursor<'_> {
             Some(open) => self.open.insert(open),
             None => {
                 let (part, pages) = self.stored.segments[key.0].open(key.1)?;
-                (self.page, self.chunk) = (None, None);
+                self.page = None;
+                self.chunk = None;
                 self.open.insert((key, part, pages))
             }
         };
         for page in (pages.find(wanted.start)..=pages.find(wanted.end - 1)).take(pages.count()) {
             if self.page != Some(page) {
-                (self.entries, self.page) = (part.page(pages, page)?, Some(page));
+                self.entries = part.page(pages, page)?;
+                self.page = Some(page);
             }
             let from = self.entries.partition_point(|entry| entry.first_rank <= wanted.start);
             let entries = self.entries[from.saturating_sub(1)..].iter();

@@ -101,8 +101,8 @@ impl Segment {
         narrower_cols: u32,
         level_ends: Vec<u32>,
     ) -> Self {
-        let (ranking, present) =
-            (SweepRanking::new(cut.board(), cut.columns()), vec![false; level_ends.len()]);
+        let ranking = SweepRanking::new(cut.board(), cut.columns());
+        let present = vec![false; level_ends.len()];
         let (pages, seals) = level_ends.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
         Self { folder, format, cut, ranking, narrower_cols, level_ends, present, pages, seals }
     }
@@ -125,7 +125,8 @@ impl Segment {
     }
 
     pub(super) fn description(&self, part: usize) -> Vec<u32> {
-        let (board, columns) = (self.cut.board(), self.cut.columns() as u32);
+        let board = self.cut.board();
+        let columns = self.cut.columns() as u32;
         let start =
             [self.format, board.rows(), board.cols(), self.narrower_cols, part as u32, columns];
         [&start[..if self.format == 1 { 5 } else { 6 }], self.cut.least(), &self.level_ends]
@@ -153,10 +154,12 @@ impl Segment {
 
     /// The positions of the segment, summed by what `group` gives for their heads.
     pub(super) fn positions_by(&self, group: impl Fn(Head) -> usize) -> Vec<u64> {
-        let (ranking, mut sums) = (Ranking::new(self.cut.board()), Vec::new());
+        let ranking = Ranking::new(self.cut.board());
+        let mut sums = Vec::new();
         Heads::new(self.cut.clone()).for_each(|head| {
             if self.owns(head) {
-                let (group, (rows, width)) = (group(head), self.cut.block(head));
+                let group = group(head);
+                let (rows, width) = self.cut.block(head);
                 sums.resize(sums.len().max(group + 1), 0);
                 sums[group] += ranking.count(rows, width);
             }
@@ -206,7 +209,8 @@ impl Segment {
 
     /// Counts a part as unsolved.
     pub(super) fn forget(&mut self, part: usize) {
-        (self.present[part], self.pages[part]) = (false, OnceLock::new());
+        self.present[part] = false;
+        self.pages[part] = OnceLock::new();
     }
 
     /// Makes the folder, and clears it of what is about to be solved again, so that an interrupted

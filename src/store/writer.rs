@@ -42,8 +42,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(&self, block: &SolvedBlock) -> Result<(), Error> {
-        let (number, (rows, width)) =
-            (self.segment.part_of(block.head), self.segment.cut.block(block.head));
+        let number = self.segment.part_of(block.head);
+        let (rows, width) = self.segment.cut.block(block.head);
         let first = self.segment.ranking.of_head(block.tails.ranking, block.head);
         let encoded = EncodedBlock::new(self.segment.seal(number), first, block.tails.ranks);
         let (unsolved, file) = &mut *lock(&self.parts[number]);

@@ -57,7 +57,8 @@ impl BoardSurvey {
 
     /// `None` unless the survey counted.
     pub fn rectangle(&self, bar: Board) -> Option<Rectangle> {
-        let (positions, p_positions) = (bar.positions()?, self.p_positions.as_ref()?.get(bar));
+        let positions = bar.positions()?;
+        let p_positions = self.p_positions.as_ref()?.get(bar);
         Some(Rectangle {
             bar,
             positions,
@@ -157,10 +158,13 @@ impl Sweeps<'_> {
         further: impl Fn(&Stream) -> Result<Option<S>, Error>,
     ) -> Result<(Survey, Vec<Collector<S>>), Error> {
         let Self { surveyor, union, offers } = self;
-        let (mut boards, mut collectors) = (Vec::new(), Vec::new());
+        let mut boards = Vec::new();
+        let mut collectors = Vec::new();
         for (&board, offer) in union.boards().iter().zip(offers) {
             let stream = offer.start(job)?.into_stream();
-            let (frame, view, threads) = (&stream.frame, stream.frame.view, job.threads());
+            let frame = &stream.frame;
+            let view = stream.frame.view;
+            let threads = job.threads();
             let openings = Collector::new(Openings(view), frame, threads);
             let shapes = surveyor.counts.then(|| Collector::new(Shapes::new(view), frame, threads));
             let digester = surveyor.digest.then(|| Collector::new(Digester, frame, threads));

@@ -88,7 +88,8 @@ impl LineFacts for BarValues {
         if variable == Variable::WinningMoves {
             return self.winning_moves.map_or(Value::Unknown, |count| Value::Whole(count.into()));
         }
-        let (bar, wide) = (self.bar, self.bar.wide());
+        let bar = self.bar;
+        let wide = self.bar.wide();
         let rows = vec![wide.cols(); wide.rows() as usize];
         let is_p = self.winning_moves.or(self.grundy).map_or(bar.cells() == 1, |x| x == 0);
         let [grundy, remoteness] = [self.grundy, self.remoteness].map(|x| x.map(|x| x as u16));

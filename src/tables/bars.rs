@@ -134,7 +134,8 @@ pub fn rectangles(solver: &Solver, boards: &[Board]) -> Result<Vec<Rectangle>, E
     let held = &one_for_each_bar::<Rectangle>;
     let asked = BarsAsked { counts: true, held, ..BarsAsked::new(boards, Detail::Number) };
     solver.each_bar(&asked.question(), |known| {
-        let (bar, winning_moves) = (known.bar, known.winning_moves.unwrap_or(0) as u32);
+        let bar = known.bar;
+        let winning_moves = known.winning_moves.unwrap_or(0) as u32;
         let lacking = || Error::request(format!("the files do not have the P-positions of {bar}"));
         let (positions, p_positions) =
             bar.positions().zip(known.p_positions).ok_or_else(lacking)?;
@@ -220,9 +221,11 @@ impl<'a> OpeningGrid<'a> {
 
     /// Solves the boards.
     pub fn lines(&self) -> Result<Vec<GridLine>, Error> {
-        let (schema, mut lines) = (CountedOpening::schema(), Vec::<GridLine>::new());
+        let schema = CountedOpening::schema();
+        let mut lines = Vec::<GridLine>::new();
         self.solver.each_bar(&self.question(), |known| {
-            let (rows, mut bites) = (known.bar.rows(), Vec::new());
+            let rows = known.bar.rows();
+            let mut bites = Vec::new();
             for line in OpeningLine::all(&known) {
                 let chosen = match &self.filter {
                     Some(filter) => filter.test(&schema, &line.cells())?,

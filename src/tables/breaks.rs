@@ -26,7 +26,8 @@ pub fn breaks(
     boards: &[Board],
     mut visit: impl FnMut(BarBreaks) -> Result<(), Error>,
 ) -> Result<BreaksCheck, Error> {
-    let (job, union) = (Job::new(solver), Union::new(boards));
+    let job = Job::new(solver);
+    let union = Union::new(boards);
     job.ignores_store();
     job.ignores_tuning("breaking a bar");
     break_rows(&job, &union, &admit_breaks(&job, &union)?, &mut visit)
@@ -51,7 +52,9 @@ pub(crate) fn break_rows(
 ) -> Result<BreaksCheck, Error> {
     work.begin(job)?;
     job.progress.count_to(union.bars());
-    let (mut refutation, mut all_searched, mut searched) = (None, true, None::<(usize, Breaks)>);
+    let mut refutation = None;
+    let mut all_searched = true;
+    let mut searched = None::<(usize, Breaks)>;
     for (at, bar) in union.rectangles() {
         searched.take_if(|(board, _)| *board != at);
         let row =

@@ -148,8 +148,8 @@ pub fn check(solver: &Solver, regions: &[Region], only: &[&str]) -> Result<Vec<V
         )));
     }
     let is_chosen = |entry: &&Entry| only.is_empty() || only.iter().any(|name| name == entry.name);
-    let (entries, regions) =
-        (CATALOGUE.iter().filter(is_chosen).copied().collect_vec(), distinct(regions));
+    let entries = CATALOGUE.iter().filter(is_chosen).copied().collect_vec();
+    let regions = distinct(regions);
     let tested = match &solver.saved {
         Some(saved) => {
             regions.iter().filter(|x| x.board().is_none()).try_for_each(within_limits)?;

@@ -353,7 +353,8 @@ impl OwnClaim {
         with: &With,
         visit: VisitLine,
     ) -> Result<Vec<String>, Error> {
-        let (boards, counts) = (self.boards(), self.over == Over::Rectangles);
+        let boards = self.boards();
+        let counts = self.over == Over::Rectangles;
         let detail = if counts { with.detail() } else { Detail::Moves };
         let lacking = Lacking::Unknown(Turned::EitherWay);
         let asked = BarsAsked { counts, lacking, ..BarsAsked::new(&boards, detail) };

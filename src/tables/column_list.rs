@@ -22,7 +22,8 @@ const RESERVED: [&str; 10] = [
 /// The items of all `lists`. A comma between brackets or quotation marks separates nothing, and the command
 /// line may have cut an item there.
 pub(super) fn items(lists: &[impl AsRef<str>]) -> Vec<String> {
-    let (mut depth, mut is_quoted) = (0usize, false);
+    let mut depth = 0usize;
+    let mut is_quoted = false;
     let separates = |c: char| {
         is_quoted ^= c == '"';
         if !is_quoted {

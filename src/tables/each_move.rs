@@ -41,7 +41,8 @@ pub struct Move<'a> {
 /// ```
 /// use chomp_sieve::tables::{self, With};
 ///
-/// let (with, mut values) = (With::new(&["grundy"])?, Vec::new());
+/// let with = With::new(&["grundy"])?;
+/// let mut values = Vec::new();
 /// tables::each_move(&Default::default(), &["2,2".parse()?], &with, |x| Ok(values.extend(x.grundy)))?;
 /// assert_eq!(values, [1, 1, 0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -52,7 +53,9 @@ pub fn each_move(
     with: &With,
     mut visit: impl FnMut(Move) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (job, wanted, with) = (&Job::new(solver), with.wanted(), &with.besides(&COLUMNS));
+    let job = &Job::new(solver);
+    let wanted = with.wanted();
+    let with = &with.besides(&COLUMNS);
     let needs_moves = with.has_moves() || with.uses(Variable::WinningMoves);
     let found = match (needs_moves, wanted.count()) {
         (true, _) => Found::Answers(query(job, &options_of(solver, positions, wanted)?, wanted)?),
@@ -168,7 +171,8 @@ pub fn each_move_in_sums(
     if with.has_moves() {
         return Err(Error::request("`moves` is not known for what a move leaves of a sum"));
     }
-    let (values, with) = (PartValues::find(solver, sums)?, &with.besides(&COLUMNS));
+    let values = PartValues::find(solver, sums)?;
+    let with = &with.besides(&COLUMNS);
     let job = Job::new(solver);
     for sum in sums {
         for (made, grundy) in (0..sum.parts().len()).flat_map(|part| values.moves_in(sum, part)) {

@@ -101,7 +101,8 @@ pub fn estimate_region(
         Some(board) => return Ok(estimate(solver, &[board], NonZeroUsize::MIN).remove(0)),
         None => (),
     }
-    let (solver, wanted) = (&afresh(solver), Wanted { grundy, remoteness: false });
+    let solver = &afresh(solver);
+    let wanted = Wanted { grundy, remoteness: false };
     let offer = solver.choose(&Question::new(region.clone(), Need::PPositions).wanting(wanted))?;
     let estimate = estimate_of(solver, region.bounding_box(), &offer);
     let plan = region::Plan::new(region, wanted, Symmetry::Assumed, solver.memory);

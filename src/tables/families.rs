@@ -184,7 +184,8 @@ pub fn families_of_value(
     if grundy > MOST_GRUNDY {
         return Err(Error::request(format!("give a Grundy value of at most {MOST_GRUNDY}")));
     }
-    let (region, job) = (lower.into(), Job::new(solver));
+    let region = lower.into();
+    let job = Job::new(solver);
     within_limits(&region)?;
     Board::new(1, up_to.unwrap_or(1).max(1)).map_err(Error::request)?;
     job.ignores_store();

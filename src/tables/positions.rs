@@ -76,7 +76,8 @@ impl Row for ListedPosition<'_> {
 /// use chomp_sieve::game::Board;
 /// use chomp_sieve::tables::{Listing, Which, With};
 ///
-/// let (solver, mut found) = (Solver::new(), Vec::new());
+/// let solver = Solver::new();
+/// let mut found = Vec::new();
 /// Listing::new(&solver, Board::new(2, 4)?, Which::P, Some("cells > 3"), &With::default())?
 ///     .for_each(|position| Ok(found.push(position.rows.to_vec())))?;
 /// assert_eq!(found, [[3, 2], [4, 3]]);
@@ -259,7 +260,8 @@ impl<'a> Listing<'a> {
         keep: &(dyn Fn(Facts) -> Result<bool, CaseError> + Sync),
         visit: &mut dyn FnMut(ListedPosition) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (job, height) = (&Job::new(self.solver), self.region.bounding_box().rows() as usize);
+        let job = &Job::new(self.solver);
+        let height = self.region.bounding_box().rows() as usize;
         let keep = |facts: Facts| {
             Ok((self.which != Which::N || facts.outcome == Outcome::N) && keep(facts)?)
         };

@@ -59,7 +59,8 @@ pub fn query<'a>(
 
 impl<'a> QueriedPosition<'a> {
     fn new(position: &'a Staircase, answer: Answer, values: Values, with: &Arc<With>) -> Self {
-        let (grundy, remoteness) = (values.grundy.map(u32::from), values.remoteness.map(u32::from));
+        let grundy = values.grundy.map(u32::from);
+        let remoteness = values.remoteness.map(u32::from);
         Self { position, answer, grundy, remoteness, with: with.clone() }
     }
 
@@ -86,7 +87,8 @@ impl<'a> QueriedPosition<'a> {
 
 impl Row for QueriedPosition<'_> {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
-        let (Answer { outcome, winning_moves: moves }, rows) = (&self.answer, self.position.rows());
+        let Answer { outcome, winning_moves: moves } = &self.answer;
+        let rows = self.position.rows();
         let count = Cell::Whole(moves.len() as u64);
         cells.extend([
             Cell::Position(rows.clone()),

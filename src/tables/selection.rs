@@ -16,7 +16,8 @@ use crate::{Error, Solver};
 /// ```
 /// use chomp_sieve::tables::{self, Rectangle, Selection};
 ///
-/// let (solver, mut lines) = (Default::default(), Vec::new());
+/// let solver = Default::default();
+/// let mut lines = Vec::new();
 /// let mut selection = Selection::from(Rectangle::schema())
 ///     .filtered(Some("rows = 2"))?
 ///     .narrowed(&["cols", "p_positions"])?
@@ -188,7 +189,8 @@ impl Selection {
         for &at in used.filter(|&&at| matches!(cells[at], Cell::Unknown)) {
             // An empty list of moves would say that there are none.
             if schema.columns[at] == "moves" || order.iter().any(|key| key.column == at) {
-                let (name, line) = (&schema.columns[at], schema.name_of(cells));
+                let name = &schema.columns[at];
+                let line = schema.name_of(cells);
                 return Err(Error::request(format!("the files do not have `{name}` for {line}")));
             }
             self.lacking.get_or_insert(at);

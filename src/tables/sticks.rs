@@ -150,8 +150,8 @@ impl StickBox {
         // A byte for each position, and the table that numbers them.
         let bytes = (reachable + 8 * max_length as u64 * largest.total_length()) as f64;
         job.solver.reserve(format!("the stick game with counts up to {up_to}"), bytes)?;
-        let (lines, moves) =
-            ((up_to + 1).pow(max_length as u32), (max_length * (max_length + 4) / 4) as f64);
+        let lines = (up_to + 1).pow(max_length as u32);
+        let moves = (max_length * (max_length + 4) / 4) as f64;
         let search = Work::new(
             "solving the stick game".into(),
             reachable as f64 * moves * SECONDS_PER_MOVE,
@@ -164,7 +164,8 @@ impl StickBox {
         search.begin(job)?;
         job.progress.count_to(reachable);
         let solved = SolvedSticks::reachable_with(&largest, |more| job.progress.advance(more));
-        Ok(Self { largest, solved: solved.map_err(too_many)??, lines: (lines, listing) })
+        let unless_cancelled = solved.map_err(too_many)?;
+        Ok(Self { largest, solved: unless_cancelled?, lines: (lines, listing) })
     }
 
     fn begin_lines(&self, job: &Job) -> Result<(), Error> {
@@ -182,7 +183,8 @@ impl StickBox {
         for sticks in self.largest.counts_up_to() {
             let found = self.solved.grundy(&sticks).zip(self.solved.winning_moves(&sticks));
             let (grundy, winning_moves) = found.expect("no count is above the start's");
-            let (outcome, predicted) = (Outcome::p_if(grundy == 0), predict(sticks, invariant)?);
+            let outcome = Outcome::p_if(grundy == 0);
+            let predicted = predict(sticks, invariant)?;
             let row = StickPosition { sticks, outcome, predicted, grundy, winning_moves };
             check.add(&row);
             visit(row).and_then(|()| job.progress.advance(1))?;
@@ -239,7 +241,8 @@ impl StickPosition {
 
 impl Row for StickPosition {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
-        let ((r, s), moves) = (self.sticks.residues(), &self.winning_moves);
+        let (r, s) = self.sticks.residues();
+        let moves = &self.winning_moves;
         cells.extend(self.sticks.counts().iter().chain(&[r, s]).map(|&count| Cell::from(count)));
         cells.extend([self.outcome, self.predicted].map(Cell::from));
         cells.extend([

@@ -84,7 +84,8 @@ pub struct VerifiedStore {
 pub fn verify(solver: &Solver, full: bool) -> Result<VerifiedStore, Error> {
     let mut boards = lookup::verify::verify(&Job::new(solver), full)?;
     boards.sort_by_key(|verified| verified.board);
-    let (mut rows, mut damage) = (Vec::new(), None);
+    let mut rows = Vec::new();
+    let mut damage = None;
     for Verified { board, integrity: found, contents } in boards {
         let mut add =
             |aspect, (finding, detail)| rows.push(Verification { board, aspect, finding, detail });

@@ -45,9 +45,11 @@ pub fn query_sums<'a>(
     with: &With,
 ) -> Result<Vec<QueriedSum<'a>>, Error> {
     suits_sums(with, &[Variable::Grundy, Variable::Outcome, Variable::WinningMoves])?;
-    let (values, with) = (PartValues::find(solver, sums)?, Arc::new(with.besides(&COLUMNS)));
+    let values = PartValues::find(solver, sums)?;
+    let with = Arc::new(with.besides(&COLUMNS));
     let answer = |sum| {
-        let (grundy, winning_moves) = (values.of_sum(sum), values.winning_moves(sum));
+        let grundy = values.of_sum(sum);
+        let winning_moves = values.winning_moves(sum);
         let row = QueriedSum { sum, grundy, winning_moves, with: with.clone() };
         with.check(&row).map(|()| row)
     };
@@ -105,7 +107,8 @@ impl PartValues {
 
     /// A bite can raise a part's value, so every bite is tried. A heap has one size that can win.
     fn winning_moves(&self, sum: &Sum) -> Vec<SumMove> {
-        let (value, mut moves) = (self.of_sum(sum), Vec::new());
+        let value = self.of_sum(sum);
+        let mut moves = Vec::new();
         for (at, part) in sum.parts().iter().enumerate() {
             if let Part::Heap(size) = *part {
                 let smaller = SumMove { part: at, play: Play::Heap(size ^ value) };
@@ -146,7 +149,8 @@ impl LineFacts for QueriedSum<'_> {
 
 impl Row for QueriedSum<'_> {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
-        let (outcome, count) = (Outcome::p_if(self.grundy == 0), self.winning_moves.len() as u64);
+        let outcome = Outcome::p_if(self.grundy == 0);
+        let count = self.winning_moves.len() as u64;
         cells.extend([Cell::Sum(self.sum.clone()), outcome.into(), count.into(), self.moves()]);
         self.with.add_cells(self, cells);
     }
@@ -191,7 +195,8 @@ mod tests {
         #[test]
         fn agrees_with_a_search_of_the_sum(parts in prop::collection::vec(part(), 1..=3)) {
             let sums = [parts.join(" + ").parse::<Sum>().unwrap()];
-            let ([sum], known) = (&sums, &mut HashMap::new());
+            let [sum] = &sums;
+            let known = &mut HashMap::new();
             let expected = all_moves(sum).into_iter().map(|(x, left)| (x, searched(&left, known))).collect_vec();
             let values = PartValues::find(&Solver::new(), &sums).unwrap();
             let found = (0..parts.len()).flat_map(|part| values.moves_in(sum, part));

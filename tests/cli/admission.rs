@@ -43,7 +43,8 @@ fn is_refusal(ran: &Ran) -> bool {
 }
 
 fn hold_to_their_word(seed: u64, rounds: usize, megabytes: std::ops::Range<u32>) {
-    let (mut random, mut suggestions) = (fastrand::Rng::with_seed(seed), 0);
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut suggestions = 0;
     for command in COMMANDS.iter().cycle().take(rounds * COMMANDS.len()) {
         let shapes = [
             "30x30", "20x40", "40x20", "9x900", "5x9000", "4x9000", "3x90000", "90000x3",
@@ -90,7 +91,8 @@ fn slow_every_command_holds_to_its_word_with_more_memory() {
 
 #[test]
 fn commands_without_a_board_are_refused_first_or_finish() {
-    let (mut random, folder) = (fastrand::Rng::with_seed(1974), Folder::new());
+    let mut random = fastrand::Rng::with_seed(1974);
+    let folder = Folder::new();
     folder.out("solve 13x14 --store s");
     folder.out("positions 9x10 --outcome all -o all.csv");
     for command in [
@@ -141,7 +143,8 @@ fn a_scratch_folder_is_not_advised_for_a_job_that_keeps_its_p_positions() {
 #[test]
 fn a_folder_in_memory_is_not_taken_for_a_disk() {
     let Ok(in_memory) = tempfile::tempdir_in("/dev/shm") else { panic!("this needs /dev/shm") };
-    let (folder, command) = (Folder::new(), "openings 20x20 --memory 80MB --threads 2");
+    let folder = Folder::new();
+    let command = "openings 20x20 --memory 80MB --threads 2";
     for flag in ["--scratch", "--store"] {
         let refusal = folder.run(&format!("{command} {flag} {}/s", in_memory.path().display()));
         refusal.ends(3, "in memory and on no disk");
@@ -153,7 +156,8 @@ fn a_folder_in_memory_is_not_taken_for_a_disk() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_tight_limit_on_addresses_gives_a_message() {
-    let (folder, mut refusals) = (Folder::new(), 0);
+    let folder = Folder::new();
+    let mut refusals = 0;
     for kilobytes in (14_000..34_000).step_by(500) {
         let ran = folder
             .shell(&format!("ulimit -v {kilobytes}; $0 positions 9x9 --outcome all --sort -row_2"));

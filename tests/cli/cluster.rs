@@ -83,8 +83,8 @@ fn every_analysis_prints_what_one_process_prints_and_ends_alike() {
 
 #[test]
 fn a_killed_rank_ends_the_job_and_any_number_of_ranks_resumes_it() {
-    let (folder, solve) =
-        (Folder::new(), "rectangles 17x18 --store s --threads 1 --tune way=lists");
+    let folder = Folder::new();
+    let solve = "rectangles 17x18 --store s --threads 1 --tune way=lists";
     for (ranks, victim, sign) in [(3, 2, "part-0001"), (2, 0, "part-0003")] {
         let mut job = mpirun(&folder, ranks, "echo $$ > pid-$rank", solve);
         let mut job = job.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

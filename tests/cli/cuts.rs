@@ -107,7 +107,8 @@ fn a_store_with_head_columns_is_widened_resumed_and_repaired() {
 
 #[test]
 fn lists_wait_in_a_scratch_folder_and_a_full_one_ends_the_run() {
-    let (folder, job) = (Folder::new(), "rectangles 17x19 --memory 32MB --threads 2");
+    let folder = Folder::new();
+    let job = "rectangles 17x19 --memory 32MB --threads 2";
     folder.run(job).ends(3, "--scratch DIR");
     assert_eq!(folder.out(&format!("{job} --scratch new/folder")), out("rectangles 17x19"));
     assert!(folder.files("new").is_empty());

@@ -26,7 +26,8 @@ fn manifests() -> Vec<([u64; 2], serde_json::Value)> {
 /// `file` must have what `command` prints for `boards`, on the bars of which `is_listed` holds.
 #[track_caller]
 fn corner(file: &str, command: &str, boards: &[[u64; 2]], is_listed: impl Fn([u64; 2]) -> bool) {
-    let [stored, fresh] = [data(file), out(&format!("{command} {}", board_names(boards)))];
+    let stored = data(file);
+    let fresh = out(&format!("{command} {}", board_names(boards)));
     assert_eq!(stored.lines().next(), fresh.lines().next());
     let select = |table: &str, keep: &dyn Fn([u64; 2]) -> bool| {
         let bar = |line: &[String]| [0, 1].map(|at| line[at].parse().unwrap());
@@ -56,10 +57,15 @@ fn the_other_tables_begin_as_the_solver_s_do() {
     assert!(data("sticks.csv") == out("sticks"));
     assert_eq!(data("sticks_strategy.csv"), out("sticks --strategy"));
 
-    let [stored, fresh] = [data("catalogue.csv"), out("check 3x300 10x13")];
+    let stored = data("catalogue.csv");
+    let fresh = out("check 3x300 10x13");
     assert_eq!(stored.lines().next(), fresh.lines().next());
     for (stored, fresh) in lines(&stored).into_iter().zip_eq(lines(&fresh)) {
-        let [name, kind, statement, verdict, first_counterexample] = [0, 1, 2, 4, 7];
+        let name = 0;
+        let kind = 1;
+        let statement = 2;
+        let verdict = 4;
+        let first_counterexample = 7;
         assert!([name, kind, statement].iter().all(|&at| stored[at] == fresh[at]), "{fresh:?}");
         let expected = match &stored[name][..] {
             // Beyond this corner: J. S. Padhi, arXiv:2608.11290.
@@ -204,14 +210,15 @@ fn the_four_row_families_begin_as_the_solver_s_do_and_end_where_the_openings_say
         table
             .starts_with(&out("families 2x50 --columns lower,kind,period,start_q,last_q,evidence"))
     );
-    let (families, mut ends) = (lines(&table), BTreeSet::new());
+    let families = lines(&table);
+    let mut ends = BTreeSet::new();
     assert!(
         families.len() as u64 == binomial(260 + 2, 2) && families.iter().all(|x| x[5] == "proved")
     );
     for line in families.iter().filter(|line| !line[4].is_empty()) {
         let lower = line[0].split(' ').chain(["0"]).map(|x| x.parse::<u64>().unwrap());
-        let ((third, fourth), cols) =
-            (lower.take(2).collect_tuple().unwrap(), line[4].parse().unwrap());
+        let (third, fourth) = lower.take(2).collect_tuple().unwrap();
+        let cols = line[4].parse().unwrap();
         if fourth < cols && (third == cols || third == fourth) {
             ends.insert([4, cols, if third == cols { 4 } else { 3 }, fourth + 1]);
         }

@@ -19,7 +19,8 @@ fn pages() -> impl Iterator<Item = PathBuf> {
 fn the_examples_in_the_docs_print_what_they_show() {
     let mut examples = 0;
     for page in pages() {
-        let (text, folder) = (fs::read_to_string(&page).unwrap(), Folder::with_data());
+        let text = fs::read_to_string(&page).unwrap();
+        let folder = Folder::with_data();
         let blocks =
             text.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
@@ -81,7 +82,8 @@ fn every_link_between_pages_leads_to_a_file_and_a_heading() {
 
 #[test]
 fn every_command_has_an_example_that_runs_and_is_completed() {
-    let (folder, completions) = (Folder::new(), out("completions bash"));
+    let folder = Folder::new();
+    let completions = out("completions bash");
     let commands_of = |command: &str| {
         let help = out(&format!("{command} -h"));
         let list =

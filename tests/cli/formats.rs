@@ -83,7 +83,8 @@ fn a_file_gets_the_format_of_its_ending() {
 #[cfg(unix)]
 #[test]
 fn only_a_plain_file_s_own_name_is_replaced() {
-    let (folder, table) = (Folder::new(), out("openings 2x2"));
+    let folder = Folder::new();
+    let table = out("openings 2x2");
     for (output, redirection) in [
         ("/dev/stdout", ">> log"),
         ("/dev/fd/1", ">> log"),

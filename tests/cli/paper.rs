@@ -93,7 +93,8 @@ fn a_claim_shows_its_extremes() {
 #[test]
 fn figures_have_a_mark_for_each_datum_and_name_their_range() {
     let folder = Folder::with_data();
-    let (tint, blue) = ("fill-opacity", "fill=\"#0072B2\"");
+    let tint = "fill-opacity";
+    let blue = "fill=\"#0072B2\"";
     // A legend has one more of each.
     for (figure, mark, marks, title) in [
         ("position 8x10", tint, 4, "The 8×10 bar is N"),

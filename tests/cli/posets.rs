@@ -64,9 +64,11 @@ fn divisors_are_a_box_with_an_axis_for_each_prime() {
 /// Khandhawit and Ye proved this.
 #[test]
 fn a_bipartite_graph_has_the_value_of_its_parities() {
-    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1974));
+    let folder = Folder::new();
+    let mut random = fastrand::Rng::with_seed(1974);
     for _ in 0..25 {
-        let (left, right) = (random.usize(1..5), random.usize(1..6));
+        let left = random.usize(1..5);
+        let right = random.usize(1..6);
         let edges = itertools::iproduct!(0..left, left..left + right).filter(|_| random.bool());
         let edges = edges.map(|(a, b)| format!("{a},{b}\n{b},{a}\n")).collect_vec();
         let vertices = (0..left + right).map(|vertex| format!("{vertex}\n")).join("");

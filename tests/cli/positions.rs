@@ -11,7 +11,8 @@ use crate::tables::{TUNINGS, all_positions, position, reference};
 #[test]
 fn listings_and_counts_agree_with_the_reference() {
     for (rows, cols) in [(1, 1), (3, 12), (5, 7), (7, 4)] {
-        let (solved, all) = (reference(rows, cols), all_positions(rows, cols));
+        let solved = reference(rows, cols);
+        let all = all_positions(rows, cols);
         let moves = |x: &[u32]| solved.winning_moves(&position(x)).unwrap().len();
         let outcome = |x: &[u32]| solved.outcome(&position(x)).unwrap();
         let listing = |keep: &dyn Fn(&[u32]) -> bool| {
@@ -52,9 +53,11 @@ fn listings_and_counts_agree_with_the_reference() {
 
 #[test]
 fn queries_agree_with_the_reference_with_and_without_a_store() {
-    let (folder, solved) = (Folder::new(), reference(7, 5));
+    let folder = Folder::new();
+    let solved = reference(7, 5);
     let answer = |rows: Vec<u32>| {
-        let (x, moves) = (position(&rows), solved.winning_moves(&position(&rows)).unwrap());
+        let x = position(&rows);
+        let moves = solved.winning_moves(&position(&rows)).unwrap();
         format!("{x},{},{},{}\n", solved.outcome(&x).unwrap(), moves.len(), moves.iter().join(" "))
     };
     let expected = "position,outcome,winning_moves,moves\n".to_owned()
@@ -121,7 +124,8 @@ fn a_strategy_passes_the_standalone_check_and_a_spoilt_one_fails() {
 
 #[test]
 fn the_tools_own_tables_and_named_fields_are_read() {
-    let (folder, expected) = (Folder::new(), out("query 4,3 3,3"));
+    let folder = Folder::new();
+    let expected = out("query 4,3 3,3");
     for format in ["csv", "json"] {
         folder.out(&format!("query 4,3 3,3 --grundy -o answers.{format}"));
         assert_eq!(folder.out(&format!("query --file answers.{format}")), expected);
@@ -165,7 +169,8 @@ fn within_a_board_each_line_is_answered_before_the_next_is_sent() {
 
 #[test]
 fn a_dialogue_decodes_its_input_and_replies_to_every_line_that_is_not_blank() {
-    let (folder, command) = (Folder::new(), "query --within 4x4 --file - --quiet");
+    let folder = Folder::new();
+    let command = "query --within 4x4 --file - --quiet";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         "\u{FEFF}3,1\r\n\r\n4×2\r2".encode_utf16().flat_map(bytes).collect::<Vec<_>>()
     };

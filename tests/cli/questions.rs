@@ -94,7 +94,8 @@ fn a_sum_is_answered_in_its_turn() {
 
 #[test]
 fn saved_tables_answer_for_bars_and_say_that_they_did() {
-    let (folder, from) = (Folder::with_data(), "--from data/openings.csv");
+    let folder = Folder::with_data();
+    let from = "--from data/openings.csv";
     let ran = folder.run(&format!("query 11x64 64x11 '64^6 13^5' {from} --columns outcome,moves"));
     let ran = ran.ends(0, "looked up in openings.csv, and not solved");
     assert_eq!(ran.out, "outcome,moves\nN,r3c37 r5c27 r7c14\nN,r14c7 r27c5 r37c3\nP,\n");
@@ -109,7 +110,8 @@ fn saved_tables_answer_for_bars_and_say_that_they_did() {
 
 #[test]
 fn saved_families_are_read_back_and_tested() {
-    let (folder, from) = (Folder::with_data(), "--from data/four_row_families.csv");
+    let folder = Folder::with_data();
+    let from = "--from data/four_row_families.csv";
     let columns = "--columns lower,kind,period,start_q,last_q,evidence";
     assert!(folder.run(&format!("families {from} {columns}")).out == data("four_row_families.csv"));
     assert_eq!(

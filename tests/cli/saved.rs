@@ -112,7 +112,8 @@ fn only_the_bars_that_are_held_are_answered_for() {
 
 #[test]
 fn a_wrong_or_disagreeing_file_is_named_with_its_line() {
-    let (openings, counts) = (out("openings 2x3"), out("rectangles 2x3"));
+    let openings = out("openings 2x3");
+    let counts = out("rectangles 2x3");
     for (text, words) in [
         (out("sticks --up-to 1"), "b, line 1: this is not the header"),
         (out("openings 2x3 --grid"), "b, line 1: this is not the header"),

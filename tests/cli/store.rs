@@ -64,7 +64,8 @@ fn lists_that_exceed_the_memory_wait_on_disk() {
 
 #[test]
 fn every_flipped_byte_and_truncation_is_found_and_never_answers() {
-    let (folder, expected) = (Folder::new(), out("positions 4x6"));
+    let folder = Folder::new();
+    let expected = out("positions 4x6");
     folder.out("solve 4x6 --store s --tune depth=1");
     let (path, good) = folder.files("s/4x6").pop_last().unwrap();
     for at in 0..good.len() {
@@ -86,7 +87,8 @@ fn solve_recomputes_only_what_is_lost() {
     for way in ["lists", "shadows"] {
         let folder = Folder::new();
         folder.out(&format!("solve 7x10 7x14 --store s --tune depth=2,way={way} --threads 1"));
-        let (whole, expected) = (folder.files("s"), out("rectangles 7x14"));
+        let whole = folder.files("s");
+        let expected = out("rectangles 7x14");
         for lost in ["7x10/part-0000", "7x10/part-0003", "7x14/part-0002", "FORMAT"] {
             fs::remove_file(folder.path("s").join(lost)).unwrap();
             folder.run("rectangles 7x14 --store s").ends(3, "missing");

@@ -15,7 +15,8 @@ const DIGEST_6X13: &str = "f4e466686bc664183d6f5252959a56c7aac1e0ce2b42163864ec7
 
 /// A store of format 1, which is never to be regenerated: 6x9, widened to 6x13.
 fn fixture() -> Folder {
-    let (folder, source) = (Folder::new(), project("tests/fixtures/store-format-1"));
+    let folder = Folder::new();
+    let source = project("tests/fixtures/store-format-1");
     for (path, bytes) in files_under(&source) {
         let copy = folder.path("s").join(path.strip_prefix(&source).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
@@ -84,7 +85,8 @@ fn a_part_that_is_spliced_from_two_is_damaged_wherever_they_meet() {
 /// The sweep ranks of format 2, by listing the positions in the order that the docs give.
 #[test]
 fn a_board_with_head_columns_is_stored_as_documented() {
-    let (folder, mut all) = (Folder::new(), all_positions(5, 7));
+    let folder = Folder::new();
+    let mut all = all_positions(5, 7);
     folder.out("solve 5x7 --store s --tune columns=2,block=20");
     let height = |rows: &[u32], col| rows.iter().filter(|&&length| length > col).count();
     all.sort_by_key(|rows| (height(rows, 0), height(rows, 1)));
@@ -118,10 +120,12 @@ fn number(bytes: &[u8], at: usize, len: usize) -> usize {
 
 /// The ranks in each chunk of a part, read as the docs say.
 fn chunks(part: &[u8]) -> Vec<Vec<usize>> {
-    let (index, entries) = (number(part, part.len() - 24, 8), number(part, part.len() - 16, 8));
+    let index = number(part, part.len() - 24, 8);
+    let entries = number(part, part.len() - 16, 8);
     let chunk = |entry: &[u8]| {
         let chunk = &part[number(entry, 8, 8)..][..number(entry, 16, 4)];
-        let (count, k) = (number(chunk, 0, 2), number(chunk, 2, 1));
+        let count = number(chunk, 0, 2);
+        let k = number(chunk, 2, 1);
         let bit = |at: usize| usize::from(chunk[3 + at / 8] >> (at % 8) & 1);
         let highs = (count * k).next_multiple_of(8);
         let ones = (highs..).filter(|&at| bit(at) == 1).take(count).enumerate();
@@ -136,8 +140,11 @@ fn rewritten(part: &[u8], mut ranks: &[usize]) -> Vec<u8> {
     let header = &part[..12 + 4 * number(part, 8, 4)];
     let seal = if number(part, 12, 4) == 1 { &[] } else { header };
     let crc = |bytes: &[u8]| crc32fast::hash(&[seal, bytes].concat());
-    let (index, lone) = (number(part, part.len() - 24, 8), [1, 0, 0, 1]);
-    let (mut bytes, mut pages, mut entries) = ([&part[..index], &lone].concat(), vec![], vec![]);
+    let index = number(part, part.len() - 24, 8);
+    let lone = [1, 0, 0, 1];
+    let mut bytes = [&part[..index], &lone].concat();
+    let mut pages = vec![];
+    let mut entries = vec![];
     let old: HashMap<_, _> =
         chunks(part).into_iter().zip(part[index..].chunks(24)).map(|x| (x.0[0], x)).collect();
     while let Some(&rank) = ranks.first() {
@@ -163,11 +170,12 @@ fn rewritten(part: &[u8], mut ranks: &[usize]) -> Vec<u8> {
 
 #[test]
 fn verify_names_a_position_that_was_removed_or_added() {
-    let (folder, all) = (fixture(), all_positions(6, 13));
+    let folder = fixture();
+    let all = all_positions(6, 13);
     let path = folder.path("s/6x13/part-0003");
     let part = fs::read(&path).unwrap();
-    let (chunks, store) =
-        (chunks(&part), |ranks: &[usize]| fs::write(&path, rewritten(&part, ranks)).unwrap());
+    let chunks = chunks(&part);
+    let store = |ranks: &[usize]| fs::write(&path, rewritten(&part, ranks)).unwrap();
     let ranks = chunks.concat();
     store(&ranks);
     assert!(folder.out("verify --full --store s").contains(DIGEST_6X13));
@@ -198,7 +206,8 @@ fn verify_names_a_position_that_was_removed_or_added() {
 
 #[test]
 fn the_theorems_fail_on_a_store_that_is_wrong() {
-    let (folder, all) = (Folder::new(), all_positions(5, 5));
+    let folder = Folder::new();
+    let all = all_positions(5, 5);
     folder.out("solve 5x5 --store s");
     let path = folder.path("s/5x5/part-0000");
     let part = fs::read(&path).unwrap();

@@ -112,10 +112,8 @@ fn tables_writes_what_the_single_commands_print_and_a_manifest() {
     for (name, command) in
         ["openings", "rectangles", "sticks", "sticks_strategy", "breaks"].iter().zip(commands)
     {
-        let (table, record) = (
-            folder.read(&format!("new/place/{name}.csv")),
-            &manifest["files"][format!("{name}.csv")],
-        );
+        let table = folder.read(&format!("new/place/{name}.csv"));
+        let record = &manifest["files"][format!("{name}.csv")];
         assert!(table == out(command), "{name}");
         assert_eq!(record["blake3"], blake3::hash(table.as_bytes()).to_string());
         assert_eq!(record["lines"], table.lines().count() - 1);

@@ -79,7 +79,8 @@ impl<F: FnMut(usize, &[usize]), const INNER: usize> Solver<F, INNER> {
             if length > 0 {
                 self.struck[row].admit(length, rows_below, self.set_bytes);
             }
-            (self.body[row], self.struck[row].next) = (length, 0);
+            self.body[row] = length;
+            self.struck[row].next = 0;
             self.solve_from(row + 1, length);
         }
     }
@@ -87,7 +88,8 @@ impl<F: FnMut(usize, &[usize]), const INNER: usize> Solver<F, INNER> {
     fn rule_out_below(&mut self, shortest: usize) {
         if shortest == self.first_length + 8 {
             self.struck[0].drop_first_bytes(self.set_bytes);
-            (self.first_length, self.set_bytes) = (shortest, self.set_bytes - 1);
+            self.first_length = shortest;
+            self.set_bytes = self.set_bytes - 1;
         }
         self.possible = vec![0; self.set_bytes.div_ceil(8)];
         for bit in shortest - self.first_length..=self.cols - self.first_length {
@@ -145,7 +147,8 @@ fn bars<const N: usize>(table: &str, rows: usize, cols: usize) -> Vec<[usize; N]
 }
 
 fn confirm(rows: usize, cols: usize) {
-    let (mut by_first_row, mut openings) = (vec![0; cols + 1], Vec::new());
+    let mut by_first_row = vec![0; cols + 1];
+    let mut openings = Vec::new();
     let solve = [solve::<2>, solve::<3>, solve::<4>, solve::<5>][rows - 4];
     solve(cols, |first, body: &[usize]| {
         by_first_row[first] += 1;

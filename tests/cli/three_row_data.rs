@@ -96,7 +96,8 @@ fn stored_fates() -> Vec<Fate> {
 }
 
 fn confirm_up_to(cols: usize) {
-    let (fates, mut openings) = (stored_fates(), Vec::new());
+    let fates = stored_fates();
+    let mut openings = Vec::new();
     solve(cols, |p, q, r| {
         if q == r && p <= cols {
             openings.push([3, p, 2, q + 1, 2, p - q]);

@@ -45,8 +45,8 @@ fn the_digest_is_the_sieve_s_and_the_manifest_names_the_method() {
 
 #[test]
 fn what_does_not_fit_waits_in_the_scratch_folder() {
-    let (folder, command) =
-        (Folder::new(), "rectangles 8x56 --tune way=tiles --threads 2 --memory 95MB");
+    let folder = Folder::new();
+    let command = "rectangles 8x56 --tune way=tiles --threads 2 --memory 95MB";
     // Without a folder only the sieve fits, and that is said.
     assert!(folder.run(command).ends(0, "way=tiles does not apply").out.contains("8,56,"));
     let ran = folder.run(&format!("{command} --scratch {}", env!("CARGO_TARGET_TMPDIR")));

@@ -35,7 +35,8 @@ fn a_filter_keeps_every_family_that_would_match_once_it_is_settled() {
             let table = out(&format!("families 2x9 --column lower --where \"{filter}\" {flags}"));
             table.lines().map(String::from).collect_vec()
         };
-        let (early, settled) = (chosen("--up-to 18"), chosen(""));
+        let early = chosen("--up-to 18");
+        let settled = chosen("");
         assert!(settled.len() > 3 && settled.iter().all(|line| early.contains(line)), "{filter}");
     }
     run("families 2x9 --up-to 18 --where 'period > 2'").ends(0, "because they may match");
@@ -114,8 +115,9 @@ fn a_filter_selects_what_a_plain_evaluation_of_the_whole_table_does() {
 
 #[test]
 fn a_verdict_from_any_subset_of_a_table_never_contradicts_the_true_one() {
-    let (mut random, folder, mut seen) =
-        (fastrand::Rng::with_seed(1974), Folder::new(), Vec::new());
+    let mut random = fastrand::Rng::with_seed(1974);
+    let folder = Folder::new();
+    let mut seen = Vec::new();
     for (table, question) in [
         ("openings 8x10", "8x10 --only unique-opening"),
         ("openings 8x11", "8x11 --only at-most-two-openings"),
@@ -128,7 +130,8 @@ fn a_verdict_from_any_subset_of_a_table_never_contradicts_the_true_one() {
         ("three-row --up-to 125", "3x125 --over three-row --claim 'period = 1'"),
         ("three-row --up-to 60", "3x60 --only three-row-endless"),
     ] {
-        let (whole, truth) = (out(table), verdict(&run(&format!("check {question}")).out));
+        let whole = out(table);
+        let truth = verdict(&run(&format!("check {question}")).out);
         for lost in [0.0, 0.01, 0.03, 0.03, 0.1, 0.1, 0.3, 0.3, 0.6] {
             let kept = whole.lines().enumerate().filter(|x| x.0 == 0 || random.f64() >= lost);
             folder.write("t.csv", &kept.map(|x| x.1).join("\n"));
@@ -145,7 +148,8 @@ fn a_verdict_from_any_subset_of_a_table_never_contradicts_the_true_one() {
 
 #[test]
 fn a_table_of_openings_shows_when_it_lacks_one() {
-    let (folder, whole) = (Folder::new(), out("openings 6x13"));
+    let folder = Folder::new();
+    let whole = out("openings 6x13");
     folder.out("openings 6x13 --where 'move_row != 4' -o filtered.csv");
     folder.write("cut.csv", whole.trim_end().rsplit_once('\n').unwrap().0);
     for file in ["filtered.csv", "cut.csv"] {

@@ -12,7 +12,8 @@ fn board(text: &str) -> Board {
 
 /// A solver that is cancelled as soon as a stage whose task starts with `task` has done some work.
 fn cancelled_in(task: &'static str) -> Solver {
-    let (cancel, heard) = (Cancel::new(), Mutex::new(0));
+    let cancel = Cancel::new();
+    let heard = Mutex::new(0);
     Solver::new().cancelled_by(&cancel).on_event(move |event| {
         if matches!(event, Event::Status(status) if status.task.starts_with(task)) {
             let mut heard = heard.lock().unwrap();
@@ -27,7 +28,8 @@ fn cancelled_in(task: &'static str) -> Solver {
 /// Each of these would take from many seconds to many minutes.
 #[test]
 fn every_kind_of_work_ends_when_it_is_cancelled() {
-    let (solver, folder) = (&cancelled_in, tempfile::tempdir().unwrap());
+    let solver = &cancelled_in;
+    let folder = tempfile::tempdir().unwrap();
     let cells = |cells| chomp_sieve::game::Region::new(None, None, Some(cells)).unwrap();
     let claim =
         OwnClaim::new(&[board("16x17").into()], Over::Positions, "cells >= 0", None).unwrap();
@@ -91,7 +93,8 @@ fn the_whole_plan_comes_first_and_the_share_only_rises() {
 
 #[test]
 fn errors_name_no_flags_and_no_commands() {
-    let (folder, solver) = (tempfile::tempdir().unwrap(), Solver::new().memory(30_000_000));
+    let folder = tempfile::tempdir().unwrap();
+    let solver = Solver::new().memory(30_000_000);
     let claim = OwnClaim::new(&[board("3x3").into()], Over::Rectangles, "1 / (rows - 1) > 0", None)
         .unwrap();
     for error in [

@@ -18,8 +18,10 @@ fn random_position(random: &mut fastrand::Rng, board: Board) -> Staircase {
 
 #[test]
 fn a_solved_board_answers_either_way_round_however_it_was_solved() {
-    let (asked, folder) = (board("7x11"), tempfile::tempdir().unwrap());
-    let (reference, solver) = (Reference::solve(asked).unwrap(), Solver::new());
+    let asked = board("7x11");
+    let folder = tempfile::tempdir().unwrap();
+    let reference = Reference::solve(asked).unwrap();
+    let solver = Solver::new();
     let stored = solver.clone().store(folder.path());
     tables::solve(&stored.tune("orientation=tall").unwrap(), &[board("8x13")]).unwrap();
     let mut random = fastrand::Rng::with_seed(1);
@@ -43,7 +45,8 @@ fn a_solved_board_answers_either_way_round_however_it_was_solved() {
 
 #[test]
 fn a_list_of_unlike_shapes_is_answered_as_its_positions_are_one_by_one() {
-    let (mut random, folder) = (fastrand::Rng::with_seed(2), tempfile::tempdir().unwrap());
+    let mut random = fastrand::Rng::with_seed(2);
+    let folder = tempfile::tempdir().unwrap();
     let boards = ["9x9", "2x300", "40x3", "5x20", "1x1"].map(board);
     let mut positions =
         (0..200).map(|at| random_position(&mut random, boards[at % 5])).collect_vec();
@@ -70,15 +73,16 @@ fn a_list_of_unlike_shapes_is_answered_as_its_positions_are_one_by_one() {
 #[test]
 fn a_strategy_takes_the_first_winning_move_and_meets_every_reply() {
     for bar in ["2x40", "25x2", "3x14", "6x6", "5x9"] {
-        let (reference, mut moves) = (Reference::solve(board(bar)).unwrap(), Vec::new());
+        let reference = Reference::solve(board(bar)).unwrap();
+        let mut moves = Vec::new();
         tables::Strategy::of_bar(board(bar))
             .for_each(&Solver::new(), |row| {
                 moves.push((row.position.to_vec(), row.bite));
                 Ok(())
             })
             .unwrap();
-        let (mut expected, mut pending) =
-            (std::collections::BTreeMap::new(), vec![bar.parse::<Staircase>().unwrap()]);
+        let mut expected = std::collections::BTreeMap::new();
+        let mut pending = vec![bar.parse::<Staircase>().unwrap()];
         while let Some(position) = pending.pop() {
             let bite = reference.winning_moves(&position).unwrap()[0];
             if expected.insert(position.rows(), bite).is_none() {

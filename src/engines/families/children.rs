@@ -81,7 +81,8 @@ impl Children for Chain<'_> {
             self.taken.push(taken);
             self.low_water.push(new_q);
         }
-        let (taken, low_water) = (&self.taken[q as usize], &mut self.low_water[q as usize]);
+        let taken = &self.taken[q as usize];
+        let low_water = &mut self.low_water[q as usize];
         *low_water = taken.first_gap(*low_water);
         used.first_outside(taken, *low_water, |p| lesser.is_free(p, q))
     }

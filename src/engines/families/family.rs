@@ -117,7 +117,8 @@ impl Family {
         progress: &Progress,
     ) -> Result<Self, Error> {
         let narrower = &kin.narrower;
-        let (first_q, mut excess) = (narrower.len() as u32, Vec::new());
+        let first_q = narrower.len() as u32;
+        let mut excess = Vec::new();
         // The first rows that a bite in the second row rules out. None is empty.
         let mut used = Lengths::default();
         used.insert(0);

@@ -37,7 +37,8 @@ const BYTES_PER_LONG_STEP: f64 = 5.5;
 /// About how many second rows a family is followed through: a few for each cell, and those that long
 /// periods add. The second is fitted to the families of four rows up to 160, 160.
 fn steps(lower: &[u32], last_q: u32) -> [f64; 2] {
-    let (most, row) = (f64::from(last_q) + 1.0, |at| lower.get(at).copied().map_or(0.0, f64::from));
+    let most = f64::from(last_q) + 1.0;
+    let row = |at| lower.get(at).copied().map_or(0.0, f64::from);
     let usual = (20.0 + 0.6 * Rows::new(lower).cells() as f64).min(most);
     [usual, (row(0) * row(1).powi(2) / 55.0).min(most)]
 }
@@ -69,7 +70,8 @@ fn mean_share(limits: &[u32]) -> f64 {
 
 /// What the families of all lower rows under `limits` take, if they settle as early as most do.
 fn estimate(limits: &[u32], last_q: u32, threads: usize) -> Estimate {
-    let (families, cells) = (Below::estimate(limits).min(1e300), Rows::new(limits).cells() as f64);
+    let families = Below::estimate(limits).min(1e300);
+    let cells = Rows::new(limits).cells() as f64;
     let [usual, longest] = steps(limits, last_q);
     let long = longest * mean_share(limits);
     let seconds = match is_chain(limits) {
@@ -140,7 +142,8 @@ impl Families {
     }
 
     fn kin_of<'a>(&'a self, rank: u64, lesser: &'a [Self]) -> Kin<'a> {
-        let (mut narrower, mut rivals) = (Vec::new(), Vec::new());
+        let mut narrower = Vec::new();
+        let mut rivals = Vec::new();
         self.lower.for_each_child(&self.lower.unrank(rank), |bite, child| {
             rivals.push(self.get(child));
             narrower.extend((bite.row == 1).then(|| self.get(child)));
@@ -193,7 +196,8 @@ impl Families {
     /// In no order. The time does not grow with the first two rows.
     pub fn winning_moves(&self, rows: Rows) -> Vec<Bite> {
         let (p, q, lower) = split(&rows);
-        let (own, mut moves) = (self.get(self.lower.rank(lower)), Vec::new());
+        let own = self.get(self.lower.rank(lower));
+        let mut moves = Vec::new();
         self.lower.for_each_child(lower, |Bite { row, col }, child| {
             let wins = |q| self.get(child).first_row(q) == Some(p);
             moves.extend(wins(q).then_some(Bite { row: row + 2, col }));

@@ -95,7 +95,8 @@ impl<'a> Proof<'a> {
     pub fn note(&mut self, q: u32, excess: u32) {
         if q >= self.settled_from {
             let least = self.least_free - q;
-            (self.least, self.most) = (self.least.min(least), self.most.max(excess));
+            self.least = self.least.min(least);
+            self.most = self.most.max(excess);
             let is_inside =
                 |x: &Attempt| x.excesses.contains(&least) && x.excesses.contains(&excess);
             self.guessed.take_if(|attempt| !is_inside(attempt));
@@ -108,7 +109,8 @@ impl<'a> Proof<'a> {
         if attempt.cycle < self.guessed.as_ref().unwrap_or(&self.sure).cycle {
             self.guessed = Some(attempt);
         }
-        (self.least, self.most) = (u32::MAX, 0);
+        self.least = u32::MAX;
+        self.most = 0;
         self.next_guess = q.saturating_add(q - self.settled_from);
     }
 

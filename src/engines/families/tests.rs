@@ -25,9 +25,11 @@ fn answers_agree_with_the_reference() {
     for (limits, cols) in [(&[][..], 20), (&[7, 5], 40), (&[4, 3, 3, 1], 16)] {
         let reference =
             Reference::solve(Board::new(limits.len() as u32 + 2, cols).unwrap()).unwrap();
-        let (families, all) = (follow(limits, cols), Below::new([&[cols, cols], limits].concat()));
+        let families = follow(limits, cols);
+        let all = Below::new([&[cols, cols], limits].concat());
         for rows in (0..all.count()).map(|rank| all.unrank(rank)) {
-            let (position, rows) = (Staircase::from_rows(&rows).unwrap(), Rows::new(&rows));
+            let position = Staircase::from_rows(&rows).unwrap();
+            let rows = Rows::new(&rows);
             assert_eq!(Some(families.outcome(rows)), reference.outcome(&position), "{rows}");
             let moves = families.winning_moves(rows).into_iter().sorted().collect();
             assert_eq!(Some(moves), reference.winning_moves(&position), "{rows}");
@@ -37,21 +39,24 @@ fn answers_agree_with_the_reference() {
 
 #[test]
 fn one_lower_row_agrees_with_the_three_row_table() {
-    let (instruction_set, progress) = (InstructionSet::fastest(), &Progress::default());
+    let instruction_set = InstructionSet::fastest();
+    let progress = &Progress::default();
     let table = three_row::Table::new(2, instruction_set, progress);
     assert!(follow(&[410], 5000).into_fates().map(|x| x.1).eq(table.fates(410).unwrap()));
 }
 
 #[test]
 fn proved_patterns_go_on_far_beyond_their_proofs() {
-    let (limits, cols) = ([9, 6, 2], 700);
+    let limits = [9, 6, 2];
+    let cols = 700;
     let region = Region::under(&[&[cols, cols], &limits[..]].concat(), u64::MAX, String::new());
     let solved = SolvedRegion::solve(
         &Plan::new(&region, Wanted::OUTCOMES, Symmetry::Tested, u64::MAX),
         &Progress::default(),
     )
     .unwrap();
-    let (families, mut proved) = (follow(&limits, 300), 0);
+    let families = follow(&limits, 300);
+    let mut proved = 0;
     for rank in (0..families.lower.count()).filter(|&x| families.get(x).settled_from().is_some()) {
         for (q, excess) in itertools::iproduct!(limits[0]..cols - 20, 0..20) {
             let rows = [vec![q + excess, q], families.lower.unrank(rank)].concat();
@@ -86,7 +91,8 @@ fn every_value_agrees_with_the_grundy_engine() {
     for (limits, cols) in [(&[14][..], 260), (&[4, 3], 150), (&[2, 2, 1], 90)] {
         let region = Region::under(&[&[cols, cols], limits].concat(), u64::MAX, String::new());
         let solved = Solved::region(&Solver::new(), &region, true).unwrap();
-        let (by_value, mut reader) = (by_value(limits, 5000, 12), solved.reader());
+        let by_value = by_value(limits, 5000, 12);
+        let mut reader = solved.reader();
         let all = Below::new(region.limits());
         for rows in (1..all.count()).map(|rank| all.unrank(rank)) {
             let rows = Rows::new(&rows);
@@ -100,15 +106,19 @@ fn every_value_agrees_with_the_grundy_engine() {
 /// Here the least common multiple of all lower periods is far beyond the search.
 #[test]
 fn a_period_that_is_proved_from_a_few_rivals_goes_on() {
-    let (last_r, far) = (700, 30_000);
+    let last_r = 700;
+    let far = 30_000;
     let proved = by_value(&[last_r], 4000, 3);
     // The recurrence written plainly. `[value][r][q - r]` is p.
     let mut first_rows = Vec::<Vec<Vec<u32>>>::new();
     for families in &proved {
-        let (mut in_column, mut on_diagonal) = (vec![[0u64; 14]; far], vec![0]);
-        let (mut rows, mut is_barren) = (Vec::new(), false);
+        let mut in_column = vec![[0u64; 14]; far];
+        let mut on_diagonal = vec![0];
+        let mut rows = Vec::new();
+        let mut is_barren = false;
         for r in 0..=last_r as usize {
-            let (mut used, mut row) = (vec![false; 2 * far], Vec::new());
+            let mut used = vec![false; 2 * far];
+            let mut row = Vec::new();
             on_diagonal.iter().for_each(|&p| used[p] = true);
             let mut least = r;
             for q in (r..far).take_while(|_| !is_barren) {

@@ -61,7 +61,8 @@ impl Sets {
                     }
                     return;
                 }
-                let (sets, len) = (&mut self.lines[..], sources.first().map_or(0, |x| x.len()));
+                let sets = &mut self.lines[..];
+                let len = sources.first().map_or(0, |x| x.len());
                 for batch in sources.chunks(BATCH) {
                     // A short batch repeats its last source.
                     let batch: [_; BATCH] =
@@ -83,7 +84,8 @@ impl Sets {
         cpu.enter(
             #[inline(always)]
             || {
-                let (all, mut start) = (cpu.load(&CacheLine([u64::MAX; 8])), 0);
+                let all = cpu.load(&CacheLine([u64::MAX; 8]));
+                let mut start = 0;
                 for (rank, set) in
                     self.lines.chunks_exact_mut(self.lines_each).enumerate().skip(values.len())
                 {

@@ -57,15 +57,16 @@ impl Sweeper<'_> {
 
     /// What the wide `board` takes, and whether its values and heads can be numbered at all.
     pub fn estimate(&self, board: Board) -> (Estimate, bool) {
-        let (positions, cells, threads) =
-            (Magnitude::positions(board), board.cells() as f64, self.threads as f64);
+        let positions = Magnitude::positions(board);
+        let cells = board.cells() as f64;
+        let threads = self.threads as f64;
         let seconds = seconds(board, self.threads);
         if board.cells() > MOST_CELLS || board.positions().is_none() {
             return (Estimate::new(seconds, positions * 0.5), false);
         }
         let cut = self.cut(board);
-        let (live_share, heads) =
-            (Sample::new(board).profile(&cut).live_share, Heads::new(cut).count());
+        let live_share = Sample::new(board).profile(&cut).live_share;
+        let heads = Heads::new(cut).count();
         let block = (BLOCK as f64).max(board.cols().into()).min(positions.value());
         let sets = threads.min(heads as f64) * block * (cells / 512.0 + 1.0).floor() * 64.0;
         let tables = block * f64::from(board.rows()) * 80.0;
@@ -78,10 +79,11 @@ impl Sweeper<'_> {
     /// Solves the wide `board`, and calls `visit` with each block, on any thread. The empty board
     /// is in no block.
     pub fn solve(&self, board: Board, visit: &(dyn Fn(&ValuedBlock) + Sync)) -> Result<(), Error> {
-        let (ranking, heads) = (Ranking::new(board), &Heads::new(self.cut(board)));
+        let ranking = Ranking::new(board);
+        let heads = &Heads::new(self.cut(board));
         self.progress.count_to(board.positions().unwrap_or(0));
-        let (LevelOrder { heads: order, sizes }, control) =
-            (&heads.in_level_order(), &Control::default());
+        let LevelOrder { heads: order, sizes } = &heads.in_level_order();
+        let control = &Control::default();
         thread_pool(self.threads.min(order.len()))?.install(|| {
             let tails = Tails::for_cut(&heads.cut, &ranking);
             let results = Results::new(heads, sizes);
@@ -146,7 +148,8 @@ impl Sweep<'_> {
             sources.push(Bitten { head: bite.leaves, start: start as usize, width: bite.width });
             true
         });
-        let (tails, mut sources) = (&self.tails[rows], &sources[..]);
+        let tails = &self.tails[rows];
+        let mut sources = &sources[..];
         sets.clear();
         for clip in 0..=width {
             let now;

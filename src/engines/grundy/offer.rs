@@ -36,7 +36,8 @@ impl Engine for GrundyBlocks {
     }
 
     fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let (asked, need) = (question.region.bounding_box(), question.need.clone());
+        let asked = question.region.bounding_box();
+        let need = question.need.clone();
         let (estimate, is_possible) = sweeper(solver, &Progress::default()).estimate(asked.wide());
         // A value is less than the number of cells, which leaves half of the table.
         let counts = match need {
@@ -73,7 +74,8 @@ impl Engine for GrundyBlocks {
 }
 
 fn sweeper<'a>(solver: &Solver, progress: &'a Progress) -> Sweeper<'a> {
-    let (threads, instruction_set) = (solver.threads.get(), solver.tuning.instruction_set());
+    let threads = solver.threads.get();
+    let instruction_set = solver.tuning.instruction_set();
     Sweeper { threads, instruction_set, block: solver.tuning.forced.block, progress }
 }
 
@@ -91,7 +93,9 @@ fn begin<'a>(job: &'a Job, work: &Work) -> Result<Sweeper<'a>, Error> {
 }
 
 fn values_of(sweeper: &Sweeper, board: Board, each: &EachAsked) -> Result<Vec<u32>, Error> {
-    let (numbering, mut ranks, mut columns) = (Below::of_board(board), Vec::new(), Vec::new());
+    let numbering = Below::of_board(board);
+    let mut ranks = Vec::new();
+    let mut columns = Vec::new();
     each(&mut |rows| {
         let turned = rows.turned_to(&mut columns, |rows| rows.fit_in(board));
         ranks.extend(turned.map(|(rows, _)| numbering.rank(&rows)));

@@ -26,7 +26,8 @@ impl Tails {
     }
 
     fn new(ranking: &Ranking, rows: usize, width: u32) -> Self {
-        let (mut tails, mut lengths) = (Self::default(), vec![0u32; rows]);
+        let mut tails = Self::default();
+        let mut lengths = vec![0u32; rows];
         for rank in 0..ranking.count(rows, width) {
             let clipped = lengths.iter().map(|&length| length.min(lengths[0].saturating_sub(1)));
             tails.narrower.push(ranking.rank(rows, clipped) as u32);

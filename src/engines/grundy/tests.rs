@@ -13,7 +13,8 @@ fn the_engine_agrees_for_every_block_size_instruction_set_and_width_of_set() {
         let expected = Reference::solve(board).unwrap().grundy_values();
         for instruction_set in InstructionSet::available() {
             for (threads, block) in [(1, None), (2, Some(1)), (3, Some(200))] {
-                let (all, progress) = (Mutex::new(Vec::new()), &Progress::default());
+                let all = Mutex::new(Vec::new());
+                let progress = &Progress::default();
                 let keep = |block: &ValuedBlock| {
                     lock(&all).extend((block.first_rank..).zip(block.values.iter().copied()));
                 };

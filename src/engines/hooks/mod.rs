@@ -44,7 +44,8 @@ impl LookUp for Hooks {
 
     /// The bite that cuts the longer arm to the length of the shorter.
     fn winning_moves(&mut self, rows: Rows) -> Result<Vec<Bite>, Error> {
-        let (height, width) = (rows.len() as u32, rows.cols());
+        let height = rows.len() as u32;
+        let width = rows.cols();
         Ok(match height.cmp(&width) {
             Ordering::Less => vec![Bite { row: 1, col: height + 1 }],
             Ordering::Equal => Vec::new(),

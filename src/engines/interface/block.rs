@@ -15,7 +15,8 @@ impl SolvedBlock<'_> {
     /// empty.
     pub fn for_each(&self, mut visit: impl FnMut(&[u32])) {
         let Tails { ranking, rows, ranks, base } = self.tails;
-        let (above, columns) = (self.head.rows.len(), self.head.columns.len() as u32);
+        let above = self.head.rows.len();
+        let columns = self.head.columns.len() as u32;
         let mut lengths = Vec::new();
         self.head.whole_rows(rows, &mut lengths);
         if rows == 0 {
@@ -25,7 +26,8 @@ impl SolvedBlock<'_> {
         let mut starts = [0; Cut::MOST_TAIL_ROWS as usize];
         let mut ends = starts;
         for &rank in ranks {
-            let (rank, last) = (u64::from(rank - base), rows - 1);
+            let rank = u64::from(rank - base);
+            let last = rows - 1;
             let changed = ends[..last].iter().position(|&end| end <= rank).unwrap_or(last);
             for row in changed..last {
                 let length = ranking.first_row(rows - row, rank - starts[row]);
@@ -41,8 +43,8 @@ impl SolvedBlock<'_> {
     /// The rows of the first position and of the last. There must be one.
     pub fn ends(&self) -> [Vec<u32>; 2] {
         [0, self.tails.ranks.len() - 1].map(|at| {
-            let (tails, mut rows) =
-                (Tails { ranks: &self.tails.ranks[at..=at], ..self.tails }, vec![]);
+            let tails = Tails { ranks: &self.tails.ranks[at..=at], ..self.tails };
+            let mut rows = vec![];
             Self { tails, ..*self }.for_each(|lengths| rows.extend(lengths));
             rows
         })
@@ -79,7 +81,8 @@ impl<'a> Tails<'a> {
         let Self { ranking, rows, mut ranks, base } = self;
         std::iter::from_fn(move || {
             let first = ranking.first_row(rows, u64::from(ranks.first()? - base));
-            let (end, these) = (ranking.count(rows, first), ranks);
+            let end = ranking.count(rows, first);
+            let these = ranks;
             let count = ranks.partition_point(|&rank| u64::from(rank - base) < end);
             ranks = &ranks[count..];
             let base = base + ranking.first_with(rows, first) as u32;

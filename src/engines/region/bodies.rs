@@ -99,7 +99,8 @@ impl<Count> Bodies<Count> {
 impl Bodies<f64> {
     /// With no counts yet.
     fn blank(region: &Region) -> (Self, usize) {
-        let (limits, cells) = (region.limits(), region.cells());
+        let limits = region.limits();
+        let cells = region.cells();
         let mut below = Rows::new(&limits[1..]).cells();
         let levels = below.min(cells - 1) as usize + 1;
         let row = |&limit: &u32| {
@@ -107,7 +108,8 @@ impl Bodies<f64> {
             BodyRow { limit, width: below.min(cells) as usize + 1, shorter: Vec::new() }
         };
         let rows = limits[1..].iter().take_while(|&&limit| limit > 1).map(row).collect();
-        let (first_row, height) = (limits[0], limits.len() - 1);
+        let first_row = limits[0];
+        let height = limits.len() - 1;
         (Self { first_row, cells, height, rows, starts: vec![0.0] }, levels)
     }
 
@@ -151,7 +153,8 @@ impl Bodies {
     /// The number and the level of `body`.
     pub fn number(&self, body: &[u32]) -> (u64, usize) {
         let long = body.partition_point(|&length| length > 1);
-        let (mut number, mut cells) = (0, body.len() - long);
+        let mut number = 0;
+        let mut cells = body.len() - long;
         for (&length, row) in body[..long].iter().zip(&self.rows).rev() {
             number += row.shorter(length)[cells];
             cells += length as usize;
@@ -165,7 +168,8 @@ impl Bodies {
         for level in 0..self.levels() {
             for (top, before, through) in self.tops(level) {
                 let (first, last) = self.first_rows(level, top).into_inner();
-                let (start, end) = (level + first as usize, level + last as usize + 1);
+                let start = level + first as usize;
+                let end = level + last as usize + 1;
                 changes[start] = changes[start].wrapping_add(through - before);
                 changes[end] = changes[end].wrapping_sub(through - before);
             }

@@ -54,7 +54,8 @@ pub fn each_batch<Space: Send>(
     visit: impl Fn(&mut Space, Lines) -> Result<(), Error> + Sync,
 ) -> Result<Vec<Space>, Error> {
     let bites = |level: usize| {
-        let (all, longest) = (level as u64 + 20, bodies.longest(level));
+        let all = level as u64 + 20;
+        let longest = bodies.longest(level);
         match effort {
             Effort::Bites => all,
             Effort::BitesIfWide => 6 + (all as f64 * wide_share(level, longest)) as u64,

@@ -61,14 +61,17 @@ impl<'a> Line<'a> {
     }
 
     pub fn go_to(&mut self, level: usize, number: u64) {
-        (self.level, self.number, self.known) = (level, number, 0);
+        self.level = level;
+        self.number = number;
+        self.known = 0;
         self.lay_out(0, level, number - self.bodies.starts[level]);
     }
 
     pub fn go_to_body(&mut self, body: &[u32]) {
         (self.number, self.level) = self.bodies.number(body);
         self.lengths.splice(1.., body.iter().copied());
-        (self.long, self.known) = (body.partition_point(|&length| length > 1), 0);
+        self.long = body.partition_point(|&length| length > 1);
+        self.known = 0;
     }
 
     /// Steps to the next line, which must be of the same level.
@@ -114,7 +117,9 @@ impl<'a> Line<'a> {
                 let middle = (least + most).div_ceil(2);
                 if shorter(middle) <= rank { least = middle } else { most = middle - 1 }
             }
-            (rank, cells, row) = (rank - shorter(least), cells - least, row + 1);
+            rank = rank - shorter(least);
+            cells = cells - least;
+            row = row + 1;
             self.lengths.resize(self.lengths.len().max(row + 1), 1);
             self.lengths[row] = least as u32;
         }
@@ -130,7 +135,8 @@ impl<'a> Line<'a> {
             self.bodies.starts[..=self.level].clone_into(&mut self.above[0]);
         }
         for row in self.known.max(1) - 1..self.long {
-            let (length, (done, next)) = (self.lengths[row + 1], self.above.split_at_mut(row + 1));
+            let length = self.lengths[row + 1];
+            let (done, next) = self.above.split_at_mut(row + 1);
             let terms =
                 done[row][length as usize..].iter().zip(self.bodies.rows[row].shorter(length));
             next[0].clear();
@@ -152,14 +158,17 @@ impl<'a> Line<'a> {
             return;
         }
         self.update_above();
-        let (body, level, mut long) = (self.body(), self.level, self.long);
+        let body = self.body();
+        let level = self.level;
+        let mut long = self.long;
         let child = |row, kept, above: &[u64], cells: usize, rank| Child {
             row,
             kept,
             number: above[cells] + rank,
             level: level + 1 + cells - above.len(),
         };
-        let (mut cells, mut rank) = (body.len() - long, 0);
+        let mut cells = body.len() - long;
+        let mut rank = 0;
         (0..cells).for_each(|ones| visit(state, child(long + ones, 0, &self.above[long], ones, 0)));
         for kept in 0..body[0] {
             while long > 0 && body[long - 1] <= kept {
@@ -167,7 +176,8 @@ impl<'a> Line<'a> {
                 rank += self.bodies.rows[long].shorter(kept)[cells];
                 cells += kept as usize;
             }
-            let (mut cells, mut rank) = (if kept == 0 { 0 } else { cells }, rank);
+            let mut cells = if kept == 0 { 0 } else { cells };
+            let mut rank = rank;
             for (row, (counts, above)) in
                 self.bodies.rows.iter().zip(&self.above[..long]).enumerate().rev()
             {

@@ -32,7 +32,8 @@ pub(crate) struct Counter(Region);
 impl Counter {
     pub fn new(region: &Region) -> Result<Self, Error> {
         within_limits(region)?;
-        let (own, turned) = (region.clone(), region.transposed());
+        let own = region.clone();
+        let turned = region.transposed();
         Ok(Self(if Bodies::entries(&turned) < Bodies::entries(&own) { turned } else { own }))
     }
 
@@ -62,7 +63,8 @@ impl SolvedRegion {
     pub fn solve(plan: &Plan, progress: &Progress) -> Result<Self, Error> {
         let bodies = Bodies::new(&plan.region).exact();
         let first_rows = FirstRows::solve(&bodies, plan.mirrored, progress)?;
-        let (region, transposed) = (plan.region.clone(), plan.transposed);
+        let region = plan.region.clone();
+        let transposed = plan.transposed;
         Ok(Self { region, transposed, bodies, first_rows, grundy: None, remoteness: None })
     }
 
@@ -78,7 +80,8 @@ impl SolvedRegion {
 
     #[inline]
     fn facts_on_line<'a>(&self, rows: Rows<'a>, number: u64, level: usize) -> Facts<'a> {
-        let (first_row, top) = (rows[0], rows.get(1).copied().unwrap_or(0));
+        let first_row = rows[0];
+        let top = rows.get(1).copied().unwrap_or(0);
         let value = |x: &Values| x.get(&self.bodies, number, level, top, first_row);
         Facts {
             grundy: self.grundy.as_ref().map(value),
@@ -120,7 +123,8 @@ impl SolvedRegion {
 
     /// In no order.
     pub fn winning_moves(&self, rows: Rows) -> Vec<Bite> {
-        let (mut line, mut moves) = (Line::new(&self.bodies), Vec::new());
+        let mut line = Line::new(&self.bodies);
+        let mut moves = Vec::new();
         if let Some((first_row, body)) = rows.split_first() {
             line.go_to_body(body);
             self.first_rows.winning_bites(&mut line, |bite, least, most| {

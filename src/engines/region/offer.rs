@@ -70,13 +70,16 @@ impl Engine for LineByLine {
             question.symmetry
         };
         let plan = Plan::new(region, *wanted, symmetry, solver.memory);
-        let (threads, positions) = (solver.threads.get(), plan.size.positions);
+        let threads = solver.threads.get();
+        let positions = plan.size.positions;
         let price =
             Price::new(solver, plan.estimate(threads), question.held(Form::Kept, positions));
         let stages = Stages::new(&plan, question, price.estimate, threads);
         let name =
             region.board().map_or_else(|| format!("solving {region}"), |board| board.to_string());
-        let (all_stages, need, asked) = (stages.all(), need.clone(), region.bounding_box());
+        let all_stages = stages.all();
+        let need = need.clone();
+        let asked = region.bounding_box();
         let followed = Tuning { symmetry: Some(plan.mirrored), ..Tuning::default() };
         let start = move |job: &Job| {
             job.follows_only(followed, "a region that is solved without its bounding box");
@@ -93,7 +96,8 @@ impl Engine for LineByLine {
             })
         };
         let mut offer = Offer::new(name, price, all_stages[0].clone(), start).following(followed);
-        (offer.stages, offer.positions) = (all_stages, positions);
+        offer.stages = all_stages;
+        offer.positions = positions;
         if wanted.count() > 0 && region.cells() > MOST_CELLS {
             offer = offer.past(Error::TooManyCells(MOST_CELLS));
         }
@@ -102,7 +106,8 @@ impl Engine for LineByLine {
 }
 
 fn values_of(solved: &SolvedRegion, each: &EachAsked) -> Vec<u32> {
-    let (mut reader, mut found) = (Reader::new(solved), Vec::new());
+    let mut reader = Reader::new(solved);
+    let mut found = Vec::new();
     each(&mut |rows| {
         let Values { grundy, remoteness } = reader.values(rows);
         found.extend(grundy.or(remoteness).map(u32::from));
@@ -129,7 +134,8 @@ impl Stages {
             },
             probe: Some(&PROBE),
         };
-        let (size, each) = (plan.size, question.seconds_each);
+        let size = plan.size;
+        let each = question.seconds_each;
         let going_through = match question.need {
             Need::PPositions => {
                 Some(1e-8 * size.lines + each * size.positions / POSITIONS_PER_P_POSITION)

@@ -111,10 +111,8 @@ impl FirstRows {
         line.children(
             &mut visit,
             |visit, child| {
-                let (bite, first_row) = (
-                    Bite { row: child.row as u32 + 2, col: child.kept + 1 },
-                    self.get(child.number),
-                );
+                let bite = Bite { row: child.row as u32 + 2, col: child.kept + 1 };
+                let first_row = self.get(child.number);
                 visit(bite, first_row, first_row);
             },
             |visit, top| {
@@ -155,7 +153,8 @@ fn least_free(
         );
         return (free != 0).then(|| shortest + free.trailing_zeros());
     }
-    let (stamp, mut state) = (line.number + 1, (ruled_out, shortest));
+    let stamp = line.number + 1;
+    let mut state = (ruled_out, shortest);
     line.children(
         &mut state,
         |(ruled_out, _), child| ruled_out[first_row(child.number) as usize] = stamp,

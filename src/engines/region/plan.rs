@@ -38,7 +38,9 @@ impl Size {
     }
 
     pub fn count(region: &Region) -> Self {
-        let (bodies, mut positions, mut cells) = (Bodies::new(region), 1.0, 0.0);
+        let bodies = Bodies::new(region);
+        let mut positions = 1.0;
+        let mut cells = 0.0;
         for level in 0..bodies.levels() {
             for (top, before, through) in bodies.tops(level) {
                 positions += (through - before) * bodies.first_rows(level, top).count() as f64;
@@ -110,8 +112,10 @@ impl Plan {
     }
 
     pub fn estimate(&self, threads: usize) -> Estimate {
-        let (size, kinds) = (self.size, f64::from(self.wanted.count()));
-        let (busy, threads) = (self.busy_threads(threads), threads as f64);
+        let size = self.size;
+        let kinds = f64::from(self.wanted.count());
+        let busy = self.busy_threads(threads);
+        let threads = threads as f64;
         let work = self.seconds_for_outcomes() + kinds * size.seconds_for_values();
         let first_rows = size.lines * FirstRows::bytes_each(self.region.limit(0));
         // A line's sums take at most half as much as the counts do.

@@ -14,9 +14,11 @@ use crate::runtime::{lock, thread_pool};
 type Known = (Vec<u32>, Outcome, usize, Option<u16>, Option<u16>);
 
 fn by_reference(reference: &Reference, positions: &[Staircase]) -> Vec<Known> {
-    let (grundy, remoteness) = (reference.grundy_values(), reference.remoteness());
+    let grundy = reference.grundy_values();
+    let remoteness = reference.remoteness();
     let known = |x: &Staircase| {
-        let (moves, rank) = (reference.winning_moves(x).unwrap(), reference.rank(x));
+        let moves = reference.winning_moves(x).unwrap();
+        let rank = reference.rank(x);
         (x.rows(), reference.outcome(x).unwrap(), moves.len(), grundy[rank], remoteness[rank])
     };
     positions.iter().map(known).collect()
@@ -24,15 +26,16 @@ fn by_reference(reference: &Reference, positions: &[Staircase]) -> Vec<Known> {
 
 fn solve(region: &Region, mirror: bool) -> (Plan, SolvedRegion) {
     let symmetry = if mirror { Symmetry::Assumed } else { Symmetry::Tested };
-    let (plan, progress) =
-        (Plan::new(region, Wanted::default(), symmetry, u64::MAX), &Progress::default());
+    let plan = Plan::new(region, Wanted::default(), symmetry, u64::MAX);
+    let progress = &Progress::default();
     let mut solved = SolvedRegion::solve(&plan, progress).unwrap();
     solved.add_grundy(progress).and_then(|()| solved.add_remoteness(progress)).unwrap();
     (plan, solved)
 }
 
 fn all_known(solved: &SolvedRegion, moves: Option<Moves>) -> Vec<Known> {
-    let (all, board) = (Mutex::new(Vec::new()), solved.region.bounding_box());
+    let all = Mutex::new(Vec::new());
+    let board = solved.region.bounding_box();
     let sink = EachBatch::new(&View::whole(board, board).into(), |positions: Batch| {
         positions(&mut |x| {
             let rows = x.rows(&mut Vec::new()).to_vec();
@@ -51,7 +54,8 @@ proptest! {
     fn every_value_agrees_with_the_reference((region, positions) in regions(), mirror: bool) {
         static REFERENCE: LazyLock<Reference> =
             LazyLock::new(|| Reference::solve(Board::new(7, 9).unwrap()).unwrap());
-        let ((plan, solved), expected) = (solve(&region, mirror), by_reference(&REFERENCE, &positions));
+        let (plan, solved) = solve(&region, mirror);
+        let expected = by_reference(&REFERENCE, &positions);
         prop_assert_eq!(&all_known(&solved, Some(Moves::Counted))[..], &expected[1..]);
         let p_positions = expected.into_iter().filter(|x| x.1 == Outcome::P).collect_vec();
         prop_assert_eq!(all_known(&solved, None), p_positions);
@@ -74,10 +78,8 @@ proptest! {
 fn larger_regions_agree_with_the_reference() {
     for (board, cells) in [("2x300", 500), ("10x10", 70), ("3x70", 150)] {
         let board: Board = board.parse().unwrap();
-        let (region, reference) = (
-            Region::new(Some(board), None, Some(cells)).unwrap(),
-            Reference::solve(board).unwrap(),
-        );
+        let region = Region::new(Some(board), None, Some(cells)).unwrap();
+        let reference = Reference::solve(board).unwrap();
         let found = thread_pool(3)
             .unwrap()
             .install(|| all_known(&solve(&region, true).1, Some(Moves::Counted)));

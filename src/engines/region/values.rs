@@ -131,7 +131,8 @@ impl Values {
 
     fn blank(bodies: &Bodies) -> Self {
         let (limit, width) = bodies.top_row();
-        let (mut origins, mut count) = (vec![0; (limit as usize + 1) * width], 0u64);
+        let mut origins = vec![0; (limit as usize + 1) * width];
+        let mut count = 0u64;
         for level in 0..bodies.levels() {
             for (top, before, through) in bodies.tops(level) {
                 let length = bodies.first_rows(level, top).count() as u64;
@@ -179,8 +180,8 @@ impl Values {
                         true
                     },
                 );
-                let (own, (rule, origins)) =
-                    (all.origin(bodies, line.number, line.level, top), space);
+                let own = all.origin(bodies, line.number, line.level, top);
+                let (rule, origins) = space;
                 for first_row in line.first_rows() {
                     let value =
                         rule.next(origins.iter().map(|&x| all.slot(x, first_row).load(Relaxed)));

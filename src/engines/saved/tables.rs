@@ -106,7 +106,8 @@ impl SavedTables {
 
     /// Fails with what is wrong with the line at `place`.
     pub(crate) fn add_bar(&mut self, new: KnownBar, place: Place) -> Result<(), String> {
-        let (bar, is_tall) = (new.bar, new.bar != new.bar.wide());
+        let bar = new.bar;
+        let is_tall = new.bar != new.bar.wide();
         let saved = self.bars.entry(bar.wide()).or_default();
         saved.is_listed[usize::from(is_tall)] = true;
         let moves = new.moves.map(|moves| turned(&moves, is_tall));
@@ -175,13 +176,15 @@ impl SavedTables {
         if let Some(saved) = self.bars.get(&bar.wide()) {
             let value = |slot: &Slot<u64>| slot.map(|x| x.0);
             known.moves = saved.moves.as_ref().map(|x| turned(&x.0, bar != bar.wide()));
-            (known.winning_moves, known.p_positions) =
-                (value(&saved.winning_moves), value(&saved.p_positions));
-            (known.grundy, known.remoteness) = (value(&saved.grundy), value(&saved.remoteness));
+            known.winning_moves = value(&saved.winning_moves);
+            known.p_positions = value(&saved.p_positions);
+            known.grundy = value(&saved.grundy);
+            known.remoteness = value(&saved.remoteness);
         }
         // The lone poison has no move, and so no line in a table of openings.
         if bar.cells() == 1 && known.winning_moves.unwrap_or(0) == 0 {
-            (known.moves, known.winning_moves) = (Some(Vec::new()), Some(0));
+            known.moves = Some(Vec::new());
+            known.winning_moves = Some(0);
         }
         known
     }
@@ -287,7 +290,8 @@ impl SavedTables {
 
     /// A warning, if the bars that were `found` are not all that fit in `boards`.
     fn gap(boards: &[Board], found: &[KnownBar]) -> Option<String> {
-        let (union, mut held) = (Union::new(boards), found.iter().map(|known| known.bar));
+        let union = Union::new(boards);
+        let mut held = found.iter().map(|known| known.bar);
         let (_, first) = union.rectangles().find(|x| held.next() != Some(x.1))?;
         let count = union.bars() - found.len() as u64;
         Some(format!(

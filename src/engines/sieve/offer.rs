@@ -123,7 +123,8 @@ impl Planned {
     }
 
     pub fn work(&self, asked: Board) -> Work {
-        let (mut method, mut probe) = (String::new(), &LISTS);
+        let mut method = String::new();
+        let mut probe = &LISTS;
         if let Some(plan) = &self.plan {
             method = on_threads(format_args!("by {}", plan.marking), plan.threads.get());
             if plan.is_shared() {
@@ -181,7 +182,8 @@ pub(crate) fn run(
 
 fn report_critical_path(job: &Job, plan: &Plan, sinks: &[&dyn Sink]) -> Result<(), Error> {
     let schedule = critical_path(plan, &job.progress, sinks)?;
-    let (work, path) = (schedule.work.as_secs_f64(), schedule.critical_path.as_secs_f64());
+    let work = schedule.work.as_secs_f64();
+    let path = schedule.critical_path.as_secs_f64();
     job.progress.note(format!(
         "{} planned for {} threads: work {work:.3} s, critical path {path:.4} s, ratio {:.0}",
         plan.cut.board(),

@@ -57,7 +57,8 @@ pub(crate) struct Tables {
 
 impl Tables {
     pub fn new(plan: &Plan) -> Self {
-        let (ranking, heads) = (Ranking::new(plan.cut.board()), Heads::new(plan.cut.clone()));
+        let ranking = Ranking::new(plan.cut.board());
+        let heads = Heads::new(plan.cut.clone());
         let blocks = Blocks::new(Layout::new(&ranking, &plan.cut), plan.cut.columns() > 0);
         Self { ranking, heads, blocks, spare: Mutex::default() }
     }

@@ -17,7 +17,8 @@ struct Found(usize, SweepRanking, Mutex<Vec<u64>>);
 
 impl Found {
     fn add(&self, block: &SolvedBlock) -> Result<(), Error> {
-        let (Self(all_rows, sweep, found), Tails { ranking, ranks, .. }) = (self, block.tails);
+        let Self(all_rows, sweep, found) = self;
+        let Tails { ranking, ranks, .. } = block.tails;
         let mut expected = ranks.iter().map(|&x| sweep.of_head(ranking, block.head) + u64::from(x));
         let found = &mut lock(found);
         block.for_each(|rows| {
@@ -161,7 +162,8 @@ proptest! {
         let by_size = |log: u32| Cut::by_size(board, columns, 1 << log);
         let cut = log_size.map_or(Cut::at_depth(board, depth), by_size);
         let mut lacking = Reference::solve(board).unwrap().p_ranks();
-        let (ranking, sweep) = (&Ranking::new(board), &SweepRanking::new(board, cut.columns()));
+        let ranking = &Ranking::new(board);
+        let sweep = &SweepRanking::new(board, cut.columns());
         let rows_at = |rank| {
             let mut lengths = vec![0; rows as usize];
             ranking.unrank(rank, &mut lengths);

@@ -55,7 +55,8 @@ impl Window {
 impl Band {
     /// Rows that have taken nothing yet.
     pub fn new(first_r: u32, rows: u32, diagonal: &Diagonal) -> Self {
-        let (live, top) = (bits_below(rows) as u16, diagonal.top());
+        let live = bits_below(rows) as u16;
+        let top = diagonal.top();
         Self { first_r, live, low: top, windows: Windows::new(), top, history: None }
     }
 
@@ -89,8 +90,8 @@ impl Band {
         }
         let mut free = [shared; SIDE];
         for window in self.windows.iter().filter(|window| window.first.abs_diff(first) < 64) {
-            let (up, down) =
-                (window.first.saturating_sub(first), first.saturating_sub(window.first));
+            let up = window.first.saturating_sub(first);
+            let down = first.saturating_sub(window.first);
             for (free, own) in free.iter_mut().zip(&window.free) {
                 *free |= own << up >> down;
             }
@@ -101,7 +102,8 @@ impl Band {
     /// The free lengths of one row from `least`, which is not below `low`, up to the top.
     pub fn free_of_row(&self, row: usize, least: u32) -> Vec<u32> {
         let of_window = |window: &Window| {
-            let (first, free) = (window.first, window.free[row]);
+            let first = window.first;
+            let free = window.free[row];
             (0..64).filter(move |bit| free >> bit & 1 == 1).map(move |bit| first + bit)
         };
         let lengths = self.windows.iter().flat_map(of_window);

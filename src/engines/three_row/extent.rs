@@ -58,7 +58,8 @@ impl Extent {
     /// About how many positions the periodic rows have. They are √2 − 1 of all rows, and a row's period starts
     /// at q = √2 r, with p = 2r.
     pub fn periodic_cells(self) -> f64 {
-        let (p, q) = (f64::from(self.last_p), f64::from(self.last_q));
+        let p = f64::from(self.last_p);
+        let q = f64::from(self.last_q);
         let rows = f64::from(self.last_r).min(p / 2.0).min(q / SQRT_2);
         (1.0 + (SQRT_2 - 1.0) * rows) * (q - rows * FRAC_1_SQRT_2).min(p - rows)
     }

@@ -85,15 +85,17 @@ impl Periodic {
     }
 
     pub fn add(&mut self, row: PeriodicRow) {
-        let (least, most, period) = (row.least_excess(), row.most_excess(), row.pattern.len());
+        let least = row.least_excess();
+        let most = row.most_excess();
+        let period = row.pattern.len();
         self.cycles.resize(self.cycles.len().max(most as usize + 1), 1);
         for cycle in &mut self.cycles[least as usize..=most as usize] {
             *cycle = lcm(*cycle, period as u64);
         }
         if PHASES.is_multiple_of(period) {
             for q in (row.first_q..).take(PHASES) {
-                let (words, excess) =
-                    (&mut self.short[q as usize % PHASES], row.excess(q) as usize);
+                let words = &mut self.short[q as usize % PHASES];
+                let excess = row.excess(q) as usize;
                 words.resize(words.len().max(excess / 64 + 1), 0);
                 words[excess / 64] |= 1 << (excess % 64);
             }
@@ -108,8 +110,10 @@ impl Periodic {
     pub fn follow(&self, first_q: u32, free: Vec<u32>, top: u32, steps: u32) -> Future {
         let mut row = LoneRow { q: first_q, free: free.into(), top: top.max(first_q) };
         row.lower_top();
-        let (at_first, mut excesses) = (row.clone(), Vec::new());
-        let (mut least, mut most) = (u32::MAX, 0);
+        let at_first = row.clone();
+        let mut excesses = Vec::new();
+        let mut least = u32::MAX;
+        let mut most = 0;
         for step in 1..=steps {
             least = least.min(row.least_free() - row.q);
             let excess = row.step(self);

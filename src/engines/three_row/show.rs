@@ -51,7 +51,8 @@ impl Watch {
 
     fn for_sinks(frame: &Frame, sinks: &[&dyn Sink]) -> Self {
         // A position of two rows has at most two steps, like the first and the last of any other row.
-        let (mut first_rows, mut third_rows) = (Vec::new(), vec![0]);
+        let mut first_rows = Vec::new();
+        let mut third_rows = vec![0];
         for sink in sinks.iter().filter(|&&sink| !frame.gives_counts_to(sink)) {
             match sink.bitten_from() {
                 // A bite keeps the first row, or keeps the third, or makes the first two equal.
@@ -119,7 +120,9 @@ impl Audience<'_> {
     }
 
     pub fn show_counts(&self, counts: &[u32]) {
-        self.counts.inspect(|show| show(counts));
+        if let Some(show) = self.counts {
+            show(counts);
+        }
     }
 
     /// About how many positions of periodic rows are shown.
@@ -172,7 +175,8 @@ impl Audience<'_> {
 
 /// By first row. A periodic row takes each length once, from its first q plus its greatest excess on.
 fn count_periodic<'a>(rows: impl Iterator<Item = &'a PeriodicRow>, last_p: u32) -> Vec<u32> {
-    let (mut counts, mut starts) = (vec![0; last_p as usize + 1], vec![0; last_p as usize + 1]);
+    let mut counts = vec![0; last_p as usize + 1];
+    let mut starts = vec![0; last_p as usize + 1];
     for row in rows {
         let steady = row.first_q + row.most_excess();
         for p in row.first_q + row.least_excess()..steady.min(last_p + 1) {

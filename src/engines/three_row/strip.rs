@@ -18,13 +18,16 @@ impl Strip {
     /// Starts the columns with the lengths below `end` that no periodic row takes.
     #[inline(always)]
     pub fn begin(&mut self, first_q: u32, columns: usize, end: u32, periodic: &Periodic) {
-        (self.first_q, self.columns, self.low_water) = (first_q, columns, 0);
+        self.first_q = first_q;
+        self.columns = columns;
+        self.low_water = 0;
         // A window that starts at the last length reaches into the next word.
         let words = (end - first_q) as usize / 64 + 2;
         self.free.clear();
         self.free.resize(words, std::array::from_fn(|at| if at < columns { u64::MAX } else { 0 }));
         for (column, q) in (first_q..).take(columns).enumerate() {
-            let (shift, mut carried) = (column as u32, bits_below(q.max(1) - first_q));
+            let shift = column as u32;
+            let mut carried = bits_below(q.max(1) - first_q);
             let excesses = periodic.short_excesses(q).iter().chain(&[0]);
             for (words, &excesses) in self.free.iter_mut().zip(excesses) {
                 words[column] = !(excesses << shift | carried);

@@ -95,12 +95,15 @@ impl OnCpu for Filling<'_> {
     type Output = Result<Settled, Error>;
 
     fn run<C: Cpu>(self, cpu: C) -> Result<Settled, Error> {
-        let (Table { threads, side, .. }, Extent { last_q, last_r, .. }) =
-            (self.table, self.extent);
+        let Table { threads, side, .. } = self.table;
+        let Extent { last_q, last_r, .. } = self.extent;
         let runner = |_| Runner { found: self.audience.found(self.extent), ..Runner::default() };
         let mut runners = (0..relay::runners_for(threads)).map(runner).collect_vec();
-        let (mut bands, mut settled) = (VecDeque::new(), Settled::default());
-        let (mut q, mut next_r, mut steps) = (0, 0, USUAL_STEPS);
+        let mut bands = VecDeque::new();
+        let mut settled = Settled::default();
+        let mut q = 0;
+        let mut next_r = 0;
+        let mut steps = USUAL_STEPS;
         while q <= last_q && (next_r <= last_r || !bands.is_empty()) {
             let strips = (STRIPS_IN_ROUND_PER_THREAD * threads as u32).min((last_q - q) / side + 1);
             let round = Round {
@@ -162,7 +165,8 @@ impl Filling<'_> {
 impl Settled {
     /// For a row of `band` that repeats these `excesses` from `first_q` on.
     fn add(&mut self, band: &Band, row: usize, first_q: u32, excesses: &[u32]) {
-        let (r, period) = (band.first_r + row as u32, shortest_period(excesses));
+        let r = band.first_r + row as u32;
+        let period = shortest_period(excesses);
         self.periodic.add(PeriodicRow { r, first_q, pattern: excesses[..period].into() });
         self.fates.push(band.history.as_ref().and_then(|history| {
             let known = [&history.excesses[row][..], &excesses[..period]].concat();
@@ -233,7 +237,8 @@ impl<C: Cpu> Course for Round<'_, C> {
 impl<C: Cpu> Round<'_, C> {
     /// Returns the number of tiles.
     fn solve_tiles(&self, runner: &mut Runner, bands: &mut [Band]) -> usize {
-        let (setting, Runner { strip, pending, found }) = (self.filling.setting, runner);
+        let setting = self.filling.setting;
+        let Runner { strip, pending, found } = runner;
         self.cpu.enter(
             #[inline(always)]
             || {

@@ -29,7 +29,8 @@ fn tables() -> impl Iterator<Item = Table<'static>> {
 /// Sorted.
 fn p_positions(table: Table, extent: Extent) -> Vec<[u32; 3]> {
     let board = Board::new(3, extent.last_p).unwrap();
-    let (frame, found) = (Frame::from(View::whole(board, board)), Mutex::new(Vec::new()));
+    let frame = Frame::from(View::whole(board, board));
+    let found = Mutex::new(Vec::new());
     let sink = EachBatch::new(&frame, |positions| {
         positions(&mut |facts| {
             lock(&found).push([0, 1, 2].map(|row| facts.unturned.get(row).copied().unwrap_or(0)));
@@ -45,8 +46,8 @@ fn agrees_with_the_reference() {
     let sizes =
         [1, 3, 15, 16, 65, 130].map(|cols| (3, cols)).into_iter().chain([(2, 1), (2, 1100)]);
     for board in sizes.map(|(rows, cols)| Board::new(rows, cols).unwrap()) {
-        let (expected, numbering) =
-            (Reference::solve(board).unwrap().p_ranks(), Below::of_board(board));
+        let expected = Reference::solve(board).unwrap().p_ranks();
+        let numbering = Below::of_board(board);
         for table in tables() {
             let found = p_positions(table, Extent::of_region(&board.into()));
             let rank = |rows: &[u32; 3]| numbering.rank(&rows[..board.rows() as usize]);
@@ -60,7 +61,8 @@ const LAST_Q: usize = 900;
 
 /// All P-positions up to those rows, sorted.
 static PLAINLY: LazyLock<Vec<[u32; 3]>> = LazyLock::new(|| {
-    let (last_r, last_q) = (LAST_R, LAST_Q);
+    let last_r = LAST_R;
+    let last_q = LAST_Q;
     let mut f: Vec<Vec<u32>> = Vec::new();
     for q in 0..=last_q {
         let mut line: Vec<u32> = Vec::new();
@@ -138,7 +140,8 @@ fn the_fast_paths_give_what_showing_every_position_gives() {
     let all = p_positions(tables().next().unwrap(), Extent::of_region(&board.into()));
     let solver = Solver::new();
     for rectangle in tables::rectangles(&solver, &[board]).unwrap() {
-        let (bar, cols) = (rectangle.bar, rectangle.bar.cols());
+        let bar = rectangle.bar;
+        let cols = rectangle.bar.cols();
         if bar.rows() == 3 {
             let inside = all.partition_point(|&[p, _, _]| p <= cols);
             let with_cols = &all[all.partition_point(|&[p, _, _]| p < cols)..inside];

@@ -42,7 +42,8 @@ impl Tile<'_> {
     #[inline(always)]
     pub fn solve(mut self, least_shared: u32) {
         let Setting { ref diagonal, end, width, history_from, .. } = *self.setting;
-        let (first_q, live) = (self.strip.first_q, self.band.live_words());
+        let first_q = self.strip.first_q;
+        let live = self.band.live_words();
         let low = self.band.low.min(least_shared).max(first_q);
         if history_from.is_some_and(|near| low - first_q < near) {
             let new = || Box::new(History { first_q, excesses: Default::default() });
@@ -50,9 +51,12 @@ impl Tile<'_> {
         }
         self.pending.count = self.cells();
         let mut first = self.band.next_free(low);
-        let (mut windows, mut top, mut is_first) = (Windows::new(), first, true);
+        let mut windows = Windows::new();
+        let mut top = first;
+        let mut is_first = true;
         while first < end && (first < self.band.top || self.pending.count > 0) {
-            let (lengths, inside) = (width.min(end - first), bits_below(width.min(end - first)));
+            let lengths = width.min(end - first);
+            let inside = bits_below(width.min(end - first));
             let mut rows = self.band.free_from(first, diagonal);
             (0..SIDE).for_each(|row| rows[row] &= live[row] & inside);
             if self.pending.count > 0 {
@@ -74,7 +78,9 @@ impl Tile<'_> {
             }
         }
         windows.retain(|window| window.first < top);
-        (self.band.low, self.band.windows, self.band.top) = (low, windows, top);
+        self.band.low = low;
+        self.band.windows = windows;
+        self.band.top = top;
     }
 
     /// Whether the band's rows begin in this tile, which then has only the cells with r ≤ q.
@@ -85,7 +91,8 @@ impl Tile<'_> {
 
     #[inline(always)]
     fn cells(&self) -> u32 {
-        let (rows, columns) = (self.band.live.count_ones(), self.strip.columns as u32);
+        let rows = self.band.live.count_ones();
+        let columns = self.strip.columns as u32;
         match self.is_on_diagonal() {
             true => (0..rows).map(|row| columns - row).sum(),
             false => rows * columns,
@@ -119,7 +126,8 @@ impl Tile<'_> {
 
     /// Like [`take_quickly`], for cells that begin or end a row, or whose positions are wanted.
     fn take_one_by_one(&mut self, first: u32, rows: &mut Words, columns: &mut Words) {
-        let (first_r, first_q) = (self.band.first_r, self.strip.first_q);
+        let first_r = self.band.first_r;
+        let first_q = self.strip.first_q;
         for (row, r) in (0..SIDE).zip(first_r..) {
             let first_column = r.saturating_sub(first_q) as usize;
             for column in first_column..self.strip.columns {
@@ -128,15 +136,16 @@ impl Tile<'_> {
                     continue;
                 }
                 let bit = both & both.wrapping_neg();
-                let (p, q) = (first + bit.trailing_zeros(), first_q + column as u32);
+                let p = first + bit.trailing_zeros();
+                let q = first_q + column as u32;
                 rows[row] ^= bit;
                 columns[column] ^= bit;
                 self.pending.cells[row][column] = 0;
                 self.pending.count -= 1;
                 self.found.positions.push([p, q, r]);
                 if let Some(history) = &mut self.band.history {
-                    let (excesses, at) =
-                        (&mut history.excesses[row], (q - history.first_q.max(r)) as usize);
+                    let excesses = &mut history.excesses[row];
+                    let at = (q - history.first_q.max(r)) as usize;
                     excesses.resize(excesses.len().max(at + 1), 0);
                     excesses[at] = p - q;
                 }

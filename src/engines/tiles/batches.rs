@@ -56,7 +56,8 @@ impl Batch {
     /// The first lane whose top goes with this pivot, or the number of its lanes.
     #[inline]
     pub fn first_lane(&self, rows: usize, pivot: u32) -> usize {
-        let (mut low, mut high) = (0, self.lengths.len() / rows);
+        let mut low = 0;
+        let mut high = self.lengths.len() / rows;
         while low < high && u32::from(self.lengths[(low + 1) * rows - 1]) < pivot {
             let middle = low.midpoint(high);
             if u32::from(self.lengths[(middle + 1) * rows - 1]) < pivot {
@@ -108,11 +109,14 @@ impl Batches {
         let mut top = [split.base; ROWS];
         for number in (0..places.len()).rev() {
             let mut marked = [NO_CHILD; ROWS];
-            let (mut earliest, mut child, mut below_run) = (0, number, ROWS);
+            let mut earliest = 0;
+            let mut child = number;
+            let mut below_run = ROWS;
             for row in (0..ROWS).rev() {
                 let length = top[row];
                 if row + 1 < ROWS && top[row + 1] < length {
-                    (child, below_run) = (number, row + 1);
+                    child = number;
+                    below_run = row + 1;
                 }
                 let longest =
                     if row == 0 { split.top[0] } else { split.top[row].min(top[row - 1]) };
@@ -157,14 +161,17 @@ impl Batches {
     /// The last top that reads a shadow takes over its slot. A slot that has just come free is the next
     /// to be used, since it is still in a cache.
     fn give_slots(&mut self, progress: &Progress) -> Result<(), Error> {
-        let (rows, mut free, mut freed, mut copies) =
-            (self.rows, Vec::new(), Vec::new(), Vec::new());
+        let rows = self.rows;
+        let mut free = Vec::new();
+        let mut freed = Vec::new();
+        let mut copies = Vec::new();
         for at in 0..self.all.len() {
             progress.check()?;
             let (earlier, [batch, ..]) = self.all.split_at_mut(at) else { break };
             for of_top in batch.slots.chunks_exact_mut(rows) {
                 for (row, slot) in of_top.iter_mut().enumerate() {
-                    let (marked, child) = (*slot, (*slot & NO_CHILD) as usize);
+                    let marked = *slot;
+                    let child = (*slot & NO_CHILD) as usize;
                     let inherited = earlier
                         .get(child / LANES)
                         .map(|batch| batch.slots[child % LANES * rows + row]);

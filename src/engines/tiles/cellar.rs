@@ -36,7 +36,8 @@ impl<'a> Cellar<'a> {
         mut floor: Vec<Vec<&'a mut Tile>>,
         batches: Vec<(&Batch, Vec<Page<'a>>)>,
     ) -> Self {
-        let (rows, floor_pages) = (split.top.len(), floor[0].len());
+        let rows = split.top.len();
+        let floor_pages = floor[0].len();
         let mut lines = vec![0; split.tops(split.end) as usize];
         for (page, (batch, of_pivot)) in (floor_pages..).zip(batches) {
             for (lane, top) in
@@ -86,7 +87,8 @@ impl<'a> Cellar<'a> {
         });
         let in_high = cpu.load(&CacheLine::with_bits(0..first % STRIP));
         for &Resting { start, slot } in resting {
-            let (page, lane) = (start / LANES, start % LANES);
+            let page = start / LANES;
+            let lane = start % LANES;
             let both = cpu.select(in_high, cpu.load(&high[page][lane]), cpu.load(&low[page][lane]));
             slots[slot] = cpu.store(cpu.rotated(&cpu.store(both), (first % STRIP) as u32));
         }

@@ -47,11 +47,14 @@ fn batches(split: &Split, pivot: u32) -> f64 {
 
 /// For each pivot below the split's end.
 pub fn costs(split: &Split, starts: &Starts) -> impl Iterator<Item = Cost> {
-    let (above, below) = (split.top.len() as f64, split.bottom.len() as f64);
+    let above = split.top.len() as f64;
+    let below = split.bottom.len() as f64;
     let strips = |pivot: u32| (split.bottoms(pivot) as f64 / STRIP as f64).ceil();
     (0..split.end).map(move |pivot| {
-        let (tops, batches) = (split.tops(pivot) as f64, batches(split, pivot));
-        let (tiles, lines) = (batches * strips(pivot), tops * strips(pivot));
+        let tops = split.tops(pivot) as f64;
+        let batches = batches(split, pivot);
+        let tiles = batches * strips(pivot);
+        let lines = tops * strips(pivot);
         // The floor gives up a start only once the next pivot has been through.
         let starts = starts.counts[pivot.saturating_sub(1).max(split.base) as usize] as f64;
         let flat_rows = above * (starts / tops).min(1.0);

@@ -28,7 +28,8 @@ pub struct Counts {
 
 impl Counts {
     pub fn new(split: &Split) -> Self {
-        let (all_rows, cols) = (split.top.len() + 1 + split.bottom.len(), split.top[0] as usize);
+        let all_rows = split.top.len() + 1 + split.bottom.len();
+        let cols = split.top[0] as usize;
         Self {
             top_rows: split.top.len(),
             all_rows,
@@ -43,7 +44,8 @@ impl Counts {
     }
 
     pub fn begin(&mut self, strip: &Strip) {
-        (self.one_short, self.shorter) = Default::default();
+        self.one_short = Default::default();
+        self.shorter = Default::default();
         for run in strip.runs.iter().filter(|run| run.is_fresh) {
             let rows = self.top_rows + 1 + run.first_bottom.partition_point(|&length| length > 0);
             let is_one_short = rows + 1 == self.all_rows && strip.pivot > 0;
@@ -58,13 +60,16 @@ impl Counts {
     /// `found` has a line for each top of `batch`, and these `lanes` count.
     #[inline(always)]
     pub fn add<C: Cpu>(&mut self, cpu: C, pivot: u32, batch: &Batch, lanes: &[u8], found: &Tile) {
-        let [full, one_short, shorter] =
-            [cpu.load(&self.full), cpu.load(&self.one_short), cpu.load(&self.shorter)];
-        let (tallest, mut with_shorter, mut listed) = (&mut self.tallest[..], [0u8; 256], 0);
+        let full = cpu.load(&self.full);
+        let one_short = cpu.load(&self.one_short);
+        let shorter = cpu.load(&self.shorter);
+        let tallest = &mut self.tallest[..];
+        let mut with_shorter = [0u8; 256];
+        let mut listed = 0;
         let first_rows = &batch.first_rows[..];
         for lane in lanes.iter().map(|&lane| usize::from(lane)) {
-            let (found, count) =
-                (cpu.load(&found[lane]), &mut tallest[usize::from(first_rows[lane])]);
+            let found = cpu.load(&found[lane]);
+            let count = &mut tallest[usize::from(first_rows[lane])];
             let high = cpu.shift_words(cpu.count_ones(cpu.and(found, one_short)), 32);
             *count = cpu.store(
                 cpu.add(cpu.load(count), cpu.or(high, cpu.count_ones(cpu.and(found, full)))),

@@ -103,7 +103,8 @@ impl<'s, 'a> Desk<'s, 'a> {
         shadows: &mut Shadows<'a>,
         goes_on: bool,
     ) -> Result<(), Error> {
-        let (Shadows { of_pivot, of_bottom }, is_first) = (shadows, strip.pivot == 0);
+        let Shadows { of_pivot, of_bottom } = shadows;
+        let is_first = strip.pivot == 0;
         if is_first {
             of_pivot.push(self.pages.take()?);
         }

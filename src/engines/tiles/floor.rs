@@ -33,7 +33,9 @@ pub struct Starts {
 impl Starts {
     pub fn new(split: &Split) -> Self {
         // The start with no row has the number 0.
-        let (mut first, mut counts, mut count) = (Vec::new(), Vec::new(), 1usize);
+        let mut first = Vec::new();
+        let mut counts = Vec::new();
+        let mut count = 1usize;
         for length in (0..=split.top[0]).rev() {
             let mut by_rows = vec![0];
             for rows in 1..split.top.len() {
@@ -59,10 +61,11 @@ impl Starts {
 
 /// The rows that are as short as the last, in some lanes. `line` tells where the shadow below a start is.
 pub fn resting(tops: &Tops, lanes: Range<usize>, line: impl Fn(&[u16]) -> usize) -> Vec<Resting> {
-    let (Tops { batch, rows, .. }, mut resting) = (tops, Vec::with_capacity(2 * lanes.len()));
+    let Tops { batch, rows, .. } = tops;
+    let mut resting = Vec::with_capacity(2 * lanes.len());
     for lane in lanes {
-        let (top, slots) =
-            (&batch.lengths[lane * rows..][..*rows], &batch.slots[lane * rows..][..*rows]);
+        let top = &batch.lengths[lane * rows..][..*rows];
+        let slots = &batch.slots[lane * rows..][..*rows];
         for row in (0..*rows).rev().take_while(|&row| top[row] == top[rows - 1]) {
             resting.push(Resting { start: line(&top[..row]), slot: slots[row] as usize });
         }

@@ -44,7 +44,8 @@ pub(crate) struct Tiles;
 
 /// The greatest length of each row, with the region turned wide, if tiles can answer.
 fn limits(solver: &Solver, question: &Question) -> Option<Vec<u32>> {
-    let (board, tuning) = (question.board_to_stream()?, &solver.tuning);
+    let board = question.board_to_stream()?;
+    let tuning = &solver.tuning;
     let suits = match question.need {
         Need::LookUps(count, reach) => {
             reach == Reach::Known && count * P_POSITIONS_PER_LOOKUP < board.about_p_positions()
@@ -79,7 +80,8 @@ impl Engine for Tiles {
 
     fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
         let limits = limits(solver, question).expect("it has said that it can answer");
-        let (asked, held) = (question.region.bounding_box(), question.held_for_board(Form::Stream));
+        let asked = question.region.bounding_box();
+        let held = question.held_for_board(Form::Stream);
         let plans = candidates(&limits, solver.tuning.top)
             .into_iter()
             .map(|splits| priced(solver, splits, held));

@@ -52,7 +52,8 @@ pub fn quickest_chain(splits: &[Split]) -> Option<Vec<Split>> {
     let bases = (0..BASES).map(|step| splits[0].pivot * step / BASES).dedup().collect_vec();
     let mut best: Vec<Vec<Onwards>> = vec![vec![None; bases.len()]; splits.len() + 1];
     for (at, split) in splits.iter().enumerate().rev() {
-        let (starts, mut split) = (Starts::new(split), split.clone());
+        let starts = Starts::new(split);
+        let mut split = split.clone();
         for (step, &base) in bases.iter().enumerate() {
             split.base = base;
             if base > split.top[split.top.len() - 1] || split.tops(0) > MOST_TOPS {
@@ -77,7 +78,8 @@ pub fn quickest_chain(splits: &[Split]) -> Option<Vec<Split>> {
     }
     let firsts = (0..splits.len()).filter_map(|at| Some((best[at][0]?.0, at)));
     let (_, first) = firsts.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let (mut chain, mut base) = (Vec::new(), 0);
+    let mut chain = Vec::new();
+    let mut base = 0;
     for (split, best) in splits.iter().zip(best).skip(first) {
         let (_, end) = best[bases.binary_search(&base).ok()?]?;
         chain.push(split.between(base, end));
@@ -127,7 +129,9 @@ impl Plan {
 
     /// A page that is given back stays in memory, so pages and tracks each count at their own peak.
     fn bytes(&self, costs: &[Vec<Cost>], in_memory: f64) -> f64 {
-        let (mut paged, mut unpaged, mut cellar) = (0.0f64, 0.0f64, None::<(&Split, f64)>);
+        let mut paged = 0.0f64;
+        let mut unpaged = 0.0f64;
+        let mut cellar = None::<(&Split, f64)>;
         for (split, costs) in self.splits.iter().zip(costs) {
             let track = 64.0 * (cost::slots(split) + 2.0 * f64::from(split.top[0])) + 1e5;
             // A track also touches the rest of its last huge page.
@@ -152,8 +156,8 @@ impl Plan {
     }
 
     pub fn estimate(&self) -> Estimate {
-        let (costs, in_memory) =
-            (self.costs(), self.pages_in_memory.map_or(f64::INFINITY, |pages| pages as f64));
+        let costs = self.costs();
+        let in_memory = self.pages_in_memory.map_or(f64::INFINITY, |pages| pages as f64);
         let bytes = self.bytes(&costs, in_memory);
         let total = |of: &dyn Fn(&Cost) -> f64| costs.iter().flatten().map(of).sum::<f64>();
         let slowness = match self.instruction_set {

@@ -64,7 +64,8 @@ impl<'a> Presenter<'a> {
                 [strip.pivot],
                 first_bottom[..last].iter().map(|&length| length.into()),
             );
-            let (added, above) = (steps(above_last.clone()).saturating_sub(1), above_last.last());
+            let added = steps(above_last.clone()).saturating_sub(1);
+            let above = above_last.last();
             if added < self.most_steps {
                 for (bottom, length) in
                     (usize::from(*start)..self.runs.len()).zip(u32::from(first_bottom[last])..)
@@ -159,7 +160,8 @@ impl<'a> Presenter<'a> {
         found: CacheLine,
         visit: &mut dyn FnMut(Facts),
     ) {
-        let (above, below) = (self.split.top.len(), self.split.bottom.len());
+        let above = self.split.top.len();
+        let below = self.split.bottom.len();
         let mut lengths = [0; 2 * MOST_ROWS + 1];
         lengths
             .iter_mut()

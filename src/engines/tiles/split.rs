@@ -22,7 +22,9 @@ pub struct Split {
 impl Split {
     /// `limits` fall, and leave from 1 to [`MOST_ROWS`] rows on each side of the pivot.
     pub fn new(limits: &[u32], top_rows: usize) -> Self {
-        let (top, pivot, bottom) = (&limits[..top_rows], limits[top_rows], &limits[top_rows + 1..]);
+        let top = &limits[..top_rows];
+        let pivot = limits[top_rows];
+        let bottom = &limits[top_rows + 1..];
         let lengths = limits[0] as usize + 2;
         let mut starts = vec![vec![1u64; lengths]];
         for (row, &limit) in top.iter().enumerate() {
@@ -79,8 +81,8 @@ impl Split {
 
     /// About how many stretches of bottoms there are that differ only in their last row.
     pub fn runs(&self, pivot: u32) -> f64 {
-        let (rows, last) =
-            (self.bottom.len() as f64, self.bottom[self.bottom.len() - 1].min(pivot));
+        let rows = self.bottom.len() as f64;
+        let last = self.bottom[self.bottom.len() - 1].min(pivot);
         self.bottoms(pivot) as f64 * rows / (f64::from(last) + rows)
     }
 

@@ -86,13 +86,14 @@ impl<'s, 'a, C: Cpu> Course for Stage<'s, 'a, C> {
     }
 
     fn take_leg(&self, runner: &mut Self::Runner, pass: usize, leg: usize) -> Result<(), Error> {
-        let (Sweep { plan, pages, progress, .. }, pass) = (self.sweep, &self.passes[pass]);
+        let Sweep { plan, pages, progress, .. } = self.sweep;
+        let pass = &self.passes[pass];
         let starts = self.starts.counts[pass.pivot as usize];
         if leg == 0 && pass.pivot >= self.split.base {
             runner.strips.iter().try_for_each(|strip| self.floor.open(strip, starts, pages))?;
         }
-        let (batches, mut shadows) =
-            (&self.batches.all[leg * plan.batches_in_leg..], lock(&self.legs[leg]));
+        let batches = &self.batches.all[leg * plan.batches_in_leg..];
+        let mut shadows = lock(&self.legs[leg]);
         let live = batches.iter().zip(&mut *shadows).filter(|(x, _)| x.last_pivot() >= pass.pivot);
         let presenter = &runner.presenters[0];
         let begin = |(batch, shadows)| self.begin_visit(pass, batch, shadows, presenter);
@@ -103,7 +104,9 @@ impl<'s, 'a, C: Cpu> Course for Stage<'s, 'a, C> {
         if leg + 1 == self.legs.len() {
             for strip in &runner.strips {
                 self.floor.trim(strip, starts, pages);
-                self.cellar_for(pass.pivot).inspect(|cellar| cellar.release(strip, pages));
+                if let Some(cellar) = self.cellar_for(pass.pivot) {
+                    cellar.release(strip, pages);
+                }
             }
         }
         Ok(())
@@ -157,7 +160,8 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
         runner: &mut Runner<'s, 'a>,
         visits: &mut [Visit<'_, 'a>],
     ) -> Result<(), Error> {
-        let (cpu, Runner { strips, presenters, slots, desk }) = (self.cpu, runner);
+        let cpu = self.cpu;
+        let Runner { strips, presenters, slots, desk } = runner;
         let lines = self.batches.slots.next_power_of_two();
         let slots = slots.lines(lines * presenters.len());
         let pivot = strips[0].pivot;
@@ -175,8 +179,10 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
                 far_rows,
                 &mut stretches,
             );
-            let (strip, slots) = (&strips[track], &mut slots[track * lines..][..lines]);
-            let (resting, next) = (&visits[at].resting, &visits[next_at].resting);
+            let strip = &strips[track];
+            let slots = &mut slots[track * lines..][..lines];
+            let resting = &visits[at].resting;
+            let next = &visits[next_at].resting;
             tile::copy_shadows(cpu, visits[at].tops.batch, slots);
             if !resting.is_empty() {
                 cpu.enter(
@@ -210,7 +216,9 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
         shadows: &'b mut Shadows<'a>,
         presenter: &Presenter,
     ) -> Result<Visit<'b, 'a>, Error> {
-        let (split, rows, pivot) = (self.split, self.batches.rows, pass.pivot);
+        let split = self.split;
+        let rows = self.batches.rows;
+        let pivot = pass.pivot;
         self.sweep.pages.add_resident(&mut shadows.of_bottom, pass.bottom_pages)?;
         if pivot == 0 {
             by_bottom(shadows.of_bottom[0])[EMPTY] = Lanes::default();

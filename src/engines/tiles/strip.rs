@@ -67,7 +67,8 @@ pub fn bottom_pages(split: &Split, pivot: u32) -> usize {
 impl Strip {
     pub fn plan(&mut self, split: &Split, pivot: u32, number: usize) {
         let first = number * STRIP;
-        (self.pivot, self.number) = (pivot, number);
+        self.pivot = pivot;
+        self.number = number;
         self.len = STRIP.min(split.bottoms(pivot) as usize - first);
         self.plan_runs(split, first);
         self.list_stretches(split.bottom.len() - 1);
@@ -88,7 +89,8 @@ impl Strip {
             let longest = |row: usize| {
                 split.bottom[row].min(if row == 0 { self.pivot } else { bottom[row - 1] })
             };
-            let (before, is_fresh) = (self.transfers.len(), bottom[last] == 0);
+            let before = self.transfers.len();
+            let is_fresh = bottom[last] == 0;
             if is_fresh {
                 // The last row that is not empty has just grown, and those below it begin anew.
                 for row in (0..last).rev() {
@@ -105,7 +107,8 @@ impl Strip {
                     self.transfers.push(Transfer { from: EMPTY, to: starts[row], count: 1 });
                 }
             }
-            let (mut places, mut below) = ([0; _], 0);
+            let mut places = [0; _];
+            let mut below = 0;
             for row in (0..last).rev() {
                 below += split.ends(row + 1, bottom[row + 1]) as usize;
                 places[row] = (starts[row] + below) as u32;

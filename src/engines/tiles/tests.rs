@@ -17,7 +17,8 @@ use crate::{Solver, tables};
 
 fn p_positions(plan: &Plan, limits: &[u32]) -> Vec<Vec<u32>> {
     let board = Board::new(limits.len() as u32, limits[0]).unwrap();
-    let (frame, found) = (Frame::from(View::whole(board, board)), Mutex::new(Vec::new()));
+    let frame = Frame::from(View::whole(board, board));
+    let found = Mutex::new(Vec::new());
     let sink = EachBatch::new(&frame, |positions: Batch| {
         positions(&mut |facts| {
             lock(&found)
@@ -43,8 +44,8 @@ fn chain(splits: &[Split], bases: &[u32]) -> Vec<Split> {
 #[test]
 fn the_plain_form_agrees_with_the_reference() {
     for board in ["3x20", "6x7", "9x4"].map(|text| text.parse::<Board>().unwrap()) {
-        let (limits, numbering) =
-            (vec![board.cols(); board.rows() as usize], Below::of_board(board));
+        let limits = vec![board.cols(); board.rows() as usize];
+        let numbering = Below::of_board(board);
         let ranks =
             plain::p_positions(&limits).iter().map(|rows| numbering.rank(rows)).collect_vec();
         assert_eq!(ranks, Reference::solve(board).unwrap().p_ranks());

@@ -163,8 +163,8 @@ pub fn sieve<C: Cpu>(
     ) {
         let all: C::Half = cast([u64::MAX; 4]);
         let from_place = |place: usize| &shadows[place / STRIP][place % STRIP..];
-        let (mut last_row, mut transfers) =
-            (cast(shadows[0][LAST_ROW].get()), strip.transfers.iter());
+        let mut last_row = cast(shadows[0][LAST_ROW].get());
+        let mut transfers = strip.transfers.iter();
         for run in &strip.runs {
             for transfer in transfers.by_ref().take(run.transfers.into()) {
                 let heirs = &from_place(transfer.to)[..transfer.count];
@@ -175,13 +175,15 @@ pub fn sieve<C: Cpu>(
             if run.is_fresh {
                 last_row = C::Half::zeroed();
             }
-            let (start, count) = (usize::from(run.start), usize::from(run.count));
-            let (tile, pivot) = (&mut tile[start..][..count], &mut pivot[start..][..count]);
+            let start = usize::from(run.start);
+            let count = usize::from(run.count);
+            let tile = &mut tile[start..][..count];
+            let pivot = &mut pivot[start..][..count];
             let shadows: [_; ROWS] =
                 from_fn(|row| &from_place(run.places[row % run.places.len()] as usize)[..count]);
             for at in 0..count {
-                let (of_pivot, of_rows): (_, [C::Half; ROWS]) =
-                    (cast(pivot[at]), from_fn(|row| cast(shadows[row][at].get())));
+                let of_pivot = cast(pivot[at]);
+                let of_rows: [C::Half; ROWS] = from_fn(|row| cast(shadows[row][at].get()));
                 let mut won = cpu.half_or(cast(tile[at]), of_pivot);
                 for shadow in of_rows {
                     won = cpu.half_or(won, shadow);
@@ -250,7 +252,8 @@ pub fn scatter<'a, C: Cpu>(
             count += usize::from(!cpu.is_zero(cpu.load(line)));
         }
         let mask = slots.len() - 1;
-        let (slots, of_tops) = (&mut slots[..=mask], &tops.batch.slots[..]);
+        let slots = &mut slots[..=mask];
+        let of_tops = &tops.batch.slots[..];
         for lane in live[..count].iter().map(|&lane| usize::from(lane)) {
             let found = cpu.load(&tile[lane]);
             for &slot in &of_tops[lane * ROWS..][..ROWS] {

@@ -81,8 +81,10 @@ pub(crate) struct Sampler {
 
 impl Sampler {
     pub fn draw(job: &Job, stream: &Stream) -> Result<Self, Error> {
-        let (view, columns) = (stream.frame.view, stream.head_columns);
-        let (asked, wide) = (view.asked(), view.asked().wide());
+        let view = stream.frame.view;
+        let columns = stream.head_columns;
+        let asked = view.asked();
+        let wide = view.asked().wide();
         work(job, "drawing", asked).begin(job)?;
         job.in_pool(|| {
             let sample = Sample::draw(wide, &job.progress)?;
@@ -112,7 +114,8 @@ impl Sampler {
     /// The first row of all the block's positions, and the kept lines that pass through it. `None`
     /// if it is better read through, or if it may hold what a bite in a rectangle leaves.
     fn lines_through(&self, block: &SolvedBlock) -> Option<(u32, &[(u64, u64)])> {
-        let (columns, count) = (block.head.columns, block.tails.ranks.len());
+        let columns = block.head.columns;
+        let count = block.tails.ranks.len();
         let [first, last] = block.ends();
         let shared = &first[..first.iter().zip(&last).take_while(|(a, b)| a == b).count()];
         let &first_row = shared.first()?;

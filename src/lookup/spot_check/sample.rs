@@ -60,7 +60,8 @@ pub fn has_three_steps(rows: Rows) -> bool {
 impl Sample {
     pub fn draw(board: Board, progress: &Progress) -> Result<Self, Error> {
         let rests = Below::new(vec![board.cols(); board.rows() as usize - 1]);
-        let (mut random, count) = (fastrand::Rng::with_seed(SEED), size(board).0 as u64);
+        let mut random = fastrand::Rng::with_seed(SEED);
+        let count = size(board).0 as u64;
         let mut lines: Vec<_> = match count >= rests.count() {
             true => (0..rests.count()).collect(),
             false => (0..count).map(|_| random.u64(..rests.count())).collect(),
@@ -68,7 +69,8 @@ impl Sample {
         lines.sort_unstable();
         lines.dedup();
         progress.count_to(lines.len() as u64);
-        let (mut kept, mut tidy) = (lines.clone(), 1 << 16);
+        let mut kept = lines.clone();
+        let mut tidy = 1 << 16;
         for &line in &lines {
             rests.for_each_child(&rests.unrank(line), |_, child| kept.push(child));
             if kept.len() > 2 * tidy || Some(&line) == lines.last() {
@@ -126,8 +128,8 @@ impl Sample {
         let check =
             |&line: &u64| progress.advance(1).map(|()| self.check_line(line, &seen.in_lines));
         let lines = self.lines.par_iter().map(check).collect::<Result<Vec<_>, _>>()?;
-        let (checked, p_positions) =
-            (lines.iter().map(|x| x.0).sum(), lines.iter().map(|x| x.1).sum());
+        let checked = lines.iter().map(|x| x.0).sum();
+        let p_positions = lines.iter().map(|x| x.1).sum();
         let wrong =
             lines.into_iter().filter_map(|x| x.2).chain(self.wrong_rectangle(&seen.two_steps));
         let wrong = wrong.min_by_key(|(position, _)| (position.cells(), position.rows()));
@@ -146,10 +148,11 @@ impl Sample {
                 .take_while(move |x| x.0 == line)
                 .map(|x| x.1)
         };
-        let (rest, own) = (self.rests.unrank(line), Vec::from_iter(first_rows(line)));
+        let rest = self.rests.unrank(line);
+        let own = Vec::from_iter(first_rows(line));
         // The first rows with which a lower bite wins, and the least from which one in the first does.
-        let (mut lower_wins, mut first_wins) =
-            (HashSet::new(), own.first().map_or(u32::MAX, |x| x + 1));
+        let mut lower_wins = HashSet::new();
+        let mut first_wins = own.first().map_or(u32::MAX, |x| x + 1);
         self.rests.for_each_child(&rest, |bite, child| {
             for first in first_rows(child) {
                 lower_wins.insert(first);
@@ -169,7 +172,8 @@ impl Sample {
 
     /// The first rectangle that breaks the rule.
     fn wrong_rectangle(&self, two_steps: &[(Board, bool)]) -> Option<(Staircase, Outcome)> {
-        let (mut p_bars, mut can_win) = (HashSet::new(), HashSet::new());
+        let mut p_bars = HashSet::new();
+        let mut can_win = HashSet::new();
         for &(bar, is_whole) in two_steps {
             if !is_whole {
                 can_win.insert((bar.rows(), bar.cols()));
@@ -198,9 +202,12 @@ mod tests {
     /// Checks a sweep that shows the true P-positions, but the opposite of those that `is_spoilt`
     /// holds for.
     fn checked(board: &str, is_spoilt: impl Fn(u64, Rows) -> bool) -> Correctness {
-        let (board, progress) = (board.parse().unwrap(), &Progress::default());
-        let (p_ranks, all) = (Reference::solve(board).unwrap().p_ranks(), Below::of_board(board));
-        let (sample, mut seen) = (Sample::draw(board, progress).unwrap(), Seen::default());
+        let board = board.parse().unwrap();
+        let progress = &Progress::default();
+        let p_ranks = Reference::solve(board).unwrap().p_ranks();
+        let all = Below::of_board(board);
+        let sample = Sample::draw(board, progress).unwrap();
+        let mut seen = Seen::default();
         for (rank, lengths) in (0..all.count()).map(|rank| (rank, all.unrank(rank))) {
             let rows = Rows::new(&lengths);
             if p_ranks.binary_search(&rank).is_ok() != is_spoilt(rank, rows) {

@@ -70,9 +70,11 @@ impl InvariantCheck {
         invariant: Option<&str>,
         largest: Sticks,
     ) -> Result<(), SticksError> {
-        let (max_length, up_to) = (largest.counts().len(), largest.counts()[0]);
+        let max_length = largest.counts().len();
+        let up_to = largest.counts()[0];
         let range = format!("with at most {up_to} sticks of each length up to {max_length}");
-        let (name, Self { positions, wrong, .. }) = (invariant.map_or("r = s", str::trim), &*self);
+        let name = invariant.map_or("r = s", str::trim);
+        let Self { positions, wrong, .. } = &*self;
         let mut summary = Vec::new();
         let refutation = self.smallest.map(|sticks| {
             format!("sticks: {name} is wrong in {wrong} of {positions} positions {range}; among them, the smallest counterexample is {sticks}")
@@ -88,7 +90,8 @@ impl InvariantCheck {
         if max_length == 4 {
             summary.push(puzzle()?);
         }
-        (self.summary, self.refutation) = (summary.join("\n"), refutation);
+        self.summary = summary.join("\n");
+        self.refutation = refutation;
         Ok(())
     }
 }

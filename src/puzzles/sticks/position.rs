@@ -111,7 +111,8 @@ impl Sticks {
     pub(crate) fn counts_up_to(self) -> impl Iterator<Item = Self> {
         let none = Self { counts: [0; Self::MAX_LENGTH], ..self };
         std::iter::successors(Some(none), move |sticks| {
-            let (mut next, most) = (*sticks, self.counts());
+            let mut next = *sticks;
+            let most = self.counts();
             let raised = (0..most.len()).rfind(|&at| next.counts[at] < most[at])?;
             next.counts[raised] += 1;
             next.counts[raised + 1..].fill(0);

@@ -49,9 +49,11 @@ impl Region {
     }
 
     fn number(&self, sticks: &Sticks) -> Option<usize> {
-        let (mut number, mut total) = (0, 0);
+        let mut number = 0;
+        let mut total = 0;
         for (at, &count) in sticks.counts().iter().enumerate().rev().filter(|(_, n)| **n > 0) {
-            let (ways, before) = (self.ways.get(at)?, total);
+            let ways = self.ways.get(at)?;
+            let before = total;
             total += (at + 1) * count as usize;
             number += ways.get(before)? - ways.get(total)?;
         }
@@ -61,7 +63,8 @@ impl Region {
     fn positions(&self) -> impl Iterator<Item = Sticks> {
         let none = Sticks::new(&vec![0; self.ways.len()]).ok();
         std::iter::successors(none, |sticks| {
-            let (mut next, mut total) = (*sticks, sticks.total_length() as usize);
+            let mut next = *sticks;
+            let mut total = sticks.total_length() as usize;
             for (at, count) in next.counts_mut().iter_mut().enumerate() {
                 if total + at + 1 < self.ways[at].len() {
                     *count += 1;
@@ -170,9 +173,11 @@ mod tests {
     fn agrees_with_plain_recursion() {
         for counts in [&[7][..], &[0, 0], &[5, 5, 5, 5], &[0, 3, 0, 0, 1, 2], &[1; 8]] {
             let start = Sticks::new(counts).unwrap();
-            let (solved, mut known) =
-                (SolvedSticks::reachable_from(&start).unwrap(), HashMap::new());
-            start.counts_up_to().for_each(|sticks| _ = by_recursion(sticks, &mut known));
+            let solved = SolvedSticks::reachable_from(&start).unwrap();
+            let mut known = HashMap::new();
+            for sticks in start.counts_up_to() {
+                by_recursion(sticks, &mut known);
+            }
             for (sticks, value) in known {
                 assert_eq!(solved.grundy(&sticks), Some(value), "{sticks}");
             }

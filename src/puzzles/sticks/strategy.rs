@@ -126,7 +126,8 @@ pub fn strategy_findings(records: &[MoveRecord]) -> String {
             .filter(|x| x.counterexample.is_none())
             .map(|x| format!("; {} always wins", x.stick_move));
         let MoveRecord { s_minus_r, stick_move, counterexample, .. } = *wrong;
-        let (sticks, right) = (counterexample?, right.format(""));
+        let sticks = counterexample?;
+        let right = right.format("");
         Some(format!(
             "strategy: for s − r = {s_minus_r} the published {stick_move} loses, first at {sticks}{right}{range}"
         ))
@@ -142,7 +143,8 @@ mod tests {
     #[test]
     fn the_corrected_strategy_has_a_winning_move_wherever_search_finds_one() {
         let largest = Sticks::new(&[9; 4]).unwrap();
-        let (solved, strategy) = (SolvedSticks::reachable_from(&largest).unwrap(), corrected());
+        let solved = SolvedSticks::reachable_from(&largest).unwrap();
+        let strategy = corrected();
         for sticks in largest.counts_up_to() {
             let (r, s) = sticks.residues();
             let moves = strategy.iter().filter(|x| x.0 == s as i32 - r as i32).flat_map(|x| &x.1);

@@ -89,7 +89,8 @@ impl Axis {
         let first = (self.low > 0.0 && step != 2.0).then_some(1.0);
         let mut ticks: Vec<(f32, String)> = Vec::new();
         for value in first.into_iter().chain(even.filter(|&x| x >= self.low)).chain(powers) {
-            let (share, text) = (self.share(value), written(value));
+            let share = self.share(value);
+            let text = written(value);
             if ticks
                 .last()
                 .is_none_or(|last| share - last.0 >= 0.38 * (room(&last.1) + room(&text)))

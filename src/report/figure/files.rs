@@ -52,11 +52,14 @@ pub fn pdf(canvas: &Canvas, scale: f32) -> io::Result<Vec<u8>> {
             Item::Shape(path, fill, pen) => {
                 surface.set_fill(fill.map(fill_of));
                 surface.set_stroke(pen.map(stroke_of));
-                pdf_path(path).inspect(|path| surface.draw_path(path));
+                if let Some(path) = pdf_path(path) {
+                    surface.draw_path(&path);
+                }
             }
             Item::Words(words @ Words { text, at, size, colour, degrees, .. }) => {
                 let glyphs = text.char_indices().map(|(start, c)| {
-                    let ((id, advance), bytes) = (glyph(c), start..start + c.len_utf8());
+                    let (id, advance) = glyph(c);
+                    let bytes = start..start + c.len_utf8();
                     KrillaGlyph::new(GlyphId::new(id.to_u32()), advance, 0.0, 0.0, 0.0, bytes, None)
                 });
                 let [x, y] = words.origin();
@@ -97,10 +100,8 @@ fn pdf_path(path: &Path) -> Option<geom::Path> {
 }
 
 pub fn svg(canvas: &Canvas, scale: f32) -> Vec<u8> {
-    let (hex, short) = (
-        |[r, g, b]: Colour| format!("#{r:02X}{g:02X}{b:02X}"),
-        |x: f32| (x * 100.0).round() / 100.0,
-    );
+    let hex = |[r, g, b]: Colour| format!("#{r:02X}{g:02X}{b:02X}");
+    let short = |x: f32| (x * 100.0).round() / 100.0;
     let [width, height] = canvas.size.map(short);
     let mut document = svg::Document::new()
         .set("viewBox", (0, 0, width, height))
@@ -131,11 +132,14 @@ pub fn svg(canvas: &Canvas, scale: f32) -> Vec<u8> {
                 });
                 let mut shape = element::Path::new().set("d", steps.collect::<String>());
                 shape.assign("fill", fill.map_or("none".into(), |fill| hex(fill.colour)));
-                fill.filter(|x| x.opacity < 1.0)
-                    .inspect(|x| shape.assign("fill-opacity", x.opacity));
+                if let Some(x) = fill.filter(|x| x.opacity < 1.0) {
+                    shape.assign("fill-opacity", x.opacity);
+                }
                 if let Some(Pen { colour, width, dashes }) = *pen {
                     shape = shape.set("stroke", hex(colour)).set("stroke-width", short(width));
-                    dashes.first().inspect(|_| shape.assign("stroke-dasharray", dashes.to_vec()));
+                    if !dashes.is_empty() {
+                        shape.assign("stroke-dasharray", dashes.to_vec());
+                    }
                 }
                 document.append(shape);
             }
@@ -188,10 +192,8 @@ impl OutlinePen for Outline {
 pub fn png(canvas: &Canvas, scale: f32, pixels_per_point: f32) -> io::Result<Vec<u8>> {
     let zoom = scale * pixels_per_point;
     let [width, height] = canvas.size.map(|side| (side * zoom).round() as u32);
-    let (mut pixmap, view) = (
-        Pixmap::new(width, height).ok_or_else(|| failure("size"))?,
-        Transform::from_scale(zoom, zoom),
-    );
+    let mut pixmap = Pixmap::new(width, height).ok_or_else(|| failure("size"))?;
+    let view = Transform::from_scale(zoom, zoom);
     pixmap.fill(tiny_skia::Color::WHITE);
     let paint = |Fill { colour: [r, g, b], opacity }| {
         let mut paint = Paint::default();
@@ -201,7 +203,9 @@ pub fn png(canvas: &Canvas, scale: f32, pixels_per_point: f32) -> io::Result<Vec
     for item in &canvas.items {
         match item {
             Item::Shape(path, fill, pen) => {
-                fill.inspect(|&x| pixmap.fill_path(path, &paint(x), FillRule::Winding, view, None));
+                if let Some(x) = fill {
+                    pixmap.fill_path(path, &paint(*x), FillRule::Winding, view, None);
+                }
                 if let Some(Pen { colour, width, dashes }) = *pen {
                     let stroke = Stroke {
                         width,
@@ -212,8 +216,8 @@ pub fn png(canvas: &Canvas, scale: f32, pixels_per_point: f32) -> io::Result<Vec
                 }
             }
             Item::Words(words @ Words { at, size, colour, degrees, .. }) => {
-                let (turned, [mut x, y]) =
-                    (view.pre_rotate_at(*degrees, at[0], at[1]), words.origin());
+                let turned = view.pre_rotate_at(*degrees, at[0], at[1]);
+                let [mut x, y] = words.origin();
                 for (id, advance) in words.text.chars().map(glyph) {
                     let mut outline = Outline(PathBuilder::new());
                     let settings =
@@ -225,10 +229,9 @@ pub fn png(canvas: &Canvas, scale: f32, pixels_per_point: f32) -> io::Result<Vec
                         .map_err(failure)?;
                     let place = turned.pre_translate(x, y).pre_scale(size / 1000.0, size / 1000.0);
                     let ink = paint(Fill::solid(*colour));
-                    outline
-                        .0
-                        .finish()
-                        .inspect(|x| pixmap.fill_path(x, &ink, FillRule::Winding, place, None));
+                    if let Some(x) = outline.0.finish() {
+                        pixmap.fill_path(&x, &ink, FillRule::Winding, place, None);
+                    }
                     x += advance * size;
                 }
             }
@@ -237,7 +240,8 @@ pub fn png(canvas: &Canvas, scale: f32, pixels_per_point: f32) -> io::Result<Vec
     // Every pixel is opaque, so its colour is not multiplied by anything.
     let pixels: Vec<u8> =
         pixmap.data().as_chunks::<4>().0.iter().flat_map(|x| [x[0], x[1], x[2]]).collect();
-    let (mut bytes, per_metre) = (Vec::new(), (pixels_per_point * 72.0 / 0.0254).round() as u32);
+    let mut bytes = Vec::new();
+    let per_metre = (pixels_per_point * 72.0 / 0.0254).round() as u32;
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_pixel_dims(Some(png::PixelDimensions {

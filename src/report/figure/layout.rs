@@ -65,7 +65,8 @@ fn wrap(text: &str, size: f32, room: f32) -> Vec<String> {
 
 impl Plot {
     pub fn draw(&self, title: &str, full_width: f32) -> Canvas {
-        let (mut canvas, mut top) = (Canvas { size: [full_width, 0.0], items: Vec::new() }, MARGIN);
+        let mut canvas = Canvas { size: [full_width, 0.0], items: Vec::new() };
+        let mut top = MARGIN;
         let room = full_width - 2.0 * MARGIN;
         for line in wrap(title, TITLE, room) {
             let size = TITLE.min(TITLE * room / width(&line, TITLE));
@@ -142,10 +143,8 @@ impl Frame<'_> {
             || layers.iter().flat_map(|layer| layer.areas.iter().map(move |area| (layer, area)));
         let outline = |area: &[[f64; 2]]| polygon(area.iter().map(|&corner| self.place(corner)));
         areas().for_each(|(layer, area)| canvas.shape(outline(area), layer.fill, None));
-        let (gap, knee) = (
-            Pen::solid(WHITE, 0.6),
-            Pen { colour: [110; 3], width: Pen::THINNEST, dashes: &[1.5, 1.5] },
-        );
+        let gap = Pen::solid(WHITE, 0.6);
+        let knee = Pen { colour: [110; 3], width: Pen::THINNEST, dashes: &[1.5, 1.5] };
         for (axis, side, is_across) in [(across, self.cell()[0], true), (up, self.cell()[1], false)]
         {
             let cells = if *has_cells && side >= 4.0 {
@@ -202,13 +201,16 @@ impl Frame<'_> {
 
     /// `numbers` is the width of those beside the second axis.
     fn axes(&self, canvas: &mut Canvas, numbers: f32) {
-        let (Plot { across, up, .. }, [left, top]) = (self.plot, self.corner);
-        let (right, bottom, pen) =
-            (left + self.size[0], top + self.size[1], Pen::solid(BLACK, 0.5));
+        let Plot { across, up, .. } = self.plot;
+        let [left, top] = self.corner;
+        let right = left + self.size[0];
+        let bottom = top + self.size[1];
+        let pen = Pen::solid(BLACK, 0.5);
         canvas.line([left, top], [left, bottom], pen);
         canvas.line([left, bottom], [right, bottom], pen);
         for (share, number) in across.ticks(|text| (width(text, NUMBER) + 7.0) / self.size[0]) {
-            let (x, half) = (self.x(share), width(&number, NUMBER) / 2.0);
+            let x = self.x(share);
+            let half = width(&number, NUMBER) / 2.0;
             canvas.line([x, bottom], [x, bottom + 2.5], pen);
             let at = [x.min(canvas.size[0] - half - 0.5), bottom + 8.0];
             canvas.write(Words::new(&number, at, Anchor::Middle, NUMBER));
@@ -246,7 +248,8 @@ impl Frame<'_> {
             }
         }
         for line in lines {
-            let (mut x, y) = ((canvas.size[0] - length(&line)) / 2.0, top + 6.0);
+            let mut x = (canvas.size[0] - length(&line)) / 2.0;
+            let y = top + 6.0;
             for layer in line {
                 if layer.fill.is_some() {
                     let key = rectangle([x, y - KEY / 2.0], [x + KEY, y + KEY / 2.0]);

@@ -70,7 +70,8 @@ fn times(bar: Board) -> String {
 /// The edge of the cells that a bite at `corner` eats.
 fn eaten(rows: &[u32], corner: Bite) -> Vec<[f64; 2]> {
     let bitten = rows[corner.row as usize - 1..].iter().take_while(|&&length| length >= corner.col);
-    let (left, mut y) = (f64::from(corner.col) - 0.5, f64::from(corner.row) - 0.5);
+    let left = f64::from(corner.col) - 0.5;
+    let mut y = f64::from(corner.row) - 0.5;
     let mut edge = vec![[left, y]];
     for (count, &length) in bitten.dedup_with_count() {
         edge.extend([y, y + count as f64].map(|y| [f64::from(length) + 0.5, y]));
@@ -124,7 +125,8 @@ impl Figure {
         winning: &[Bite],
         poison_on_top: bool,
     ) -> Result<Self, Error> {
-        let (rows, poison) = (position.rows(), Bite { row: 1, col: 1 });
+        let rows = position.rows();
+        let poison = Bite { row: 1, col: 1 };
         if let Some(bite) =
             winning.iter().chain([&poison]).find(|&&bite| position.after(bite).is_none())
         {
@@ -152,7 +154,8 @@ impl Figure {
         }));
         let verdict =
             if winning.is_empty() { "P: no bite wins" } else { "N: the next player wins" };
-        let (across, up) = (Axis::cells("column", rows[0]), Axis::cells("row", rows.len() as u32));
+        let across = Axis::cells("column", rows[0]);
+        let up = Axis::cells("row", rows.len() as u32);
         let plot = Plot { across, up, downwards: poison_on_top, has_cells: true, layers };
         Ok(Self { title: format!("{} is {verdict}", name_of(position, &rows)), plot })
     }
@@ -177,7 +180,8 @@ impl Figure {
             BarsAsked { held: &|x| bytes(x.cells()), ..BarsAsked::new(boards, Detail::Number) };
         let mut bars = Vec::new();
         solver.each_bar(&asked.question(), |known| {
-            let (bar, count) = (known.bar, known.winning_moves.unwrap_or(0).min(4) as usize);
+            let bar = known.bar;
+            let count = known.winning_moves.unwrap_or(0).min(4) as usize;
             layers[count]
                 .points
                 .extend((count != 1).then(|| [bar.cols().into(), bar.rows().into()]));
@@ -199,17 +203,19 @@ impl Figure {
             }
             _ => format!("Winning openings of the {} bars that are shaded", bars.len()),
         };
-        let (across, up) =
-            (Axis::sides("columns", frame.cols()), Axis::sides("rows", frame.rows()));
+        let across = Axis::sides("columns", frame.cols());
+        let up = Axis::sides("rows", frame.rows());
         Ok(Self { title, plot: Plot { across, up, downwards: true, has_cells: true, layers } })
     }
 
     /// Where the opening falls on the bars with the board's short side, as the long side grows.
     /// `as_fraction` divides its place by that side.
     pub fn moves(solver: &Solver, board: Board, as_fraction: bool) -> Result<Self, Error> {
-        let (wide, is_wide) = (board.wide(), board == board.wide());
+        let wide = board.wide();
+        let is_wide = board == board.wide();
         within_limit(wide.cols().into())?;
-        let (mut by_row, mut first) = (BTreeMap::<u32, Vec<_>>::new(), None);
+        let mut by_row = BTreeMap::<u32, Vec<_>>::new();
+        let mut first = None;
         let add = |known: KnownBar| {
             let bar = if is_wide { known.bar } else { known.bar.transposed() };
             if bar.rows() == wide.rows() {
@@ -217,7 +223,8 @@ impl Figure {
                 for bite in
                     known.openings().map(|x| if is_wide { x.bite } else { x.bite.transposed() })
                 {
-                    let (long, place) = (f64::from(bar.cols()), f64::from(bite.col));
+                    let long = f64::from(bar.cols());
+                    let place = f64::from(bite.col);
                     by_row
                         .entry(bite.row)
                         .or_default()
@@ -235,7 +242,8 @@ impl Figure {
             let turned = bars.map(|bar| if is_wide { bar } else { bar.transposed() });
             saved.these(turned, Detail::Moves)?.into_iter().try_for_each(add)?;
         } else {
-            let (boards, held) = ([board], |x: Board| bytes(x.wide().cols().into()));
+            let boards = [board];
+            let held = |x: Board| bytes(x.wide().cols().into());
             let asked = BarsAsked { held: &held, ..BarsAsked::new(&boards, Detail::Moves) };
             solver.each_bar(&asked.question(), add)?;
         }
@@ -305,7 +313,8 @@ impl Figure {
         // XML has no way to write these.
         let title =
             self.title.replace(|c: char| c.is_control() || "\u{FFFE}\u{FFFF}".contains(c), " ");
-        let (canvas, scale) = (self.plot.draw(&title, laid_out), stated.points / laid_out);
+        let canvas = self.plot.draw(&title, laid_out);
+        let scale = stated.points / laid_out;
         Ok(match picture {
             Picture::Svg => files::svg(&canvas, if width.is_none() { 2.0 } else { scale }),
             Picture::Pdf => files::pdf(&canvas, scale)?,
@@ -330,7 +339,10 @@ fn strips(bars: &[Board]) -> Vec<Vec<[f64; 2]>> {
         }
     });
     let corners = |[left, top, right, bottom]: [f64; 4]| {
-        let [left, top, right, bottom] = [left - 0.5, top - 0.5, right + 0.5, bottom + 0.5];
+        let left = left - 0.5;
+        let top = top - 0.5;
+        let right = right + 0.5;
+        let bottom = bottom + 0.5;
         vec![[left, top], [right, top], [right, bottom], [left, bottom]]
     };
     stacked.map(|sides| corners(sides.map(f64::from))).collect()

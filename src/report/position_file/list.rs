@@ -41,7 +41,9 @@ pub(crate) fn position_in_line(line: &str) -> Result<Staircase, Fault> {
 impl Reader<'_> {
     /// Positions one a line, or each in brackets of its own. The `header` may come again.
     pub(super) fn list(&mut self, first: TextLine, header: Option<&str>) -> Result<(), Failure> {
-        let (mut depth, mut opened, mut number) = (0, None, first.number);
+        let mut depth = 0;
+        let mut opened = None;
+        let mut number = first.number;
         for line in lines(first.onwards) {
             number = first.number + line.number - 1;
             let read = if depth > 0 || line.text.trim_start().starts_with(OPENING) {

@@ -164,7 +164,8 @@ impl Record<'_> {
             (pairs, []) => pairs.iter().map(|&[row, col]| bite_in(bar, row, col)).collect(),
             _ => Err("a move needs a row and a column, as in r4c12".to_owned()),
         });
-        let (moves, wide): (Option<Vec<_>>, _) = (moves.transpose()?, bar.wide());
+        let moves: Option<Vec<_>> = moves.transpose()?;
+        let wide = bar.wide();
         let listed = moves.as_ref().map(|moves| moves.len() as u64);
         self.confirm("winning_moves", listed)?;
         // The first two rows alone hold a P-position for each column.
@@ -208,11 +209,13 @@ impl Record<'_> {
         }
         let lower = Rows::checked(lower).map_err(|error| format!("in `lower`, {error}"))?;
         let word = |name| self.text(name).map(|word| word.unwrap_or("").to_lowercase());
-        let (kind, evidence) = (word("kind")?, word("evidence")?);
+        let kind = word("kind")?;
+        let evidence = word("evidence")?;
         // The second row is never shorter than the third.
         let last_q = self.within("last_q", lower.cols().into()..=u32::MAX.into())?;
         self.within("start_q", lower.cols().into()..=u64::MAX)?;
-        let (pattern, established) = (self.list("pattern")?, evidence == "proved");
+        let pattern = self.list("pattern")?;
+        let established = evidence == "proved";
         let listed =
             pattern.as_ref().map(|pattern| pattern.len() as u64).filter(|&length| length > 0);
         self.confirm("period", listed)?;

@@ -61,7 +61,8 @@ impl Avx2 {
         // SAFETY: `self` proves the features.
         unsafe {
             let by = _mm256_set1_epi64x(BITS.into());
-            let (a_down, b_up) = (_mm256_srlv_epi64(a, by), _mm256_sllv_epi64(b, by));
+            let a_down = _mm256_srlv_epi64(a, by);
+            let b_up = _mm256_sllv_epi64(b, by);
             match BITS {
                 128 => [
                     _mm256_permute2x128_si256::<0x20>(a, b),
@@ -214,8 +215,8 @@ impl Cpu for Avx2 {
         if BITS == 256 {
             return [[a[0], b[0]], [a[1], b[1]]];
         }
-        let (low, high) =
-            (self.half_exchange::<BITS>(a[0], b[0]), self.half_exchange::<BITS>(a[1], b[1]));
+        let low = self.half_exchange::<BITS>(a[0], b[0]);
+        let high = self.half_exchange::<BITS>(a[1], b[1]);
         [[low[0], high[0]], [low[1], high[1]]]
     }
 
@@ -230,7 +231,8 @@ impl Cpu for Avx2 {
 
     #[inline(always)]
     fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> Halves {
-        let (source, from) = (cast(*source), self.load(from));
+        let source = cast(*source);
+        let from = self.load(from);
         [self.half_windows(source, offset, from[0]), self.half_windows(source, offset, from[1])]
     }
 }

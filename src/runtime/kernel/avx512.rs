@@ -11,7 +11,8 @@ use bytemuck::cast;
 use super::{CacheLine, Cpu, FirstBytes, even_pieces};
 
 const PLACES: [u8; 64] = {
-    let (mut places, mut place) = ([0; 64], 0);
+    let mut places = [0; 64];
+    let mut place = 0;
     while place < 64 {
         places[place] = place as u8;
         place += 1;
@@ -21,7 +22,9 @@ const PLACES: [u8; 64] = {
 
 /// Where each byte of the two results of an exchange comes from. Those of `b` count from 64.
 const fn exchanged_bytes(bits: u32) -> [[u8; 64]; 2] {
-    let (mut from, mut place, bytes) = ([PLACES; 2], 0, (bits / 8) as usize);
+    let mut from = [PLACES; 2];
+    let mut place = 0;
+    let bytes = (bits / 8) as usize;
     while place < 64 {
         if place & bytes == 0 {
             from[1][place] = (place + bytes) as u8;

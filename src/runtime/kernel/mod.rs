@@ -94,7 +94,9 @@ impl FirstBytes {
     /// Gathers from `line` the bytes whose bits are set in `live`.
     #[inline(always)]
     fn gather(line: &CacheLine, mut live: u64) -> Self {
-        let (mut values, mut places, count) = (0, 0, live.count_ones());
+        let mut values = 0;
+        let mut places = 0;
+        let count = live.count_ones();
         for shift in (0..64).step_by(8) {
             let place = live.trailing_zeros() % 64;
             let value = bytemuck::bytes_of(line)[byte_at(place as usize)];
@@ -267,7 +269,8 @@ mod tests {
             for at in 0..CacheLine::BITS {
                 let [a, b] = from_fn(|_| CacheLine(from_fn(|_| random.u64(..))));
                 let from = CacheLine(from_fn(|k| (u64::from(at) + 67 * k as u64) % 512));
-                let (x, y) = (cpu.load(&a), cpu.load(&b));
+                let x = cpu.load(&a);
+                let y = cpu.load(&b);
                 let mut sparse = CacheLine::default();
                 for set in (0..at % 13).map(|_| random.u32(..512)).chain([at]) {
                     sparse.0[set as usize / 64] |= 1 << (set % 64);

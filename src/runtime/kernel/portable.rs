@@ -120,7 +120,8 @@ impl Cpu for Portable {
     fn windows(self, source: &[u64; 8], offset: u32, from: &CacheLine) -> Quarters {
         let window = |k: usize| {
             let bit = from.0[k] as usize + offset as usize;
-            let [low, high] = [source[bit / 64 % 8], source[(bit / 64 + 1) % 8]];
+            let low = source[bit / 64 % 8];
+            let high = source[(bit / 64 + 1) % 8];
             low >> (bit % 64) | high << 1 << (63 - bit % 64)
         };
         quarters(|k| cast([window(2 * k), window(2 * k + 1)]))

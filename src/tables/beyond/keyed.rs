@@ -31,7 +31,8 @@ impl Schema {
 
 /// The stretches of the numbers from `first` on that the rising `held` ones leave out.
 fn gaps(first: u32, held: impl IntoIterator<Item = u32>) -> Vec<Span> {
-    let (mut gaps, mut next) = (Vec::new(), first);
+    let mut gaps = Vec::new();
+    let mut next = first;
     for number in held {
         if number > next {
             gaps.push(Span::new(next, number - 1));
@@ -51,7 +52,8 @@ struct OtherBars {
 
 impl OtherBars {
     fn outside_the_boards(&self) -> Vec<Zone> {
-        let (mut zones, mut above) = (Vec::new(), 0);
+        let mut zones = Vec::new();
+        let mut above = 0;
         for board in Union::new(&self.boards).boards() {
             zones.push(vec![Span::new(above + 1, board.rows()), Span::at_least(board.cols() + 1)]);
             above = board.rows();
@@ -76,7 +78,8 @@ impl OtherBars {
 
 /// What the bars with these `sides` have in a column.
 pub(in crate::tables) fn bar_value(sides: &[Span], column: &str) -> Value<'static> {
-    let (rows, cols) = (sides[0], sides[1]);
+    let rows = sides[0];
+    let cols = sides[1];
     match column {
         "rows" => rows.into(),
         "cols" => cols.into(),

@@ -65,7 +65,8 @@ impl Staircases {
             zone[at] = Span::at_least(than + 1);
             zone
         };
-        let (mut zones, mut above) = (Vec::new(), 0);
+        let mut zones = Vec::new();
+        let mut above = 0;
         for bar in region.bars() {
             zones.push(with_more(above, bar.cols().into()));
             above = bar.rows() as usize;
@@ -107,7 +108,8 @@ impl Staircases {
     }
 
     pub fn value(self, zone: &[Span], variable: Variable) -> Value<'static> {
-        let (rows, further) = (&zone[..zone.len() - 2], zone[zone.len() - 2]);
+        let rows = &zone[..zone.len() - 2];
+        let further = zone[zone.len() - 2];
         let row = |at: u32| match (at as usize).checked_sub(rows.len()) {
             None => rows[at as usize],
             Some(0) => further,

@@ -26,7 +26,8 @@ impl Census {
     /// only the values that occur have one.
     pub fn counts(&self, solver: &Solver) -> Result<Vec<Count>, Error> {
         use Variable::{Cells, Cols, Grundy, Rows};
-        let (job, has_all) = (&Job::new(solver), self.grouping.among.is_none());
+        let job = &Job::new(solver);
+        let has_all = self.grouping.among.is_none();
         let by = self.variables().unwrap_or_default();
         match (&by[..], self.region.board()) {
             ([Cells], _) if has_all => self.by_cells(job),
@@ -48,7 +49,8 @@ impl Census {
 
     /// Only the P-positions are gone through. The others are counted by arithmetic.
     fn by_cells(&self, job: &Job) -> Result<Vec<Count>, Error> {
-        let (region, cells) = (&self.region, self.region.cells());
+        let region = &self.region;
+        let cells = self.region.cells();
         let counter = region.only_step().is_none().then(|| Counter::new(region)).transpose()?;
         let counter_bytes = counter.as_ref().map_or(0.0, Counter::bytes);
         let held = |load: Load| load.region.cells() as f64 * bytes_each(job) + counter_bytes;

@@ -125,7 +125,8 @@ impl Census {
     pub fn chosen_by(mut self, filter: Option<&str>) -> Result<Self, Error> {
         let Some(filter) = filter else { return Ok(self) };
         let schema = self.schema();
-        let (filter, beyond) = (Filter::new(filter, &schema)?, OtherCounts(self.clone()));
+        let filter = Filter::new(filter, &schema)?;
+        let beyond = OtherCounts(self.clone());
         for at in (0..self.headings.len()).filter(|&at| beyond.0.is_open_ended(at)) {
             let may_match_past = |&value: &u32| {
                 let zone = beyond.zeros_past(at, value);
@@ -178,7 +179,8 @@ impl Census {
 
     /// A sentence, if the counts are by cells and could be taken for those of all positions.
     pub fn incompleteness(&self) -> Option<String> {
-        let (board, is_by_cells) = (self.region.board()?, self.grouping.is_by(Variable::Cells));
+        let board = self.region.board()?;
+        let is_by_cells = self.grouping.is_by(Variable::Cells);
         let side = board.wide().rows();
         is_by_cells.then(|| {
             format!("{board} holds every position of up to {side} cells, and only some larger ones")
@@ -186,7 +188,8 @@ impl Census {
     }
 
     fn caveat(&self) -> Option<String> {
-        let (region, is_by_cells) = (&self.region, self.grouping.is_by(Variable::Cells));
+        let region = &self.region;
+        let is_by_cells = self.grouping.is_by(Variable::Cells);
         let Some(board) = region.board() else {
             let has_all =
                 region.only_step().is_some_and(|x| u64::from(x.wide().rows()) == region.cells());

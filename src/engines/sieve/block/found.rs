@@ -47,7 +47,8 @@ impl Found {
     #[inline(always)]
     pub fn push(&mut self, place: Place) {
         let (bits, ranks) = self.spare(1);
-        (bits[0], ranks[0]) = (place.bit, place.rank);
+        bits[0] = place.bit;
+        ranks[0] = place.rank;
         self.keep(1);
     }
 

@@ -47,7 +47,8 @@ impl Heightening {
     pub fn new(layout: &Layout) -> Self {
         let mut all = Self::default();
         for rows in 2..=layout.rows() {
-            let (tier, below) = (layout.tier(rows), layout.tier(rows - 1));
+            let tier = layout.tier(rows);
+            let below = layout.tier(rows - 1);
             // Past a leaf, a block of more rows is made of whole blocks of fewer.
             let mut steps = all.bit_by_bit(
                 layout,
@@ -55,8 +56,8 @@ impl Heightening {
                 if rows == 2 { tier.width() } else { tier.leaf_width },
             );
             for first in (tier.leaf_width + 1..=tier.width()).filter(|_| rows > 2) {
-                let (sub_block, start) =
-                    (&all.steps[rows - 3][..below.lines(first)], below.starts[first as usize].bit);
+                let sub_block = &all.steps[rows - 3][..below.lines(first)];
+                let start = below.starts[first as usize].bit;
                 steps.extend(sub_block.iter().map(|step| Step { at: start + step.at, ..*step }));
             }
             all.steps.push(steps);
@@ -66,7 +67,8 @@ impl Heightening {
 
     /// The steps for `block(rows, width)`, each with a new pattern.
     fn bit_by_bit(&mut self, layout: &Layout, rows: usize, width: u32) -> Vec<Step> {
-        let (mut steps, mut lengths) = (Vec::new(), vec![0; rows]);
+        let mut steps = Vec::new();
+        let mut lengths = vec![0; rows];
         loop {
             let to = layout.bit(rows, lengths.iter().copied());
             let source = layout.bit(rows - 1, lengths[..rows - 1].iter().copied());
@@ -74,7 +76,8 @@ impl Heightening {
                 steps.push(Step { at: source, pattern: self.patterns.len() as u32 });
                 self.patterns.push(Pattern::default());
             }
-            let (Step { at, pattern }, bit) = (steps[steps.len() - 1], to % CacheLine::BITS);
+            let Step { at, pattern } = steps[steps.len() - 1];
+            let bit = to % CacheLine::BITS;
             let Pattern { from, moved } = &mut self.patterns[pattern as usize];
             let from = &mut from.0[bit as usize / 64];
             if bit.is_multiple_of(64) {
@@ -110,8 +113,8 @@ impl Heightening {
                     let source = lower[at as usize / 64..].first_chunk().expect("a line is spare");
                     let mut higher = cpu.windows(source, at % 64, from);
                     for step in 0..SHIFTS.len() {
-                        let (moved, shifted) =
-                            (cpu.load(&moved[step]), cpu.shift_words(higher, SHIFTS[step]));
+                        let moved = cpu.load(&moved[step]);
+                        let shifted = cpu.shift_words(higher, SHIFTS[step]);
                         higher = cpu.or(cpu.without(higher, moved), cpu.and(shifted, moved));
                     }
                     *line =

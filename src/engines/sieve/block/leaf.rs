@@ -16,9 +16,11 @@ const NO_BITS: CacheLine = CacheLine([0; 8]);
 
 /// For each byte of a line, all later ones.
 static AFTER_BYTE: [CacheLine; 64] = {
-    let (mut masks, mut bit) = ([NO_BITS; 64], 0);
+    let mut masks = [NO_BITS; 64];
+    let mut bit = 0;
     while bit < 64 * PLACES {
-        let (byte, place) = (bit / PLACES, bit % PLACES);
+        let byte = bit / PLACES;
+        let place = bit % PLACES;
         masks[byte].0[place / 64] |= ((place / 8 > byte) as u64) << (place % 64);
         bit += 1;
     }
@@ -40,7 +42,8 @@ pub struct Leaf {
 impl Leaf {
     /// `None` if no block of so many rows is wider than a leaf.
     fn next_shadow_width(layout: &Layout, rows: usize) -> Option<u32> {
-        let (tier, below) = (layout.tier(rows), layout.tier(rows - 1));
+        let tier = layout.tier(rows);
+        let below = layout.tier(rows - 1);
         let least = if rows == 2 { 0 } else { below.leaf_width };
         (tier.leaf_width < tier.width()).then_some(least.max(tier.leaf_width + 1))
     }
@@ -51,7 +54,8 @@ impl Leaf {
     }
 
     pub fn new(layout: &Layout, rows: usize) -> Self {
-        let (tier, below) = (layout.tier(rows), layout.tier(rows - 1));
+        let tier = layout.tier(rows);
+        let below = layout.tier(rows - 1);
         let [mut parents, mut widened] = [(); 2].map(|()| Box::new([NO_BITS; PLACES]));
         let mut lengths = vec![0; rows];
         for bit in 0.. {
@@ -107,7 +111,9 @@ impl Leaf {
         marks: impl Fn(usize) -> &'a CacheLine,
     ) -> C::Vector {
         let (bits, ranks) = found.spare(PLACES);
-        let (mut count, mut marked, mut unseen) = (0, cpu.zero(), open);
+        let mut count = 0;
+        let mut marked = cpu.zero();
+        let mut unseen = open;
         loop {
             let FirstBytes { mut values, places, more } = cpu.first_bytes(unseen);
             while values != 0 {
@@ -149,7 +155,8 @@ impl Leaf {
         at: Place,
         found: &mut Found,
     ) -> C::Vector {
-        let (open, widened) = (cpu.without(cpu.load(line), shadow), &*self.widened);
+        let open = cpu.without(cpu.load(line), shadow);
+        let widened = &*self.widened;
         let marked = self.sieve(cpu, (open, line), at, found, |bit| {
             select_unpredictable(bit < full as usize, &NO_BITS, &widened[bit])
         });
@@ -166,7 +173,8 @@ impl Leaf {
         found: &mut Found,
         shadow: &mut [CacheLine],
     ) {
-        let (before, masks) = (found.len(), &self.next_shadow[0]);
+        let before = found.len();
+        let masks = &self.next_shadow[0];
         shadow[0] =
             cpu.store(self.sieve(cpu, (cpu.load(line), line), at, found, |bit| &masks[bit]));
         for (line, masks) in shadow[1..].iter_mut().zip(&self.next_shadow[1..]) {

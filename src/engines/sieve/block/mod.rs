@@ -76,7 +76,8 @@ impl Blocks {
     /// Appends the P-positions of `block(rows, width)` to `scratch.found`, using up `scratch.open`.
     pub fn sieve<C: Cpu>(&self, cpu: C, rows: usize, width: u32, scratch: &mut Scratch) {
         let Scratch { open, shadows, found } = scratch;
-        let (tier, at) = (self.layout.tier(rows), Place::default());
+        let tier = self.layout.tier(rows);
+        let at = Place::default();
         let open = open.lines(tier.lines(width));
         if rows <= 1 {
             let words = words_mut(open);
@@ -114,7 +115,8 @@ impl<C: Cpu> Sieve<'_, C> {
         shadows: &mut [CacheLine],
         at: Place,
     ) {
-        let (cpu, blocks) = (self.cpu, self.blocks);
+        let cpu = self.cpu;
+        let blocks = self.blocks;
         cpu.enter(
             #[inline(always)]
             || {
@@ -126,13 +128,15 @@ impl<C: Cpu> Sieve<'_, C> {
                     }
                     return self.found.push(at);
                 }
-                let (tier, below) = (blocks.layout.tier(rows), blocks.layout.tier(rows - 1));
+                let tier = blocks.layout.tier(rows);
+                let below = blocks.layout.tier(rows - 1);
                 let (shadow, deeper) = shadows.split_at_mut(below.lines(width));
                 // The shortest first rows all lie in one leaf, which also starts the shadow.
                 let leaf = &blocks.tables(rows).leaf;
                 leaf.sieve_widest(cpu, &mut open[0], at, self.found, shadow);
                 if rows == 2 {
-                    let (open, shadow) = (words_mut(open), words_mut(shadow));
+                    let open = words_mut(open);
+                    let shadow = words_mut(shadow);
                     return match blocks.is_dense {
                         true => two_rows::sieve::<true>(tier, width, open, shadow, at, self.found),
                         false => {
@@ -145,8 +149,8 @@ impl<C: Cpu> Sieve<'_, C> {
                 let mut struck = cpu.load(&shadow[0]);
                 let leaves = tier.leaf_width + 1..width.min(below.leaf_width) + 1;
                 for (first, line) in leaves.clone().zip(&mut open[1..]) {
-                    let (at, full) =
-                        (at + tier.starts[first as usize], below.starts[first as usize].bit);
+                    let at = at + tier.starts[first as usize];
+                    let full = below.starts[first as usize].bit;
                     struck = tables.leaf.sieve_and_widen(cpu, (line, struck), full, at, self.found);
                 }
                 if width < leaves.end {
@@ -158,8 +162,10 @@ impl<C: Cpu> Sieve<'_, C> {
                 }
                 for first in leaves.end..width + 1 {
                     let start = tier.starts[first as usize];
-                    let (line, at) = ((start.bit / CacheLine::BITS) as usize, at + start);
-                    let (sub, before) = (&mut open[line..][..below.lines(first)], self.found.len());
+                    let line = (start.bit / CacheLine::BITS) as usize;
+                    let at = at + start;
+                    let sub = &mut open[line..][..below.lines(first)];
+                    let before = self.found.len();
                     if strike(cpu, sub, shadow) {
                         self.past_leaf(rows - 1, first, sub, deeper, at);
                     }

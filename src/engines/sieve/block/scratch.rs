@@ -18,7 +18,8 @@ pub struct Scratch {
 impl Scratch {
     /// The lines of `open` and of `shadows`.
     pub fn lines(layout: &Layout) -> [usize; 2] {
-        let (mut open, mut shadows) = (1, 1);
+        let mut open = 1;
+        let mut shadows = 1;
         for rows in 1..=layout.rows() {
             let lines = |of_rows| layout.tier(of_rows).lines(layout.tier(rows).width());
             open = open.max(lines(rows));

@@ -58,7 +58,9 @@ impl<const LEAVES_P: bool> Rows<'_, LEAVES_P> {
         let mut diagonal = 1u64 << (upper % 64);
         let (rows, _) = self.block[band[0].bit as usize / 64..].as_chunks_mut::<WORDS>();
         for (row, &start) in rows.iter_mut().zip(band) {
-            let (mut searching, mut lower, mut lowest) = (u64::MAX, 0, 0);
+            let mut searching = u64::MAX;
+            let mut lower = 0;
+            let mut lowest = 0;
             for word in 0..WORDS {
                 let open = row[word] & !struck[word];
                 lowest = open & open.wrapping_neg() & searching;

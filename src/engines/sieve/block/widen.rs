@@ -29,8 +29,8 @@ impl LeafWidening {
             let to = layout.bit(rows, lengths.iter().copied());
             let source = layout.bit(rows, lengths.iter().map(|&length| length.min(width)));
             let from = u64::from((source + CacheLine::BITS - to % 64) % CacheLine::BITS);
-            let (rounds, word) =
-                (&mut lines[(to / CacheLine::BITS) as usize], to as usize / 64 % 8);
+            let rounds = &mut lines[(to / CacheLine::BITS) as usize];
+            let word = to as usize / 64 % 8;
             let takes = |round: &Round| round.mask.0[word] == 0 || round.from.0[word] == from;
             let round = rounds.iter().position(takes).unwrap_or_else(|| {
                 rounds.push(Round::default());
@@ -47,7 +47,8 @@ impl LeafWidening {
     /// Writes the widened `leaf` over the start of `block`.
     #[inline(always)]
     pub fn apply<C: Cpu>(&self, cpu: C, leaf: C::Vector, block: &mut [CacheLine]) {
-        let (mut filled, leaf) = (leaf, cpu.store(leaf));
+        let mut filled = leaf;
+        let leaf = cpu.store(leaf);
         for (line, rounds) in block[..self.0.len()].iter_mut().zip(&self.0) {
             for round in rounds {
                 let run = cpu.and(cpu.windows(&leaf.0, 0, &round.from), cpu.load(&round.mask));
@@ -80,7 +81,8 @@ impl Blocks {
             for (to, from) in new.iter_mut().zip(&old[(last / CacheLine::BITS) as usize..]) {
                 *to = cpu.store(cpu.load(from));
             }
-            (rows, block) = (rows - 1, new);
+            rows = rows - 1;
+            block = new;
         }
     }
 }
@@ -98,7 +100,8 @@ fn widen_row(width: u32, row: &mut [CacheLine]) {
 /// Appends to a two-row block a widened copy of its last row, the words `last..next`.
 #[inline(always)]
 fn append_row(last: usize, next: usize, width: u32, block: &mut [CacheLine]) {
-    let (top, new_top) = (width as usize, width as usize + 1);
+    let top = width as usize;
+    let new_top = width as usize + 1;
     let end = next + new_top / 64 + 1;
     if end > next.next_multiple_of(8) {
         block[(end - 1) / 8] = CacheLine::default();

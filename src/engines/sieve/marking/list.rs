@@ -16,10 +16,12 @@ const LONGEST_SKIP: u32 = 8 * SKIP;
 
 /// By code: how far it goes on, and the bits that it spares there.
 static CODES: ([usize; 256], [u8; 256]) = {
-    let (mut codes, mut code) = (([0; 256], [0xff; 256]), 0);
+    let mut codes = ([0; 256], [0xff; 256]);
+    let mut code = 0;
     while code < 256 {
         if code < FIRST_SKIP as usize {
-            (codes.0[code], codes.1[code]) = (code / 8, !(1 << (code % 8)));
+            codes.0[code] = code / 8;
+            codes.1[code] = !(1 << (code % 8));
         } else {
             codes.0[code] = (code + 1 - FIRST_SKIP as usize) * SKIP as usize;
         }
@@ -30,9 +32,11 @@ static CODES: ([usize; 256], [u8; 256]) = {
 
 /// The one or two codes that reach so many bits from the start of the current byte.
 static ENCODED: [[u8; 2]; 8 * LONGEST_SKIP as usize] = {
-    let (mut pairs, mut gap) = ([[0; 2]; _], 0);
+    let mut pairs = [[0; 2]; _];
+    let mut gap = 0;
     while gap < 8 * LONGEST_SKIP {
-        let (skips, code) = (gap / FIRST_SKIP, (gap % FIRST_SKIP) as u8);
+        let skips = gap / FIRST_SKIP;
+        let code = (gap % FIRST_SKIP) as u8;
         pairs[gap as usize] =
             if skips == 0 { [code, 0] } else { [(FIRST_SKIP - 1 + skips) as u8, code] };
         gap += 1;
@@ -70,17 +74,22 @@ impl List {
     pub fn new(bits: &[u32], buffer: &mut Vec<u8>) -> Self {
         let most = 2 * bits.len() + (bits.last().unwrap_or(&0) / 8 / LONGEST_SKIP) as usize;
         buffer.resize(buffer.len().max(most), 0);
-        let (bytes, mut len, mut place) = (&mut buffer[..], 0, 0);
+        let bytes = &mut buffer[..];
+        let mut len = 0;
+        let mut place = 0;
         for &bit in bits {
             let mut gap = (bit - std::mem::replace(&mut place, bit / 8 * 8)) as usize;
             while gap >= ENCODED.len() {
-                (bytes[len], len, gap) = (u8::MAX, len + 1, gap - ENCODED.len());
+                bytes[len] = u8::MAX;
+                len = len + 1;
+                gap = gap - ENCODED.len();
             }
             // A second code that is not needed is written over, which is quicker than a branch.
             bytes[len..len + 2].copy_from_slice(&ENCODED[gap]);
             len += 1 + usize::from(gap >= FIRST_SKIP as usize);
         }
-        let (codes, mut places) = (&buffer[..len], vec![0; len.div_ceil(GROUP) + 1]);
+        let codes = &buffer[..len];
+        let mut places = vec![0; len.div_ceil(GROUP) + 1];
         for (group, codes) in codes.chunks(GROUP).enumerate() {
             // The same as looking the steps up, but the compiler can use vectors for it.
             let step = |&code: &u8| {
@@ -108,7 +117,8 @@ impl List {
         len: usize,
         bits: &Range<u32>,
     ) -> (&'a [u32], Range<usize>) {
-        let (groups, end) = (places.len() - 1, bits.end.div_ceil(8));
+        let groups = places.len() - 1;
+        let end = bits.end.div_ceil(8);
         let from = if bits.start == 0 {
             0
         } else {
@@ -133,7 +143,8 @@ impl ListView<'_> {
     #[inline]
     pub fn contains(self, bit: u32) -> bool {
         let from = self.places[1..].partition_point(|&after| after < bit / 8);
-        let (mut place, byte) = (self.places[from] as usize, bit as usize / 8);
+        let mut place = self.places[from] as usize;
+        let byte = bit as usize / 8;
         for &code in self.codes.get(from * GROUP..).unwrap_or_default() {
             place += CODES.0[usize::from(code)];
             if place >= byte && (place > byte || CODES.1[usize::from(code)] == !(1 << (bit % 8))) {
@@ -153,7 +164,8 @@ impl ListView<'_> {
         until: u32,
         open: &mut [CacheLine],
     ) {
-        let (first, last) = (range.start / 8, range.start.saturating_add(until) / 8);
+        let first = range.start / 8;
+        let last = range.start.saturating_add(until) / 8;
         while let [before, after, ..] = *self.places
             && before < last
         {
@@ -162,7 +174,8 @@ impl ListView<'_> {
                 range.start.is_multiple_of(8) && first <= before && after < range.end / 8;
             if let Some(group) = group.first_chunk::<GROUP>().filter(|_| is_inside) {
                 cpu.prefetch(group.as_ptr().wrapping_add(8 * GROUP));
-                let (bytes, mut place) = (bits::bytes_mut(open), (before - first) as usize);
+                let bytes = bits::bytes_mut(open);
+                let mut place = (before - first) as usize;
                 for eight in group.as_chunks::<8>().0 {
                     for &code in eight {
                         place += CODES.0[usize::from(code)];
@@ -179,7 +192,8 @@ impl ListView<'_> {
                     bits::clear_if(open, bit, is_struck);
                 }
             }
-            (self.places, self.codes) = (&self.places[1..], rest);
+            self.places = &self.places[1..];
+            self.codes = rest;
         }
     }
 }
@@ -214,7 +228,8 @@ mod tests {
             len in 1u32..40_000,
         ) {
             let all: Vec<_> = gaps.iter().scan(0, |bit, gap| Some(std::mem::replace(bit, *bit + gap))).collect();
-            let (list, range) = (List::new(&all, &mut Vec::new()), &(start..start + len));
+            let list = List::new(&all, &mut Vec::new());
+            let range = &(start..start + len);
             let excerpt = list.view().excerpt(range);
             let open = InstructionSet::fastest().run(Strike(excerpt, range)).unwrap();
             for bit in 0..len + 512 {

@@ -84,7 +84,8 @@ impl<K: ListKeeper> Lists<'_, K> {
     ) -> Result<bool, Error> {
         decisions.resize(DECISIONS, None);
         let mut is_p = |strike: Strike| {
-            let (id, bit) = (strike.head, strike.bits.start);
+            let id = strike.head;
+            let bit = strike.bits.start;
             let hash =
                 (id ^ bit.rotate_left(11)).wrapping_mul(0x9e37_79b9) >> (32 - DECISIONS.ilog2());
             let known = &mut decisions[hash as usize];
@@ -160,7 +161,8 @@ impl<K: ListKeeper> Lists<'_, K> {
                     lower,
                     &mut higher[..lines(kept + 1)],
                 );
-                (lower, rest) = (higher, more);
+                lower = higher;
+                rest = more;
             }
         }
         self.blocks.heightening.apply::<C, true>(cpu, rows, lower, scratch.open.lines(lines(rows)));
@@ -188,7 +190,8 @@ impl<K: ListKeeper> HeadBites for Lists<'_, K> {
         if self.keeper.is_all_n(head).map_or_else(|| self.is_all_n(head, workspace), Ok)? {
             return Ok(false);
         }
-        let ((rows, width), layout) = (self.heads.cut.block(head), &self.blocks.layout);
+        let (rows, width) = self.heads.cut.block(head);
+        let layout = &self.blocks.layout;
         let strikes = &mut workspace.strikes;
         strikes.clear();
         self.heads.for_each_marking_bite(head, |bite| strikes.push(Strike::new(layout, bite)));

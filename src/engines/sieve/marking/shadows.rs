@@ -94,7 +94,8 @@ impl HeadBites for Shadows<'_> {
             || {
                 // The first two are read together, and with one head row that is the same one
                 // twice.
-                let (first, second) = (&by_row[0], &by_row[by_row.len().min(2) - 1]);
+                let first = &by_row[0];
+                let second = &by_row[by_row.len().min(2) - 1];
                 for (line, (a, b)) in open.iter_mut().zip(first.iter().zip(second.iter())) {
                     *line = cpu.store(cpu.and(cpu.load(a), cpu.load(b)));
                 }

@@ -75,9 +75,11 @@ impl Spill {
                 )
             }
         };
-        let (start, bytes) = (*len, &*list.codes);
+        let start = *len;
+        let bytes = &*list.codes;
         disk::write_at(&file, start, bytes).map_err(explain)?;
-        (*current, *len) = (Some(file.clone()), start + bytes.len() as u64);
+        *current = Some(file.clone());
+        *len = start + bytes.len() as u64;
         *total += bytes.len() as u64;
         Ok(SpilledList { len: bytes.len(), places: list.places, file, start })
     }

@@ -31,7 +31,8 @@ const PROCESS_SLOWDOWN: f64 = 1.2;
 impl Estimate {
     /// Without a plan, so also for a board that none can sweep.
     pub fn rough(board: Board, threads: usize) -> Self {
-        let (positions, p_positions) = (Magnitude::positions(board), Self::p_positions(board));
+        let positions = Magnitude::positions(board);
+        let p_positions = Self::p_positions(board);
         let work = p_positions * SECONDS_PER_P_POSITION + positions * SECONDS_PER_POSITION;
         Self {
             seconds: work * (threads as f64).recip(),
@@ -74,7 +75,8 @@ fn shadow_bytes(board: Board, depth: usize, profile: &Profile) -> f64 {
 
 /// The bytes of a thread's largest block with its shadows, and of the tables that go with leaves.
 fn block_and_table_bytes(cut: &Cut) -> (f64, f64) {
-    let (board, tiers) = (cut.board(), cut.block_widths().count() as f64);
+    let board = cut.board();
+    let tiers = cut.block_widths().count() as f64;
     let usual = (0.3 * cut.largest_block() as f64, 1.5e5 * tiers);
     if board == board.wide() {
         return usual;
@@ -95,8 +97,8 @@ struct Term {
 
 fn terms(plan: &Plan, profile: &Profile, heads: f64) -> Vec<Term> {
     let board = plan.cut.board();
-    let (positions, p_positions) =
-        (Magnitude::positions(board).value(), Estimate::p_positions(board).value());
+    let positions = Magnitude::positions(board).value();
+    let p_positions = Estimate::p_positions(board).value();
     let term = |name, seconds_each, amount| Term { name, seconds_each, amount };
     let cells = term("cells", 2e-8, board.cells() as f64);
     let beyond_caches = (plan.cut.largest_block() as f64 / 4e6).log2().max(0.0);
@@ -114,8 +116,8 @@ fn terms(plan: &Plan, profile: &Profile, heads: f64) -> Vec<Term> {
             ]
         }
         Some(depth) => {
-            let (bits, has_one_row) =
-                (shadow_bits(board, depth), depth + 1 == board.rows() as usize);
+            let bits = shadow_bits(board, depth);
+            let has_one_row = depth + 1 == board.rows() as usize;
             let beyond_last_cache = (shadow_bytes(board, depth, profile) / 2.56e8).log2().max(0.0);
             vec![
                 cells,
@@ -172,7 +174,8 @@ impl Cost {
 
     /// `None` if the plan has more heads than can be numbered.
     pub fn of(plan: &Plan, profile: &Profile) -> Option<Self> {
-        let (cut, board) = (&plan.cut, plan.cut.board());
+        let cut = &plan.cut;
+        let board = plan.cut.board();
         let heads = heads(cut);
         if heads >= f64::from(u32::MAX) {
             return None;

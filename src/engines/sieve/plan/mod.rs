@@ -127,7 +127,8 @@ impl Planner {
     /// The numbers of head columns that are worth weighing. A wider board gains from more, but each
     /// set of their heights costs some microseconds.
     fn column_choices(board: Board) -> Vec<u32> {
-        let (rows, cols) = (f64::from(board.rows()), f64::from(board.cols()));
+        let rows = f64::from(board.rows());
+        let cols = f64::from(board.cols());
         let sets = |columns| box_of(board.rows() as usize, columns);
         let affordable = Estimate::p_positions(board).value() / 4000.0;
         let most = ((4.2 * (cols / rows).sqrt()) as u32).min(12);
@@ -191,7 +192,8 @@ impl Planner {
         let sample = Sample::new(board);
         let mut candidates = Vec::new();
         for cut in &cuts {
-            let (profile, has_shadows) = (sample.profile(cut), cut.depth() > Some(0));
+            let profile = sample.profile(cut);
+            let has_shadows = cut.depth() > Some(0);
             for marking in
                 [Marking::Lists, Marking::Shadows].into_iter().take(1 + usize::from(has_shadows))
             {
