@@ -1,31 +1,31 @@
-//! The one place where an engine is chosen, and where a job that does not fit is refused.
+//! The one place where engines are compared, and where a job that does not fit is refused.
+//!
+//! To add an engine, put it in the list for each kind of question that it answers, and add its keys.
 
-use std::path::PathBuf;
+use std::cmp::Ordering;
 
 use itertools::Itertools;
 
 use crate::Error;
+use crate::engines::families::Following;
+use crate::engines::grundy::{self, GrundyBlocks};
+use crate::engines::hooks::Nim;
+use crate::engines::region::LineByLine;
+use crate::engines::sieve::{self, Sieve};
+use crate::engines::three_row::{self, ThreeRows};
+use crate::engines::tiles::{self, Tiles};
 use crate::engines::{
-    Engine, Offer, Question, Reply, Standing, families, grundy, hooks, region, saved, sieve,
-    three_row, tiles,
+    Engine, FamilyFates, Folder, GrundyCounts, Job, Key, Need, Offer, Positions, Question,
+    Selected, Settings, ThirdRows, ValuesOf,
 };
 use crate::game::Board;
-use crate::runtime::disk;
-use crate::solver::{Job, Solver};
-use crate::{store, survey};
+use crate::store::Stored;
 
-const ENGINES: &[&dyn Engine] = &[
-    &saved::Recall,
-    &store::Stored,
-    &hooks::Nim,
-    &three_row::ThreeRows,
-    &sieve::Sieve,
-    &tiles::Tiles,
-    &region::LineByLine,
-    &families::Following,
-    &grundy::GrundyBlocks,
-    &survey::BoardByBoard,
-];
+/// The engines that let the P-positions of a board go by.
+const SWEEPS: &[&dyn Engine<Positions>] = &[&ThreeRows, &Sieve, &Tiles];
+/// Those that solve less than a board, or more than the outcomes, and keep it.
+const KEEPERS: &[&dyn Engine<Positions>] = &[&Nim, &LineByLine, &Following];
+const KEYS: &[&[Key]] = &[sieve::KEYS, tiles::KEYS, three_row::KEYS, grundy::KEYS];
 
 /// An engine whose rough time is so many times that of an offer is not asked for one.
 const OUT_OF_REACH: f64 = 10.0;
@@ -36,112 +36,211 @@ const SUGGESTED_SHARE: f64 = 0.97;
 /// Beyond this, finding the number of cells that would fit takes a noticeable time.
 const MOST_CELLS_TO_SUGGEST: u64 = 5000;
 
-impl Solver {
-    /// The quickest offer that fits, or else the leanest.
-    pub(crate) fn choose<'a>(&self, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let mut offers = Vec::new();
-        let mut past_limit = None;
-        for (rough_seconds, engine) in self.able_engines(question) {
-            if offers.iter().any(|offer| self.is_out_of_reach(rough_seconds, offer)) {
-                break;
-            }
-            match engine.offer(self, question) {
-                Ok(offer) => offers.push(offer),
-                Err(error @ Error::PastLimit(_)) => past_limit = Some(error),
-                Err(error) => return Err(error),
-            }
+type Engines<N> = Vec<&'static dyn Engine<N>>;
+
+/// A kind of question, with the engines that may answer it.
+pub(crate) trait Contested: Need {
+    fn engines(settings: &Settings, question: &Question<Self>) -> Engines<Self>;
+}
+
+impl Contested for Positions {
+    fn engines(settings: &Settings, question: &Question) -> Engines<Self> {
+        // With a store, every sweep is read from it or is written to it.
+        let mut engines: Engines<Self> =
+            if settings.store.is_some() { vec![&Stored] } else { SWEEPS.into() };
+        let selected = |engine: &&dyn Engine<Self>| engine.selected_by(&settings.tuning);
+        if engines.iter().map(selected).contains(&Selected::Exclusively) {
+            engines.retain(|engine| selected(engine) != Selected::No);
         }
-        match (offers.into_iter().min_by(best_first), past_limit) {
-            // The bounding box of such a region is so large that its price would say nothing.
-            (Some(best), Some(error)) if !best.price.fits && question.region.board().is_none() => {
-                Err(error)
-            }
-            (Some(best), _) => Ok(best),
-            (None, error) => Err(error.expect("some engine can answer any question")),
+        // A whole board is swept, so that stores, clusters and tuning apply to it however small it is.
+        let need = question.need;
+        if question.region.board().is_none() || !need.can_stream() || need.is_for_play() {
+            engines.extend(KEEPERS);
         }
+        engines
+    }
+}
+
+impl Contested for ValuesOf {
+    fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
+        vec![&LineByLine, &GrundyBlocks]
+    }
+}
+
+impl Contested for GrundyCounts {
+    fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
+        vec![&GrundyBlocks]
+    }
+}
+
+impl Contested for FamilyFates {
+    fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
+        vec![&ThreeRows, &Following]
+    }
+}
+
+impl Contested for ThirdRows {
+    fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
+        vec![&ThreeRows]
+    }
+}
+
+#[cfg(feature = "figures")]
+impl Contested for crate::engines::Sheet {
+    fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
+        vec![&ThreeRows]
+    }
+}
+
+/// All that `--tune` can set.
+pub(crate) fn keys() -> Vec<Key> {
+    KEYS.concat()
+}
+
+/// An engine that can answer a question.
+struct Candidate<N: Need> {
+    engine: &'static dyn Engine<N>,
+    /// On one thread.
+    rough_seconds: f64,
+    selected: Selected,
+}
+
+/// The quickest comes first.
+fn candidates<N: Contested>(settings: &Settings, question: &Question<N>) -> Vec<Candidate<N>> {
+    let candidate = |engine: &'static dyn Engine<N>| {
+        let rough_seconds = engine.rough_seconds(settings, question)?;
+        Some(Candidate { engine, rough_seconds, selected: engine.selected_by(&settings.tuning) })
+    };
+    let mut able = N::engines(settings, question).into_iter().filter_map(candidate).collect_vec();
+    able.sort_by(|a, b| a.rough_seconds.total_cmp(&b.rough_seconds));
+    able
+}
+
+/// An offer, and whether it goes before cheaper ones if it fits.
+struct Bid<R> {
+    offer: Offer<R>,
+    is_preferred: bool,
+}
+
+impl<R> Bid<R> {
+    fn rank(&self, other: &Self, settings: &Settings) -> Ordering {
+        let is_first = |bid: &Self| bid.is_preferred && bid.offer.price.fits;
+        let by_price = self.offer.price.rank(&other.offer.price, settings);
+        is_first(other).cmp(&is_first(self)).then(by_price)
     }
 
-    /// The chosen offer if it fits, or else a refusal.
-    pub(crate) fn accept<'a>(&self, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let offer = self.choose(question)?;
-        match offer.past_limit {
-            Some(error) => Err(error),
-            None if offer.price.fits => Ok(offer),
-            None => Err(self.refusal(question, &offer)),
-        }
-    }
-
-    /// The rough time of the quickest engine, whether or not it fits.
-    pub(crate) fn rough_seconds(&self, question: &Question) -> f64 {
-        self.able_engines(question).next().map_or(f64::INFINITY, |(seconds, _)| seconds)
-    }
-
-    /// Each with its rough time, the quickest first.
-    fn able_engines(&self, question: &Question) -> std::vec::IntoIter<(f64, &'static dyn Engine)> {
-        let able = ENGINES.iter().filter_map(|&x| Some((x.rough_seconds(self, question)?, x)));
-        able.sorted_by(|a, b| a.0.total_cmp(&b.0))
-    }
-
-    fn is_out_of_reach(&self, rough_seconds: f64, offer: &Offer) -> bool {
-        let slack = if self.tuning.forces_sieve() && offer.standing == Standing::Usual {
-            SECONDS_FOR_A_SECOND_OPINION
-        } else {
-            0.0
+    /// Whether it is so good that `candidate` need not make a plan.
+    fn rules_out<N: Need>(&self, candidate: &Candidate<N>, settings: &Settings) -> bool {
+        let slack = match candidate.selected {
+            Selected::IfItFits => f64::INFINITY,
+            Selected::Exclusively if !self.is_preferred => SECONDS_FOR_A_SECOND_OPINION,
+            _ => 0.0,
         };
-        let seconds = rough_seconds / self.threads.get() as f64;
-        offer.price.fits && seconds >= OUT_OF_REACH * offer.seconds() + slack
+        let seconds = candidate.rough_seconds / settings.threads.get() as f64;
+        self.offer.price.fits && seconds >= OUT_OF_REACH * self.offer.seconds() + slack
     }
+}
 
-    /// The advice comes from asking the same question about less, or with a disk, so whatever is
-    /// advised is admitted.
-    fn refusal(&self, question: &Question, leanest: &Offer) -> Error {
-        let mut error = self.too_large(&leanest.name, leanest.price.estimate.memory_bytes);
-        let Error::TooLarge { largest, most_cells, fits_with_store, fits_with_scratch, .. } =
-            &mut error
-        else {
-            return error;
-        };
-        let fits = |solver: &Self, question: &Question| {
-            solver.choose(question).is_ok_and(|x| x.price.fits)
-        };
-        let tighter = self.clone().memory((self.memory as f64 * SUGGESTED_SHARE) as u64);
-        let region = &question.region;
-        if let Some(board) = region.board() {
-            *largest =
-                largest_like(board, |board| fits(&tighter, &question.with_region(board.into())));
-        } else if region.cells() <= MOST_CELLS_TO_SUGGEST {
-            let fewer = Vec::from_iter(1..region.cells());
-            let fits =
-                |&cells: &u64| fits(&tighter, &question.with_region(region.with_cells(cells)));
-            *most_cells = fewer[..fewer.partition_point(fits)].last().copied();
+/// The cheapest offer that fits, or else the leanest.
+pub(crate) fn best<N: Contested>(
+    settings: &Settings,
+    question: &Question<N>,
+) -> Result<Offer<N::Reply>, Error> {
+    let candidates = candidates(settings, question);
+    let has_first_choice = candidates.iter().any(|x| x.selected == Selected::IfItFits);
+    let preferred = if has_first_choice { Selected::IfItFits } else { Selected::Exclusively };
+    let mut bids: Vec<Bid<N::Reply>> = Vec::new();
+    let mut past_limit = None;
+    for candidate in candidates {
+        if bids.iter().any(|bid| bid.rules_out(&candidate, settings)) {
+            continue;
         }
-        // No folder has the empty name, so these are folders on a disk with nothing in them.
-        let lacks_scratch = self.scratch.as_deref().is_none_or(disk::is_in_memory);
+        match candidate.engine.offer(settings, question) {
+            Ok(offer) => {
+                let is_preferred = offer.is_at_hand || candidate.selected == preferred;
+                bids.push(Bid { offer, is_preferred });
+            }
+            Err(error @ Error::PastLimit(_)) => past_limit = Some(error),
+            Err(error) => return Err(error),
+        }
+    }
+    let best = bids.into_iter().min_by(|a, b| a.rank(b, settings)).map(|bid| bid.offer);
+    match (best, past_limit) {
+        // The bounding box of such a region is so large that its price would say nothing.
+        (Some(best), Some(error)) if !best.price.fits && question.region.board().is_none() => {
+            Err(error)
+        }
+        (Some(best), _) => Ok(best),
+        (None, error) => Err(error.expect("some engine can answer any question")),
+    }
+}
+
+/// The best offer if it fits, or else a refusal.
+pub(crate) fn accept<N: Contested>(
+    settings: &Settings,
+    question: &Question<N>,
+) -> Result<Offer<N::Reply>, Error> {
+    let offer = best(settings, question)?;
+    match offer.past_limit {
+        Some(error) => Err(error),
+        None if offer.price.fits => Ok(offer),
+        None => Err(refusal(settings, question, &offer)),
+    }
+}
+
+/// The same, and adds the offer to the job's plan.
+pub(crate) fn admit<N: Contested>(
+    job: &Job,
+    question: &Question<N>,
+) -> Result<Offer<N::Reply>, Error> {
+    let offer = accept(job.settings, question)?;
+    offer.announce(job);
+    Ok(offer)
+}
+
+/// Admits the question, and starts the offer.
+pub(crate) fn ask<N: Contested>(job: &Job, question: &Question<N>) -> Result<N::Reply, Error> {
+    admit(job, question)?.start(job)
+}
+
+/// The rough time of the quickest engine, whether or not it fits.
+pub(crate) fn rough_seconds<N: Contested>(settings: &Settings, question: &Question<N>) -> f64 {
+    candidates(settings, question).first().map_or(f64::INFINITY, |first| first.rough_seconds)
+}
+
+/// The advice comes from asking the same question about less, or with a disk, so whatever is advised is
+/// admitted.
+fn refusal<N: Contested>(
+    settings: &Settings,
+    question: &Question<N>,
+    leanest: &Offer<N::Reply>,
+) -> Error {
+    let mut error = settings.too_large(&leanest.name, leanest.price.estimate.memory_bytes);
+    let Error::TooLarge { largest, most_cells, fits_with_store, fits_with_scratch, .. } =
+        &mut error
+    else {
+        return error;
+    };
+    let fits = |settings: &Settings, question: &Question<N>| {
+        best(settings, question).is_ok_and(|offer| offer.price.fits)
+    };
+    let tighter = settings.with_memory((settings.memory as f64 * SUGGESTED_SHARE) as u64);
+    let region = &question.region;
+    if let Some(board) = region.board() {
+        *largest = largest_like(board, |board| fits(&tighter, &question.with_region(board.into())));
+    } else if region.cells() <= MOST_CELLS_TO_SUGGEST {
+        let fewer = Vec::from_iter(1..region.cells());
+        let fits = |&cells: &u64| fits(&tighter, &question.with_region(region.with_cells(cells)));
+        *most_cells = fewer[..fewer.partition_point(fits)].last().copied();
+    }
+    if settings.store.is_none() {
+        *fits_with_store = fits(&tighter.with_store(Some(Folder::Supposed)), question);
+    }
+    if settings.scratch.as_ref().is_none_or(Folder::is_in_memory) {
         *fits_with_scratch =
-            lacks_scratch && fits(&tighter.clone().scratch(PathBuf::new()), question);
-        *fits_with_store = self.store.is_none() && fits(&tighter.store(PathBuf::new()), question);
-        error
+            fits(&Settings { scratch: Some(Folder::Supposed), ..tighter }, question);
     }
-}
-
-fn best_first(a: &Offer, b: &Offer) -> std::cmp::Ordering {
-    match a.price.fits && b.price.fits {
-        true => b.standing.cmp(&a.standing).then(a.seconds().total_cmp(&b.seconds())),
-        false => a.price.rank(&b.price),
-    }
-}
-
-impl Job<'_> {
-    /// Refuses the question, or else adds the chosen offer to the job's plan.
-    pub fn admit<'a>(&self, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let offer = self.solver.accept(question)?;
-        offer.announce(self);
-        Ok(offer)
-    }
-
-    pub fn ask<'a>(&self, question: &Question<'a>) -> Result<Reply<'a>, Error> {
-        self.admit(question)?.start(self)
-    }
+    error
 }
 
 /// The largest smaller board that `fits`: with the same short side if `board` is thin, else with

@@ -56,18 +56,20 @@ pub mod report;
 #[doc(hidden)]
 pub mod requests;
 mod runtime;
+mod saved;
+mod shorthands;
 mod solver;
+mod source;
 mod store;
 mod survey;
 pub mod tables;
 #[cfg(test)]
 mod testing;
 
-pub use collect::fold_p_positions;
-pub use engines::saved::SavedTables;
-pub use engines::{Answer, Reader};
+pub use engines::{Answer, Reader, TuningError};
 pub use error::{Error, SequenceError, StoreError};
-pub use lookup::Solved;
+pub use game::magnitude::Magnitude;
 pub use puzzles::sticks;
-pub use runtime::{Cancel, Event, Magnitude, Stage, Status};
-pub use solver::{Solver, TuningError};
+pub use runtime::{Cancel, Event, Stage, Status};
+pub use saved::SavedTables;
+pub use solver::{Solved, Solver, fold_p_positions};

@@ -3,9 +3,8 @@
 use std::f64::consts::SQRT_2;
 
 use super::tally::{Case, Tally};
-use crate::collect::openings::Opening;
 use crate::engines::Fate;
-use crate::game::{Board, Facts, Rows, Union};
+use crate::game::{Board, Facts, Opening, Rows, Union};
 use crate::survey::Survey;
 
 const ALPHA: f64 = 1.0 + 1.0 / SQRT_2;

@@ -2,8 +2,7 @@
 
 use super::bands::Band;
 use super::hypothesis::Judgement;
-use crate::engines::saved::KnownBar;
-use crate::game::{Bite, Board};
+use crate::game::{Bite, Board, KnownBar};
 
 /// What is known of a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

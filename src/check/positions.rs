@@ -6,10 +6,9 @@ use super::hypothesis::Hypothesis;
 use super::tally::Tally;
 use crate::Error;
 use crate::collect::variables::Variable;
-use crate::collect::walk::{Ask, Order, Purpose, Walk};
-use crate::engines::Statistic;
+use crate::collect::walk::{Order, Purpose, Walk};
+use crate::engines::{Job, Positions, Statistic};
 use crate::game::{Facts, Region};
-use crate::solver::Job;
 
 /// To work out a position's rows, and a short claim about them.
 const SECONDS_PER_CASE: f64 = 5e-8;
@@ -44,11 +43,11 @@ impl Statistic for Judge {
 pub(crate) fn tally_positions(
     job: &Job,
     regions: &[Region],
-    ask: Ask,
+    need: Positions,
     hypothesis: &Hypothesis<Variable>,
 ) -> Result<Tally, Error> {
     let purpose = Purpose { order: Order::Any, seconds_each: SECONDS_PER_CASE, held: &|_| 0.0 };
-    let walks: Vec<_> = regions.iter().map(|x| Walk::admit(job, x, ask, purpose)).try_collect()?;
+    let walks: Vec<_> = regions.iter().map(|x| Walk::admit(job, x, need, purpose)).try_collect()?;
     let mut total = Tally::default();
     for (at, walk) in walks.into_iter().enumerate() {
         let judge = Judge { hypothesis: hypothesis.clone(), earlier: regions[..at].into() };

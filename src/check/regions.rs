@@ -7,18 +7,17 @@ use itertools::Itertools;
 use super::catalogue::Test;
 use super::evidence::has_long_first_row;
 use super::tally::Tally;
-use crate::collect::walk::{Ask, Order, Purpose, Walk};
-use crate::engines::{Load, Statistic, Symmetry};
+use crate::collect::walk::{Order, Purpose, Walk};
+use crate::engines::{Job, Load, Positions, Reader, Solution, Statistic, Symmetry};
 use crate::game::{Facts, Outcome, Region, Rows};
-use crate::lookup::Demand;
-use crate::solver::Job;
-use crate::{Error, Solved};
+use crate::lookup::look_ups;
+use crate::{Error, choice};
 
 const SECONDS_PER_P_POSITION: f64 = 3e-7;
 
 struct Inspector {
     tests: Vec<Test>,
-    solved: Solved,
+    solution: Box<dyn Solution>,
     region: Region,
     /// Regions whose positions have been tested already.
     earlier: Vec<Region>,
@@ -37,7 +36,7 @@ impl Inspector {
     }
 
     fn is_p(&self, rows: &[u32]) -> Result<bool, Error> {
-        Ok(self.solved.reader().outcome(Rows::new(rows))? == Some(Outcome::P))
+        Ok(Reader::new(&*self.solution).outcome(Rows::new(rows))? == Some(Outcome::P))
     }
 
     /// `None` if the test is not about this P-position.
@@ -71,7 +70,7 @@ impl Inspector {
             _ => return Ok(Tally::default()),
         };
         let mut tally = Tally::default();
-        let mut reader = self.solved.reader();
+        let mut reader = Reader::new(&*self.solution);
         for size in sizes {
             let mut rows = shortest(size);
             while self.region.holds(Rows::new(&rows), false) {
@@ -123,20 +122,17 @@ pub(super) fn tally_in_regions(
     let mut tallies = vec![Tally::default(); tests.len()];
     for (at, region) in regions.iter().enumerate().filter(|_| !tests.is_empty()) {
         // The region is solved once to be looked up in, and again to be gone through.
-        let look_ups = |region: &Region| {
-            Demand::ENDLESS.question(job.solver, region.clone()).with_symmetry(Symmetry::Tested)
-        };
+        let need = Positions::ANY_LOOK_UPS.with_symmetry(Symmetry::Tested);
         let held = |load: Load| {
-            job.solver.choose(&look_ups(load.region)).map_or(0.0, |offer| offer.bytes())
+            let question = look_ups::question(job.settings, load.region.clone(), need);
+            choice::best(job.settings, &question).map_or(0.0, |offer| offer.bytes())
         };
         let purpose =
             Purpose { order: Order::Any, seconds_each: SECONDS_PER_P_POSITION, held: &held };
-        let walk =
-            Walk::admit(job, region, Ask::P_POSITIONS.with_symmetry(Symmetry::Tested), purpose)?;
-        let solved = Demand::ENDLESS.solve(job, job.admit(&look_ups(region))?, None)?;
+        let walk = Walk::admit(job, region, Positions::P.with_symmetry(Symmetry::Tested), purpose)?;
         let inspector = Inspector {
             tests: tests.into(),
-            solved,
+            solution: look_ups::solve(job, region.clone(), need)?,
             region: region.clone(),
             earlier: regions[..at].into(),
         };

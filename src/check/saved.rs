@@ -6,8 +6,8 @@ use super::bands::{Band, UpTo, tally_three_rows};
 use super::catalogue::{Entry, Test};
 use super::tally::Tally;
 use super::testing::Tested;
-use crate::engines::saved::{Detail, KnownBar, Turned};
-use crate::game::Board;
+use crate::game::{Board, Detail, KnownBar};
+use crate::saved::Turned;
 use crate::{Error, SavedTables};
 
 /// What comes of each of `entries`. With no `boards`, its range is all that the tables can say
@@ -32,7 +32,7 @@ pub(crate) fn test_saved(
 fn test_bars(saved: &SavedTables, boards: &[Board], test: Test) -> Result<Tested, Error> {
     let cases = saved.cases(boards, Turned::AsListed, Detail::Number)?;
     let mut tally = Tally::default();
-    for known in cases.each {
+    for known in cases.bars {
         tally.judge(&known.bar, Ok(test.judge_bar(&known)));
     }
     Ok(Tested { tally, range: cases.range })

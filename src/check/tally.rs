@@ -2,9 +2,8 @@
 
 use super::hypothesis::Judgement;
 use crate::Error;
-use crate::collect::openings::Opening;
 use crate::expr::CaseError;
-use crate::game::{Board, Facts};
+use crate::game::{Board, Facts, Opening};
 
 /// Something that a statement is tested on.
 pub(crate) trait Case {

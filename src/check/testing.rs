@@ -9,12 +9,11 @@ use super::catalogue::{Entry, Test};
 use super::evidence::{Evidence, LastRows, Witness};
 use super::regions::tally_in_regions;
 use super::tally::Tally;
-use crate::Error;
-use crate::collect::walk::{Ask, Order, Purpose, Walk};
-use crate::engines::{Load, Need, Question, Stream, Symmetry};
+use crate::collect::walk::{Order, Purpose, Walk};
+use crate::engines::{Job, Load, Positions, Question, Settings, Stream, Symmetry, ThirdRows};
 use crate::game::{Board, Facts, Region, Rows, Union};
-use crate::solver::{Job, Solver};
 use crate::survey::{BoardSurvey, Survey, Surveyor};
+use crate::{Error, choice};
 
 const SECONDS_PER_WITNESS: f64 = 7e-8;
 const SECONDS_PER_SORTED: f64 = 2e-7;
@@ -28,11 +27,11 @@ pub(crate) struct Tested {
 
 /// What comes of each of `entries` in the union of `regions`.
 pub(crate) fn test_entries(
-    solver: &Solver,
+    settings: &Settings,
     regions: &[Region],
     entries: &[Entry],
 ) -> Result<Vec<Tested>, Error> {
-    let tallies = tally_entries(solver, regions, entries)?;
+    let tallies = tally_entries(settings, regions, entries)?;
     let tested =
         |(entry, tally): (&Entry, Tally)| Tested { tally, range: range(entry.test, regions) };
     Ok(entries.iter().zip(tallies).map(tested).collect())
@@ -59,19 +58,19 @@ fn range(test: Test, regions: &[Region]) -> Vec<String> {
 }
 
 fn tally_entries(
-    solver: &Solver,
+    settings: &Settings,
     regions: &[Region],
     entries: &[Entry],
 ) -> Result<Vec<Tally>, Error> {
     if let Some(boards) = regions.iter().map(Region::board).collect::<Option<Vec<_>>>() {
-        return test_on_boards(solver, &boards, entries);
+        return test_on_boards(settings, &boards, entries);
     }
     let (of_positions, of_bars): (Vec<_>, Vec<_>) =
         entries.iter().partition(|x| x.test.is_about_positions());
     let tests = of_positions.iter().map(|entry: &Entry| entry.test).collect_vec();
-    let of_positions = tally_in_regions(&Job::new(solver), regions, &tests)?;
+    let of_positions = tally_in_regions(&Job::new(settings), regions, &tests)?;
     let of_bars =
-        test_on_boards(solver, &regions.iter().flat_map(Region::bars).collect_vec(), &of_bars)?;
+        test_on_boards(settings, &regions.iter().flat_map(Region::bars).collect_vec(), &of_bars)?;
     let mut of_positions = of_positions.into_iter();
     let mut of_bars = of_bars.into_iter();
     let next = |entry: &Entry| {
@@ -80,8 +79,13 @@ fn tally_entries(
     Ok(entries.iter().filter_map(next).collect())
 }
 
+/// What the best offer holds.
+fn bytes<N: choice::Contested>(settings: &Settings, question: &Question<N>) -> f64 {
+    choice::best(settings, question).map_or(0.0, |offer| offer.bytes())
+}
+
 fn test_on_boards(
-    solver: &Solver,
+    settings: &Settings,
     boards: &[Board],
     entries: &[Entry],
 ) -> Result<Vec<Tally>, Error> {
@@ -92,30 +96,31 @@ fn test_on_boards(
     let needs_fates = any(|test| matches!(test, Test::ThreeRows(Band::Endless)));
     let fates = |boards: &[Board]| {
         let longest = longest_of_three(&Union::new(boards)).filter(|_| needs_fates)?;
-        let last_r = Some(if longest.rows() == 3 { longest.cols() } else { longest.rows() });
-        Some(Question::about(Need::ThirdRows { last_r }))
+        let last_r = if longest.rows() == 3 { longest.cols() } else { longest.rows() };
+        Some(Question::about(ThirdRows { last_r }))
     };
     // What the periods take beyond a board of three rows counts with it, so that a board that is
     // suggested will do for both.
-    let bytes = |question: Question| solver.choose(&question).map_or(0.0, |offer| offer.bytes());
     let fates_bytes = |Load { board, .. }: Load| match fates(&[board]) {
         Some(fates) if board.wide().rows() == 3 => {
-            (bytes(fates) - bytes(Question::new(board, Need::PPositions))).max(0.0)
+            let sweep = Question::new(board, Positions::P);
+            (bytes(settings, &fates) - bytes(settings, &sweep)).max(0.0)
         }
         _ => 0.0,
     };
     // The thin P-positions, and their sorted copies.
     let surveyor =
         Surveyor { held: &|board| 48.0 * f64::from(board.wide().cols()), ..Surveyor::OPENINGS };
-    let sweeps = surveyor.accept(solver, boards, |mut question| {
+    let sweeps = surveyor.accept(settings, boards, |mut question| {
         // Rivals for the last row share a block, and so are quick to find, if heads have no columns.
-        question.head_columns = tests_last_row.then_some(0);
+        question.need.head_columns = tests_last_row.then_some(0);
         let seconds = if needs_positions { SECONDS_PER_WITNESS } else { 0.0 };
-        question.with_symmetry(Symmetry::Tested).taking(seconds).holding(fates_bytes)
+        question.need = question.need.with_symmetry(Symmetry::Tested).taking(seconds);
+        question.holding(fates_bytes)
     })?;
-    let job = &Job::new(solver);
+    let job = &Job::new(settings);
     sweeps.announce(job);
-    let fates = fates(boards).map(|question| job.admit(&question)).transpose()?;
+    let fates = fates(boards).map(|question| choice::admit(job, &question)).transpose()?;
 
     let witness = |stream: &Stream| {
         let view = stream.frame.view;
@@ -124,7 +129,7 @@ fn test_on_boards(
     };
     let (survey, witnesses) = sweeps.run(job, witness)?;
     let fates = match fates {
-        Some(offer) => offer.start(job)?.into_fates().into_iter().map(|(_, fate)| fate).collect(),
+        Some(offer) => offer.start(job)?,
         None => Vec::new(),
     };
     let mut evidence = witnesses.into_iter().map(|witness| witness.take_total()).collect_vec();
@@ -187,8 +192,8 @@ fn each_p_position(job: &Job, board: Board, mut visit: impl FnMut(Facts)) -> Res
     let purpose =
         Purpose { order: Order::Lexicographic, seconds_each: SECONDS_PER_SORTED, held: &|_| 0.0 };
     let region = board.into();
-    let ask = Ask::P_POSITIONS.with_symmetry(Symmetry::Tested);
-    Walk::admit(job, &region, ask, purpose)?.list(job, &|_| true, &mut |facts, _| {
+    let need = Positions::P.with_symmetry(Symmetry::Tested);
+    Walk::admit(job, &region, need, purpose)?.list(job, &|_| true, &mut |facts, _| {
         visit(facts);
         Ok(())
     })

@@ -46,7 +46,7 @@ fn exit_for_lack_of_memory() -> ! {
     // The lock is kept, so that a second thread in the same plight says nothing.
     let mut stderr = io::stderr().lock();
     for text in ["error: ", process, cause].iter() {
-        stderr.write_all(text.as_bytes());
+        stderr.write_all(text.as_bytes()).ok();
     }
     // This thread may be the one that holds the list of files.
     ending::exit(3, false)

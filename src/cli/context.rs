@@ -12,13 +12,13 @@ use super::monitor::{Monitor, say};
 use super::output::OutputFlags;
 use crate::report::{Destination, Saved};
 use crate::requests::count;
-use crate::solver::Job;
 use crate::store::Store;
 use crate::{Error, Solver, TuningError};
 
-const TUNE_HELP: &str = "Force a choice of the planner, which never changes a result: \
-    instruction-set=avx512|avx2|portable, way=lists|shadows|tiles, top=N, depth=N, block=POSITIONS, \
-    columns=N, symmetry=yes|no, orientation=wide|tall, tile=N, critical-path=yes, cost-terms=yes";
+fn tune_help() -> String {
+    let keys = crate::engines::Key::help(&crate::choice::keys());
+    format!("Force a choice of the planner, which never changes a result: {keys}")
+}
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -43,7 +43,7 @@ pub(super) struct Common {
     /// Under mpirun or srun, work as a single process; for tasks that each have their own files
     #[arg(long, global = true)]
     pub alone: bool,
-    #[arg(long, global = true, value_name = "KEY=VALUE", value_delimiter = ',', help = TUNE_HELP)]
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_delimiter = ',', help = tune_help())]
     tune: Vec<String>,
 }
 
@@ -91,15 +91,21 @@ impl Context {
                 Err(error) => return Err(Failure::Usage(format!("--tune: {error}"))),
             }
         }
-        solver.threads = common.threads.unwrap_or(solver.threads);
-        solver.store = common.store.clone();
-        solver.scratch = common.scratch.clone();
+        if let Some(threads) = common.threads {
+            solver = solver.threads(threads);
+        }
+        if let Some(folder) = &common.store {
+            solver = solver.store(folder);
+        }
+        if let Some(folder) = &common.scratch {
+            solver = solver.scratch(folder);
+        }
         if let Some(memory) = common.memory {
             solver = solver.memory(memory.bytes);
         }
         let monitor = Monitor::start(
             common.quiet,
-            solver.memory,
+            solver.settings().memory,
             common.memory_remark(),
             common.store.is_some(),
         )?;
@@ -115,7 +121,7 @@ impl Context {
     /// Where the command's one output goes. It is tried now, before any work.
     pub fn destination(&self) -> Result<Destination, Error> {
         if let Some(output) = &self.common.output.file {
-            Store::make_around(&Job::new(&self.solver), output)?;
+            Store::make_around(&self.solver.job(), output)?;
         }
         Destination::probe(self.common.output.file.as_deref())?.sparing(&self.inputs)
     }
@@ -131,8 +137,8 @@ impl Context {
 
     pub fn store(&self) -> Result<&Path, Failure> {
         self.solver
-            .store
-            .as_deref()
+            .settings()
+            .store_path()
             .ok_or_else(|| Failure::usage("name the store with --store DIR"))
     }
 

@@ -209,7 +209,7 @@ pub fn run(args: Args, context: &Context) -> Done {
         let start: Sticks = args.sticks.join(" ").parse().map_err(Failure::usage)?;
         let too_many = |error| Failure::Machine(format!("{error}; start from fewer sticks"));
         let positions = SolvedSticks::size(&start).map_err(too_many)?;
-        context.solver.reserve("the game", positions as f64)?;
+        context.solver.settings().reserve("the game", positions as f64)?;
         return play(
             StickGame(start, SolvedSticks::reachable_from(&start).map_err(too_many)?),
             args.first,

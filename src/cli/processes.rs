@@ -18,7 +18,7 @@ pub(super) fn run(cli: Cli, launch: Launch) -> u8 {
     use Command::{Census, Check, Openings, Rectangles, Solve, Tables};
     if cli.common.alone {
         let solver = Solver::new();
-        let share = solver.memory / launch.on_this_machine as u64;
+        let share = solver.settings().memory / launch.on_this_machine as u64;
         return report(execute(cli, solver.memory(share)));
     }
     let shares_its_work = matches!(
@@ -63,10 +63,8 @@ fn take_part(cli: Cli, cluster: Cluster) -> u8 {
         super::ending::exit(101, false)
     }));
     let status = if cluster.leads() {
-        let mut solver = Solver::new().threads(cluster.share.threads).memory(cluster.share.memory);
-        solver.processes = cluster.processes;
-        solver.cluster = Some(cluster.clone());
-        report(execute(cli, solver))
+        let solver = Solver::new().threads(cluster.share.threads).memory(cluster.share.memory);
+        report(execute(cli, solver.leading(cluster.clone())))
     } else {
         super::allocator::PROCESS_NAME.get_or_init(|| format!("{}: ", cluster.name()));
         outlive_signals();

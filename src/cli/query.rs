@@ -88,7 +88,7 @@ pub fn single(arguments: &[String]) -> Result<Staircase, Failure> {
 }
 
 fn from_file(path: &Path, fields: &[String], solver: &Solver) -> Result<Vec<Staircase>, Failure> {
-    let memory = solver.reserve("reading positions", 0.0)? as u64;
+    let memory = solver.settings().reserve("reading positions", 0.0)? as u64;
     let (name, read) = if path == Path::new("-") {
         ("standard input".into(), PositionFile::read(io::stdin(), fields, memory))
     } else {

@@ -33,11 +33,10 @@ use self::peers::Peers;
 use self::rounds::{Forwarding, Rounds};
 use self::wire::{decode, encode};
 use crate::Error;
-use crate::engines::sieve::{Archive, Plan};
-use crate::engines::{Cut, Sink};
+use crate::engines::sieve::{Archive, Crew, Marking, Plan};
+use crate::engines::{Cut, Job, Sink};
 use crate::runtime::{InstructionSet, Progress, lock};
-use crate::solver::Marking;
-use crate::store::{Snapshot, StoredBoard};
+use crate::store::StoredBoard;
 
 /// This process's place among all processes.
 pub(crate) struct Cluster {
@@ -62,7 +61,8 @@ struct Order {
     cut: Cut,
     threads: NonZeroUsize,
     limits: Limits,
-    stored: Option<Snapshot>,
+    /// The snapshot of what is stored.
+    stored: Option<Vec<u8>>,
     /// The kind and the settings of each sink that is divided.
     divided: Vec<(usize, Vec<u8>)>,
     /// Whether the leader has a sink that must see every block.
@@ -87,7 +87,7 @@ impl Cluster {
         &self,
         plan: &Plan,
         limits: Limits,
-        stored: Option<&StoredBoard>,
+        stored: Option<&dyn Archive>,
         progress: &Progress,
         sinks: &[&dyn Sink],
     ) -> Result<(), Error> {
@@ -106,7 +106,7 @@ impl Cluster {
             cut: plan.cut.clone(),
             threads: plan.threads,
             limits,
-            stored: stored.map(Snapshot::of).transpose()?,
+            stored: stored.map(Archive::snapshot).transpose()?,
             divided: divided.iter().map(|(settings, _)| settings.clone()).collect(),
             forwards: !whole.is_empty(),
         };
@@ -147,7 +147,9 @@ impl Cluster {
                     .unwrap_or_else(InstructionSet::fastest),
                 room_for_lists: None,
             };
-            let stored = order.stored.map(|x| x.open().expect("the leader sends a stored board"));
+            let open =
+                |x: Vec<u8>| StoredBoard::of_snapshot(&x).expect("the leader sends a stored board");
+            let stored = order.stored.map(open);
             let kinds =
                 || order.divided.iter().map(|(kind, settings)| (self.divisible[*kind], settings));
             let sinks: Vec<_> = kinds()
@@ -155,7 +157,7 @@ impl Cluster {
                 .collect();
             let rounds = Rounds {
                 plan,
-                stored: stored.as_ref(),
+                stored: stored.as_ref().map(|stored| stored as _),
                 memory: Some(order.limits.memory),
                 progress: &Progress::default(),
                 sinks: &sinks.iter().map(|sink| &**sink).collect::<Vec<_>>(),
@@ -178,6 +180,20 @@ impl Cluster {
             peers.announce(&encode(&None::<Order>));
         }
         peers.close();
+    }
+}
+
+impl Crew for Cluster {
+    fn sweep(
+        &self,
+        job: &Job,
+        plan: &Plan,
+        archive: Option<&dyn Archive>,
+        sinks: &[&dyn Sink],
+    ) -> Result<(), Error> {
+        let instruction_set = job.settings.tuning.instruction_set;
+        let limits = Limits { memory: job.settings.memory, instruction_set };
+        self.lead(plan, limits, archive, &job.progress, sinks)
     }
 }
 

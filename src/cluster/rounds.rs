@@ -22,7 +22,6 @@ use crate::engines::sieve::{Archive, Plan, Sweep, Tables};
 use crate::engines::{EachBlock, Head, HeadId, LevelOrder, Sink};
 use crate::runtime::machine::resident_memory;
 use crate::runtime::{Progress, thread_pool};
-use crate::store::StoredBoard;
 
 #[derive(Clone, Copy)]
 pub enum Forwarding<'a> {
@@ -35,7 +34,7 @@ pub enum Forwarding<'a> {
 
 pub struct Rounds<'a> {
     pub plan: &'a Plan,
-    pub stored: Option<&'a StoredBoard>,
+    pub stored: Option<&'a dyn Archive>,
     /// The limit of a process that has no monitor to hold it to one.
     pub memory: Option<u64>,
     pub progress: &'a Progress,
@@ -113,7 +112,7 @@ fn count_within(tasks: &[Task], work: u64) -> usize {
 impl Rounds<'_> {
     /// Ends well on every process or on none.
     pub fn run(&self, peers: &mut Peers) -> Result<(), Error> {
-        let in_sight = self.stored.map_or(Ok(()), StoredBoard::check_in_sight);
+        let in_sight = self.stored.map_or(Ok(()), Archive::check_in_sight);
         match in_sight.and_then(|()| thread_pool(self.plan.threads.get())) {
             // A thread of the pool also does the talking, so no round waits for one to wake.
             Ok(pool) => peers.agree(Ok(())).and_then(|_| pool.install(|| self.all_levels(peers))),
@@ -124,7 +123,7 @@ impl Rounds<'_> {
     fn all_levels(&self, peers: &mut Peers) -> Result<(), Error> {
         let tables = &Tables::new(self.plan);
         let LevelOrder { heads: order, sizes } = tables.heads.in_level_order();
-        let unsolved = tables.unsolved_levels(self.stored.map(|stored| stored as _));
+        let unsolved = tables.unsolved_levels(self.stored);
         let room = self.plan.positions_per_round();
         let mut division = Division::default();
         let mut shard = Shard::new(&tables.heads, RemoteLists::new(self.plan.room_for_copies()));
@@ -251,7 +250,7 @@ impl Rounds<'_> {
             plan: self.plan,
             tables,
             order: &tasks.iter().map(|task| task.head).collect::<Vec<_>>(),
-            archive: self.stored.map(|stored| stored as _),
+            archive: self.stored,
             progress: &Progress::default(),
             sinks: &sinks,
         };

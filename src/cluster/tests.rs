@@ -118,7 +118,7 @@ fn sweep(
     cluster.lead(
         &plan,
         Limits { memory, instruction_set: None },
-        stored,
+        stored.map(|stored| stored as _),
         &Progress::default(),
         sinks,
     )

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::variables::{Quantity, Variable};
+use super::variables::{Quantity, Variable, holds_for};
 use crate::engines::Statistic;
 use crate::expr::{CaseError, Claim};
 use crate::game::{Board, Facts, Outcome};
@@ -41,7 +41,7 @@ impl Grouping {
     /// Puts the position's values in `values`. Returns whether it is counted.
     #[inline]
     fn find_values(&self, facts: Facts, values: &mut Vec<i64>) -> Result<bool, CaseError> {
-        if !self.among.as_ref().map_or(Ok(true), |among| among.holds_for(facts))? {
+        if !self.among.as_ref().map_or(Ok(true), |among| holds_for(among, facts))? {
             return Ok(false);
         }
         values.clear();

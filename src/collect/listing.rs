@@ -9,9 +9,8 @@ use itertools::Itertools;
 use super::parents::Parents;
 use super::sorter::{Sorted, Sorter};
 use crate::Error;
-use crate::engines::{Moves, Stream, View, Work};
+use crate::engines::{Job, Moves, Settings, Stream, View, Work};
 use crate::game::{Below, Board, Facts, Outcome, Ranking, Rows};
-use crate::solver::{Job, Solver};
 
 const STRETCH_LEN: u64 = 1 << 16;
 
@@ -37,11 +36,11 @@ impl Lying {
 }
 
 /// What a listing of `board` holds, with a column of a table for each row.
-pub(super) fn bytes(solver: &Solver, board: Board, moves: Option<Moves>) -> f64 {
+pub(super) fn bytes(settings: &Settings, board: Board, moves: Option<Moves>) -> f64 {
     let known = match moves {
         // At most one bite in each row or column wins, so a count fits in a byte.
         Some(Moves::Counted) => board.about_positions() + 1e6,
-        _ => Sorter::bytes(board.about_p_positions(), solver),
+        _ => Sorter::bytes(board.about_p_positions(), settings),
     };
     known + 24.0 * board.about_cells() + 300.0 * f64::from(board.rows())
 }

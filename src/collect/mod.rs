@@ -3,7 +3,6 @@
 pub(crate) mod areas;
 pub(crate) mod census;
 pub(crate) mod digest;
-mod fold;
 mod listing;
 pub(crate) mod openings;
 pub(crate) mod parents;
@@ -11,5 +10,3 @@ pub(crate) mod shapes;
 mod sorter;
 pub(crate) mod variables;
 pub(crate) mod walk;
-
-pub use fold::fold_p_positions;

@@ -5,36 +5,8 @@
 
 use std::iter::repeat_n;
 
-use crate::engines::saved::KnownBar;
 use crate::engines::{Frame, Head, Interest, SolvedBlock, Statistic, Tails, View};
-use crate::game::{Bite, Board, Facts, Rows};
-
-/// A winning first move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
-pub struct Opening {
-    /// The rectangle.
-    pub bar: Board,
-    /// The move.
-    pub bite: Bite,
-}
-
-impl Opening {
-    pub(crate) const COLUMNS: [&str; 6] =
-        ["rows", "cols", "move_row", "move_col", "bite_rows", "bite_cols"];
-
-    /// In the order of the columns.
-    pub(crate) fn values(&self) -> [u64; 6] {
-        let Self { bar, bite } = self;
-        let (bite_rows, bite_cols) = self.eaten();
-        [bar.rows(), bar.cols(), bite.row, bite.col, bite_rows, bite_cols].map(u64::from)
-    }
-
-    /// The numbers of rows and columns that the move eats.
-    pub fn eaten(self) -> (u32, u32) {
-        (self.bar.rows() + 1 - self.bite.row, self.bar.cols() + 1 - self.bite.col)
-    }
-}
+use crate::game::{Bite, Board, Facts, Opening, Rows};
 
 /// `long_rows` rows of one length, and then `short_rows` of another.
 #[derive(Clone, Copy, Default)]
@@ -152,12 +124,5 @@ impl Statistic for Openings {
             std::mem::swap(found, &mut other);
         }
         found.extend(other);
-    }
-}
-
-impl KnownBar {
-    /// None, if only their number is known.
-    pub fn openings(&self) -> impl Iterator<Item = Opening> {
-        self.moves.iter().flatten().map(|&bite| Opening { bar: self.bar, bite })
     }
 }

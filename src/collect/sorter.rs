@@ -8,11 +8,10 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use crate::Error;
-use crate::engines::{Batch, EachBatch, Frame, Sink};
+use crate::engines::{Batch, EachBatch, Frame, Job, Settings, Sink};
 use crate::game::Facts;
 use crate::runtime::disk::{self, SharedFile};
 use crate::runtime::lock;
-use crate::solver::{Job, Solver};
 
 /// The ranks that are sorted in memory at a time.
 const RUN_LEN: usize = 1 << 21;
@@ -29,19 +28,19 @@ pub(super) struct Sorter {
 
 impl Sorter {
     /// What sorting so many ranks holds.
-    pub fn bytes(ranks: f64, solver: &Solver) -> f64 {
-        let runs = (8 * RUN_LEN * (solver.threads.get() + 2)) as f64;
-        let file = if disk::is_in_memory(&Self::folder(solver)) { 8.0 * ranks } else { 0.0 };
+    pub fn bytes(ranks: f64, settings: &Settings) -> f64 {
+        let runs = (8 * RUN_LEN * (settings.threads.get() + 2)) as f64;
+        let file = if disk::is_in_memory(&Self::folder(settings)) { 8.0 * ranks } else { 0.0 };
         (24.0 * ranks).min(runs + file)
     }
 
-    fn folder(solver: &Solver) -> PathBuf {
-        solver.scratch.clone().unwrap_or_else(std::env::temp_dir)
+    fn folder(settings: &Settings) -> PathBuf {
+        settings.scratch_path().map_or_else(std::env::temp_dir, Into::into)
     }
 
     pub fn of(job: &Job) -> Result<Self, Error> {
         job.scratch_folder()?;
-        Ok(Self::new(Self::folder(job.solver), RUN_LEN))
+        Ok(Self::new(Self::folder(job.settings), RUN_LEN))
     }
 
     fn new(folder: PathBuf, run_len: usize) -> Self {

@@ -188,11 +188,9 @@ impl Scope for PositionScope<'_> {
     }
 }
 
-impl Claim<Variable> {
-    #[inline]
-    pub fn holds_for(&self, facts: Facts) -> Result<bool, CaseError> {
-        Ok(self.test(&|variable| variable.value(&facts), || facts.as_case())? == Truths::TRUE)
-    }
+#[inline]
+pub(crate) fn holds_for(claim: &Claim<Variable>, facts: Facts) -> Result<bool, CaseError> {
+    Ok(claim.test(&|variable| variable.value(&facts), || facts.as_case())? == Truths::TRUE)
 }
 
 /// A claim goes to another process as its text.

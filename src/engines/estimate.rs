@@ -1,7 +1,6 @@
 //! What a run will take.
 
-use crate::game::Board;
-use crate::runtime::Magnitude;
+use crate::game::{Board, Magnitude};
 use crate::runtime::machine::IDLE_BYTES;
 
 /// The time on the machine that the models were fitted on, and the peak of the whole process.
@@ -30,37 +29,9 @@ impl Estimate {
         self.memory_bytes.value() - IDLE_BYTES
     }
 
-    /// The P-positions of a board, within about a fifth.
-    pub fn p_positions(board: Board) -> Magnitude {
-        let wide = board.wide();
-        if wide.rows() <= 2 {
-            return Magnitude::of(f64::from(wide.cols()).powi(wide.rows() as i32 - 1));
-        }
-        let aspect = f64::from(wide.rows()) / f64::from(wide.cols());
-        Magnitude::positions(board)
-            * (board.cells() as f64 * (0.3 + 0.45 * aspect.powf(1.5))).recip()
-    }
-
     pub fn store_bytes(board: Board) -> Magnitude {
         // A gap takes two bits more than the logarithm of the mean gap, at the most.
         let bits = (board.cells() as f64 * 0.5).log2().max(0.0) + 2.0;
-        Self::p_positions(board) * (bits / 8.0) + Magnitude::of(4e3)
-    }
-}
-
-/// For callers of the engines, to whom any larger number is as good as this.
-const HUGE: f64 = 1e290;
-
-impl Board {
-    pub(crate) fn about_positions(self) -> f64 {
-        Magnitude::positions(self).value().min(HUGE)
-    }
-
-    pub(crate) fn about_p_positions(self) -> f64 {
-        Estimate::p_positions(self).value().min(HUGE)
-    }
-
-    pub(crate) fn about_cells(self) -> f64 {
-        self.cells() as f64
+        Magnitude::p_positions(board) * (bits / 8.0) + Magnitude::of(4e3)
     }
 }

@@ -274,8 +274,8 @@ mod tests {
                     head.whole_rows(tail_rows, &mut buffer);
                     assert_eq!(sweep_ranking.of_position(&ranking, Rows::new(&buffer)), rank);
                     assert_eq!(sweep_ranking.of_head(&ranking, head), rank);
-                    id = id + 1;
-                    rank = rank + ranking.count(tail_rows, width);
+                    id += 1;
+                    rank += ranking.count(tail_rows, width);
                 });
                 assert_eq!((u64::from(id), Some(rank)), (heads.count(), board.positions()));
             }

@@ -1,4 +1,4 @@
-//! The algorithms that solve Chomp. Each folder but `interface/` is an engine, whose `offer.rs` says
+//! The algorithms that solve Chomp. Each folder but `interface/` and `settings/` is an engine, whose `offer.rs` says
 //! what it can answer and at what price. The files here are what several of them share.
 
 mod cut;
@@ -15,7 +15,7 @@ mod ranked;
 pub(crate) mod region;
 mod results;
 mod sample;
-pub(crate) mod saved;
+mod settings;
 pub(crate) mod sieve;
 pub(crate) mod three_row;
 pub(crate) mod tiles;
@@ -31,3 +31,5 @@ pub(crate) use numbering::SweepRanking;
 pub(crate) use ranked::{Coverage, RankSet, Ranked};
 use results::Results;
 use sample::{Profile, Sample};
+pub use settings::TuningError;
+pub(crate) use settings::{Folder, Job, Key, SYMMETRY, Settings, Tuning};

@@ -13,6 +13,13 @@ pub struct Bite {
 }
 
 impl Bite {
+    /// Takes what it eats from these row lengths, which have its cell.
+    pub(crate) fn eat(self, lengths: &mut [u32]) {
+        for length in &mut lengths[self.row as usize - 1..] {
+            *length = (self.col - 1).min(*length);
+        }
+    }
+
     pub(crate) const POISON: Self = Self { row: 1, col: 1 };
 
     /// The same bite with rows and columns exchanged.

@@ -74,6 +74,14 @@ impl RegionRanking {
         Self { cells: region.cells(), height, rows }
     }
 
+    /// The positions, with the empty board.
+    pub fn count(&self) -> u64 {
+        match self.rows.first() {
+            Some(first) => first.with(self.cells)[first.limit as usize + 1],
+            None => 1 + self.cells.min(self.height as u64),
+        }
+    }
+
     pub fn rank(&self, rows: Rows) -> u64 {
         let mut spare = self.cells;
         let mut rank = rows.len().saturating_sub(self.rows.len()) as u64;
@@ -94,8 +102,8 @@ impl RegionRanking {
         {
             let shorter = counts.with(spare);
             let length = shorter.partition_point(|&count| count <= rank) - 1;
-            rank = rank - shorter[length];
-            spare = spare - length as u64;
+            rank -= shorter[length];
+            spare -= length as u64;
             lengths.push(length as u32);
         }
         lengths.resize(self.height.min(lengths.len() + rank as usize), 1);
@@ -115,6 +123,7 @@ mod tests {
         #[test]
         fn ranks_count_up_in_lexicographic_order((region, positions) in crate::game::regions()) {
             let ranking = RegionRanking::new(&region);
+            prop_assert_eq!(ranking.count(), positions.len() as u64);
             for (rank, rows) in (0..).zip(positions.iter().map(|x| x.rows())) {
                 prop_assert_eq!(ranking.rank(Rows::new(&rows)), rank);
                 prop_assert_eq!(ranking.unrank(rank, &mut Vec::new()).to_vec(), rows);

@@ -107,6 +107,14 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Lengthens the rows of `hull` until this position fits under it.
+    pub(crate) fn add_to_hull(self, hull: &mut Vec<u32>) {
+        hull.resize(hull.len().max(self.len()), 0);
+        for (longest, &length) in hull.iter_mut().zip(self.0) {
+            *longest = length.max(*longest);
+        }
+    }
+
     /// Steps `lengths`, which has no empty rows, to the next position of `board` in lexicographic
     /// order. Returns false at the last. The time does not grow with the rows, on average.
     #[inline]

@@ -4,7 +4,7 @@ use crate::game::{Region, Rows, Staircase};
 
 /// The smallest staircase that has all of `positions` below it, each turned to have no more rows than
 /// columns, up to as many cells as they have. `None` if all are empty.
-pub(super) fn hull<'a>(positions: impl IntoIterator<Item = &'a Staircase>) -> Option<Region> {
+pub(crate) fn hull<'a>(positions: impl IntoIterator<Item = &'a Staircase>) -> Option<Region> {
     let mut hull = Vec::new();
     let mut columns = Vec::new();
     let mut cells = 0;
@@ -14,8 +14,7 @@ pub(super) fn hull<'a>(positions: impl IntoIterator<Item = &'a Staircase>) -> Op
         if rows.len() > rows.cols() as usize {
             rows = rows.transposed(&mut columns);
         }
-        hull.resize(hull.len().max(rows.len()), 0);
-        hull.iter_mut().zip(&*rows).for_each(|(most, &length)| *most = length.max(*most));
+        rows.add_to_hull(&mut hull);
         cells = rows.cells().max(cells);
     }
     let name = format!("a position of {} rows and {} columns", hull.len(), hull.first()?);

@@ -4,17 +4,19 @@
 //! hull, if that is quicker than one by one and fits. If not, each half of them is tried in turn.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use rayon::prelude::*;
 
 use super::hull::hull;
-use super::solved::{Demand, SECONDS_PER_LOOKUP};
+use super::look_ups::{self, SECONDS_PER_LOOKUP};
 use crate::Error;
-use crate::engines::{Answer, EachAsked, Need, Offer, Question, Reach, Values, Wanted, Work};
+use crate::choice::{self, Contested};
+use crate::engines::{
+    Answer, Found, Job, Offer, Positions, Question, Reach, Reader, Settings, Symmetry, Usage,
+    Valuer, Values, ValuesOf, Wanted, Work,
+};
 use crate::game::{Bite, Board, Outcome, Region, Rows, Staircase};
 use crate::runtime::thread_pool;
-use crate::solver::{Job, Solver};
 use crate::store::{Store, StoredBoard};
 
 /// The positions whose answers are held in their roomy form at one time.
@@ -34,6 +36,16 @@ pub(crate) struct Answers {
 }
 
 impl Answers {
+    /// For so many positions. Each has the answer of the empty board until it is set.
+    pub fn new(count: usize, values: Vec<Values>) -> Self {
+        Self { outcomes: vec![(Outcome::N, 0, 0); count], bites: Vec::new(), values }
+    }
+
+    pub fn set(&mut self, at: usize, answer: Answer) {
+        self.outcomes[at] = (answer.outcome, answer.winning_moves.len() as u32, self.bites.len());
+        self.bites.extend(answer.winning_moves);
+    }
+
     pub fn get(&self, at: usize) -> Answer {
         let (outcome, count, start) = self.outcomes[at];
         Answer { outcome, winning_moves: self.bites[start..][..count as usize].to_vec() }
@@ -45,37 +57,46 @@ impl Answers {
 }
 
 /// The numbers of some positions that are solved together, and the offer for them.
-struct Group<'a> {
+struct Group<'a, R> {
     members: &'a [usize],
-    offer: Offer<'a>,
+    offer: Offer<R>,
 }
+
+/// Makes the question for some members, under their hull.
+type Asking<'a, 'q, N> = &'a dyn Fn(&[usize], Region) -> Question<'q, N>;
 
 struct Query<'a> {
     job: &'a Job<'a>,
     /// The same with no store, for the positions that are known not to be in it.
-    storeless: Solver,
+    storeless: Settings,
     positions: &'a [Staircase],
     held: f64,
 }
 
-pub(crate) fn query(job: &Job, positions: &[Staircase], wanted: Wanted) -> Result<Answers, Error> {
+pub(crate) fn answers(
+    job: &Job,
+    positions: &[Staircase],
+    wanted: Wanted,
+) -> Result<Answers, Error> {
     let query = Query::new(job, positions)?;
-    let (order, stored) = arrange(job.solver, positions)?;
+    let (order, stored) = arrange(job.settings, positions)?;
     // Values take more than outcomes, so a board that their refusal suggests will do for both.
     let value_groups = query.value_groups(&order, wanted)?;
     let mut outcomes = Vec::new();
+    let asking = |members: &[usize], hull| query.about_outcomes(members, hull);
+    let mut admitted = |group| {
+        let Group { members, .. } = &group;
+        query.answering(members).announce(job);
+        outcomes.push(group);
+    };
     let unstored = &order[stored.last().map_or(0, |stretch| stretch.end)..];
     for members in stored.into_iter().map(|stretch| &order[stretch]) {
-        let region = query.hull(members).expect("they are not empty");
-        outcomes.push(query.group(members, region, Wanted::OUTCOMES)?);
+        let hull = query.hull(members).expect("they are not empty");
+        admitted(Group { members, offer: choice::admit(job, &asking(members, hull))? });
     }
-    query.divide(unstored, Wanted::OUTCOMES, &mut outcomes)?;
+    query.divide(unstored, &asking, &mut admitted)?;
 
-    let mut answers = Answers {
-        outcomes: vec![(Outcome::N, 0, 0); positions.len()],
-        bites: Vec::new(),
-        values: query.find_values(value_groups)?,
-    };
+    let mut answers = Answers::new(positions.len(), query.find_values(value_groups)?);
     let pool = thread_pool(job.threads().min(positions.len()).max(1))?;
     for group in outcomes {
         query.answer(group, &pool, &mut answers)?;
@@ -90,40 +111,60 @@ pub(crate) fn values(
     wanted: Wanted,
 ) -> Result<Vec<Values>, Error> {
     let query = Query::new(job, positions)?;
-    let (order, _) = arrange(job.solver, positions)?;
+    let (order, _) = arrange(job.settings, positions)?;
     query.find_values(query.value_groups(&order, wanted)?)
 }
 
-/// What each bite but the poison leaves of each of `positions`, in order. If their values are `wanted` and
-/// out of reach, that is found out first.
-pub(crate) fn options_of(
-    solver: &Solver,
+/// Fails if [`values`] would be refused.
+pub(crate) fn admit_values(
+    settings: &Settings,
     positions: &[Staircase],
     wanted: Wanted,
+) -> Result<(), Error> {
+    let silent = Job::silent(settings);
+    let (order, _) = arrange(settings, positions)?;
+    Query::new(&silent, positions)?.value_groups(&order, wanted).map(drop)
+}
+
+/// The bytes for `positions` and their answers, unless that is too much.
+pub(crate) fn reserve_list(settings: &Settings, positions: &[Staircase]) -> Result<f64, Error> {
+    let own: u64 = positions.iter().map(Staircase::bytes).sum();
+    let held = own as f64 + BYTES_PER_POSITION * positions.len() as f64;
+    settings.reserve(format!("the list of {} positions", positions.len()), held)?;
+    Ok(held)
+}
+
+/// What each bite but the poison leaves of each of `positions`, in order.
+pub(crate) fn options_of(
+    settings: &Settings,
+    positions: &[Staircase],
 ) -> Result<Vec<Staircase>, Error> {
-    let silent = Job::silent(solver);
-    let (order, _) = arrange(solver, positions)?;
-    Query::new(&silent, positions)?.value_groups(&order, wanted)?;
     let bytes =
         positions.iter().map(|x| x.cells() as f64 * (x.bytes() as f64 + BYTES_PER_POSITION));
-    solver.reserve("the list of all that their moves leave", bytes.sum())?;
+    settings.reserve("the list of all that their moves leave", bytes.sum())?;
     Ok(positions.iter().flat_map(|position| position.options().map(|(_, left)| left)).collect())
 }
 
-/// The numbers of the positions that are not empty, with those of like shape together. First comes a
-/// stretch of them for each stored board that holds some.
-fn arrange(
-    solver: &Solver,
-    positions: &[Staircase],
-) -> Result<(Vec<usize>, Vec<Range<usize>>), Error> {
+/// The numbers of the positions that are not empty, with those of like shape together.
+pub(crate) fn by_shape(positions: &[Staircase]) -> Vec<usize> {
     let wide = |at: usize| positions[at].bounding_box().map(Board::wide);
     let mut order: Vec<_> = (0..positions.len()).filter(|&at| wide(at).is_some()).collect();
     order.sort_unstable_by_key(|&at| wide(at));
+    order
+}
+
+/// The same, but first comes a stretch of them for each stored board that holds some.
+fn arrange(
+    settings: &Settings,
+    positions: &[Staircase],
+) -> Result<(Vec<usize>, Vec<Range<usize>>), Error> {
+    let wide = |at: usize| positions[at].bounding_box().map(Board::wide);
+    let mut order = by_shape(positions);
     let mut stretches = Vec::new();
     let mut start = 0;
-    for board in Store::boards_of(solver)? {
+    for board in Store::boards_of(settings)? {
         let is_inside = |&at: &usize| wide(at).is_some_and(|own| board.wide().contains(own));
-        if order[start..].iter().any(is_inside) && StoredBoard::find(solver, board)?.is_some() {
+        if order[start..].iter().any(is_inside) && StoredBoard::find(settings, board)?.is_some() {
             order[start..].sort_by_key(|at| !is_inside(at));
             let end = start + order[start..].partition_point(is_inside);
             stretches.push(start..end);
@@ -136,27 +177,27 @@ fn arrange(
 /// The groups whose values have been admitted.
 #[derive(Default)]
 struct ValueGroups<'a> {
-    grundy: Vec<Group<'a>>,
-    remoteness: Vec<Group<'a>>,
+    grundy: Vec<Group<'a, Valuer>>,
+    remoteness: Vec<Group<'a, Valuer>>,
 }
 
 impl<'a> Query<'a> {
     fn new(job: &'a Job<'a>, positions: &'a [Staircase]) -> Result<Self, Error> {
-        let own: u64 = positions.iter().map(Staircase::bytes).sum();
-        let held = own as f64 + BYTES_PER_POSITION * positions.len() as f64;
-        job.solver.reserve(format!("the list of {} positions", positions.len()), held)?;
-        let mut storeless = job.solver.clone();
-        storeless.store = None;
-        Ok(Self { job, storeless, positions, held })
+        let held = reserve_list(job.settings, positions)?;
+        Ok(Self { job, storeless: job.settings.with_store(None), positions, held })
     }
 
     fn value_groups(&self, order: &'a [usize], wanted: Wanted) -> Result<ValueGroups<'a>, Error> {
+        let divide = |value, groups: &mut Vec<_>| {
+            let asking = |members: &[usize], hull| self.about_values(members, hull, value);
+            self.divide(order, &asking, &mut |group| groups.push(group))
+        };
         let mut groups = ValueGroups::default();
         if wanted.remoteness {
-            self.divide(order, Wanted::REMOTENESS, &mut groups.remoteness)?;
+            divide(Wanted::REMOTENESS, &mut groups.remoteness)?;
         }
         if wanted.grundy {
-            self.divide(order, Wanted::GRUNDY, &mut groups.grundy)?;
+            divide(Wanted::GRUNDY, &mut groups.grundy)?;
         }
         Ok(groups)
     }
@@ -168,9 +209,10 @@ impl<'a> Query<'a> {
     ) -> Result<Vec<Values>, Error> {
         let is_any = !grundy.is_empty() || !remoteness.is_empty();
         let mut all = vec![Values::default(); if is_any { self.positions.len() } else { 0 }];
-        let mut find = |groups: Vec<Group>, set: fn(&mut Values, u16)| {
+        let mut find = |groups: Vec<Group<Valuer>>, set: fn(&mut Values, u16)| {
             for Group { members, offer } in groups {
-                let values = offer.start(self.job)?.into_numbers();
+                let valuer = offer.start(self.job)?;
+                let values = valuer(self.job, &self.each(members))?;
                 members.iter().zip(values).for_each(|(&at, value)| set(&mut all[at], value as u16));
             }
             Ok::<_, Error>(())
@@ -184,48 +226,47 @@ impl<'a> Query<'a> {
         hull(members.iter().map(|&at| &self.positions[at]))
     }
 
-    fn each(&self, members: &'a [usize]) -> Rc<EachAsked<'a>> {
-        let positions = self.positions;
-        Rc::new(move |visit| members.iter().for_each(|&at| visit(Rows::new(&positions[at].rows()))))
+    fn each(&self, members: &[usize]) -> impl Fn(&mut dyn FnMut(Rows)) {
+        move |visit| members.iter().for_each(|&at| visit(Rows::new(&self.positions[at].rows())))
     }
 
-    fn demand(&self, members: &[usize]) -> Demand {
-        let lookups: u64 = members.iter().map(|&at| self.positions[at].cells() + 1).sum();
-        Demand { lookups: lookups as f64, reach: Reach::Known }
+    fn look_ups(&self, members: &[usize]) -> f64 {
+        members.iter().map(|&at| self.positions[at].cells() + 1).sum::<u64>() as f64
     }
 
-    fn question(&self, members: &'a [usize], hull: Region, wanted: Wanted) -> Question<'a> {
+    fn need(&self, members: &[usize]) -> Positions {
+        Positions::used(Usage::LookUps(self.look_ups(members), Reach::Known))
+    }
+
+    fn about_outcomes(&self, members: &[usize], hull: Region) -> Question<'a> {
         let held = self.held;
-        if wanted == Wanted::OUTCOMES {
-            return self.demand(members).question(self.job.solver, hull).holding(move |_| held);
-        }
-        let question = Question::new(hull, Need::ValuesOf(self.each(members))).wanting(wanted);
-        question.holding(move |_| held + BYTES_PER_VALUE * members.len() as f64)
+        look_ups::question(self.job.settings, hull, self.need(members)).holding(move |_| held)
+    }
+
+    fn about_values(
+        &self,
+        members: &[usize],
+        hull: Region,
+        wanted: Wanted,
+    ) -> Question<'a, ValuesOf> {
+        let held = self.held + BYTES_PER_VALUE * members.len() as f64;
+        Question::new(hull, ValuesOf { wanted, symmetry: Symmetry::Assumed }).holding(move |_| held)
     }
 
     fn answering(&self, members: &[usize]) -> Work {
-        let seconds = self.demand(members).lookups * SECONDS_PER_LOOKUP / self.job.threads() as f64;
+        let seconds = self.look_ups(members) * SECONDS_PER_LOOKUP / self.job.threads() as f64;
         Work::new(format!("answering for {} positions", members.len()), seconds, self.held)
     }
 
-    /// Admits a group, and adds it to the job's plan.
-    fn group(
-        &self,
-        members: &'a [usize],
-        hull: Region,
-        wanted: Wanted,
-    ) -> Result<Group<'a>, Error> {
-        let offer = self.job.admit(&self.question(members, hull, wanted))?;
-        if wanted == Wanted::OUTCOMES {
-            self.answering(members).announce(self.job);
-        }
-        Ok(Group { members, offer })
-    }
-
     /// Whether solving `members` under their `hull` is quicker than solving them one by one.
-    fn is_quicker_together(&self, members: &'a [usize], hull: &Region, wanted: Wanted) -> bool {
+    fn is_quicker_together<N: Contested>(
+        &self,
+        members: &[usize],
+        hull: &Region,
+        asking: Asking<N>,
+    ) -> bool {
         let seconds =
-            |members, hull| self.storeless.rough_seconds(&self.question(members, hull, wanted));
+            |members, hull| choice::rough_seconds(&self.storeless, &asking(members, hull));
         let together = seconds(members, hull.clone());
         let mut one_by_one = 0.0;
         // The largest are last, and mostly settle it.
@@ -238,40 +279,42 @@ impl<'a> Query<'a> {
         false
     }
 
-    fn divide(
+    /// Divides `members` into groups, and adds each to the job's plan.
+    fn divide<N: Contested>(
         &self,
         members: &'a [usize],
-        wanted: Wanted,
-        groups: &mut Vec<Group<'a>>,
+        asking: Asking<N>,
+        admitted: &mut impl FnMut(Group<'a, N::Reply>),
     ) -> Result<(), Error> {
         self.job.progress.check()?;
         let Some(hull) = self.hull(members) else { return Ok(()) };
-        if members.len() == 1 || self.is_quicker_together(members, &hull, wanted) {
-            match self.group(members, hull, wanted) {
+        if members.len() == 1 || self.is_quicker_together(members, &hull, asking) {
+            match choice::admit(self.job, &asking(members, hull)) {
                 Err(Error::TooLarge { .. } | Error::TooManyCells(_) | Error::PastLimit(_))
                     if members.len() > 1 => {}
-                group => return group.map(|group| groups.push(group)),
+                offer => return offer.map(|offer| admitted(Group { members, offer })),
             }
         }
         let (smaller, larger) = members.split_at(members.len() / 2);
-        self.divide(smaller, wanted, groups)?;
-        self.divide(larger, wanted, groups)
+        self.divide(smaller, asking, admitted)?;
+        self.divide(larger, asking, admitted)
     }
 
     fn answer(
         &self,
-        group: Group<'a>,
+        group: Group<Found>,
         pool: &rayon::ThreadPool,
         answers: &mut Answers,
     ) -> Result<(), Error> {
         let Self { job, positions, .. } = self;
         let Group { members, offer } = group;
-        let solved = self.demand(members).solve(job, offer, Some(&*self.each(members)))?;
+        let solution =
+            look_ups::start(job, offer, Some((self.need(members), &self.each(members))))?;
         self.answering(members).begin(job)?;
         job.progress.count_to(members.len() as u64);
         for batch in members.chunks(BATCH) {
             let each = batch.par_iter().map_init(
-                || solved.reader(),
+                || Reader::new(&*solution),
                 |reader, &at| {
                     job.progress.advance(1)?;
                     let answer = reader.answer(Rows::new(&positions[at].rows()))?;
@@ -279,9 +322,8 @@ impl<'a> Query<'a> {
                 },
             );
             let found = pool.install(|| each.collect::<Result<Vec<_>, Error>>())?;
-            for (&at, Answer { outcome, winning_moves }) in batch.iter().zip(found) {
-                answers.outcomes[at] = (outcome, winning_moves.len() as u32, answers.bites.len());
-                answers.bites.extend(winning_moves);
+            for (&at, answer) in batch.iter().zip(found) {
+                answers.set(at, answer);
             }
         }
         Ok(())

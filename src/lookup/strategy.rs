@@ -7,12 +7,11 @@ use std::collections::BTreeSet;
 
 use bitvec::vec::BitVec;
 
-use super::Demand;
 use super::hull::hull;
-use crate::Error;
-use crate::engines::{Reader, Work};
+use super::look_ups;
+use crate::engines::{Job, Positions, Reader, Work};
 use crate::game::{Below, Bite, Board, Outcome, Region, Rows};
-use crate::solver::Job;
+use crate::{Error, choice};
 
 /// For each position below the first P-position of play, with the writing. Measured on 4x150 to 11x18.
 const SECONDS_PER_POSITION: f64 = 8e-7;
@@ -127,10 +126,6 @@ impl FirstMoves<'_> {
     }
 }
 
-fn eat(lengths: &mut [u32], bite: Bite) {
-    lengths[bite.row as usize - 1..].iter_mut().for_each(|x| *x = (bite.col - 1).min(*x));
-}
-
 /// Gets a position, its move, and for an opening the number of openings.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Rows, Bite, Option<usize>) -> Result<(), Error>;
 
@@ -145,17 +140,17 @@ pub(crate) fn strategy(
 ) -> Result<(), Error> {
     let frame = start.bounding_box();
     let limits = start.limits();
-    let (demand, region) = match hull([&Rows::new(&limits).to_staircase()]) {
-        Some(hull) if start.board().is_none() => (Demand::ENDLESS_PLAY, hull),
-        _ => (Demand::ENDLESS, start.clone()),
+    let (need, region) = match hull([&Rows::new(&limits).to_staircase()]) {
+        Some(hull) if start.board().is_none() => (Positions::ANY_PLAY, hull),
+        _ => (Positions::ANY_LOOK_UPS, start.clone()),
     };
     let numbers = |region: &Region| {
         8.0 * region.cells() as f64 + 64.0 * f64::from(region.bounding_box().rows())
     };
-    let offer =
-        job.admit(&demand.question(job.solver, region).holding(|load| numbers(load.region)))?;
+    let question = look_ups::question(job.settings, region, need);
+    let offer = choice::admit(job, &question.holding(|load| numbers(load.region)))?;
     let solved_bytes = offer.bytes();
-    let solved = demand.solve(job, offer, None)?;
+    let solution = look_ups::start(job, offer, None)?;
     if Below::estimate(&limits) > 2f64.powi(62) {
         return Err(Error::PastLimit(
             "too many positions can arise from there; ask for less".into(),
@@ -166,9 +161,9 @@ pub(crate) fn strategy(
     let top = numbering.count() - 1;
     let table_bytes = 4.2 * count as f64;
     let may_make_table =
-        start.board().is_some() && job.solver.reserve("", solved_bytes + table_bytes).is_ok();
+        start.board().is_some() && job.settings.reserve("", solved_bytes + table_bytes).is_ok();
     let lookups_left = if may_make_table { count } else { u64::MAX };
-    let reader = solved.reader();
+    let reader = Reader::new(&*solution);
     let table = Vec::new();
     let mut moves = FirstMoves { job, frame, numbering, reader, lookups_left, table };
 
@@ -176,7 +171,7 @@ pub(crate) fn strategy(
         if start.board().is_some() { frame.to_string() } else { Rows::new(&limits).with_powers() };
     let mut reached = limits.clone();
     if !all_openings && moves.reader.outcome(Rows::new(&limits))? == Some(Outcome::N) {
-        eat(&mut reached, moves.of(top, Rows::new(&limits), 0)?);
+        moves.of(top, Rows::new(&limits), 0)?.eat(&mut reached);
     }
     let reached = Below::estimate(&reached);
     let held = numbers(start) + if may_make_table { table_bytes } else { 0.0 };
@@ -199,11 +194,11 @@ pub(crate) fn strategy(
         if all_openings && rank == top || moves.reader.outcome(rows)? == Some(Outcome::P) {
             numbering.for_each_child(&rows, |_, reply| seen += u64::from(met.insert(reply)));
             met.remove(rank);
-            job.solver
+            job.settings
                 .reserve(format_args!("the strategy for {name:.60}"), met.compact(count) as f64)?;
         } else {
             let bite = moves.of(rank, rows, seen)?;
-            eat(&mut lengths, bite);
+            bite.eat(&mut lengths);
             met.insert(numbering.rank(&lengths));
         }
     }

@@ -9,13 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::kept::{InMemory, Keep, Kept};
-use super::solved::SECONDS_PER_LOOKUP;
+use super::in_memory::{InMemory, Keep, SweepRanks};
+use super::look_ups::SECONDS_PER_LOOKUP;
 use crate::collect::digest::{Digest, Digester, SECONDS_PER_HASH};
 use crate::collect::parents::{self, Parents};
-use crate::engines::{Batch, Collector, EachBatch, Frame, Reader, Sink, Solution, View, Work};
+use crate::engines::{Batch, Collector, EachBatch, Frame, Job, Reader, Sink, Solution, View, Work};
 use crate::game::{Below, Board, Outcome, Rows, Staircase};
-use crate::solver::Job;
 use crate::store::{self, OnDisk, Segment, Store, StoredBoard};
 use crate::{Error, StoreError};
 
@@ -59,7 +58,7 @@ pub(crate) struct Verified {
 }
 
 pub(crate) fn verify(job: &Job, full: bool) -> Result<Vec<Verified>, Error> {
-    let store = Store::open(Store::folder_of(job.solver)?)?;
+    let store = Store::open(Store::folder_of(job.settings)?)?;
     job.ignores_tuning("verifying a store");
     let boards = store.boards()?;
     // A board that cannot be loaded is reported in its turn.
@@ -142,13 +141,13 @@ impl<'a> Checker<'a> {
         let board = segment.cut.board();
         let reading = segment.checksum_work(job).estimate.own_bytes();
         let least = reading + 32.0 * board.about_cells() + 2.0 * LEAST_WINDOW_BYTES;
-        let spare = job.solver.reserve(format!("verifying {board}"), least)?;
+        let spare = job.settings.reserve(format!("verifying {board}"), least)?;
         let bits = 8.0 * (LEAST_WINDOW_BYTES + 0.75 * spare);
         let numbering = Below::of_board(board);
         let window =
             (full || numbering.count() <= AFFORDABLE).then(|| (bits as u64).min(numbering.count()));
         let keeps = window.is_none()
-            && Kept::bytes(job.solver, board) < 0.75 * spare
+            && SweepRanks::bytes(job.settings, board) < 0.75 * spare
             && store::SECONDS_PER_LOOKUP * sample_lookups(board)
                 > SECONDS_PER_HASH * board.about_p_positions();
         Ok(Self { job, board, numbering, window, keeps })
@@ -171,7 +170,7 @@ impl<'a> Checker<'a> {
             ),
             None => {
                 let (each, bytes) = match self.keeps {
-                    true => (SECONDS_PER_LOOKUP, Kept::bytes(self.job.solver, self.board)),
+                    true => (SECONDS_PER_LOOKUP, SweepRanks::bytes(self.job.settings, self.board)),
                     false => (store::SECONDS_PER_LOOKUP, 0.0),
                 };
                 self.work("checking a sample of", each * sample_lookups(self.board), bytes)

@@ -15,9 +15,9 @@ use super::plan::Plan;
 use super::sweep::sweep;
 use super::{Elements, Point, Poset};
 use crate::Error;
+use crate::engines::Settings;
 use crate::game::Outcome;
 use crate::runtime::{Progress, lock};
-use crate::solver::Solver;
 
 /// Making so large a diagram takes under a second, which is how soon an order should be refused.
 const MOST_DIAGRAM_BYTES: f64 = 125e6;
@@ -59,11 +59,11 @@ pub(crate) struct Game {
 }
 
 /// Numbers the positions of `poset`, which has this `order`.
-fn diagram(solver: &Solver, poset: &Poset, order: &Order) -> Result<Diagram, Error> {
-    let room = solver.reserve(poset, order.bytes()).unwrap_or(0.0);
+fn diagram(settings: &Settings, poset: &Poset, order: &Order) -> Result<Diagram, Error> {
+    let room = settings.reserve(poset, order.bytes()).unwrap_or(0.0);
     let allowed = room.clamp(LEAST_DIAGRAM_BYTES, MOST_DIAGRAM_BYTES);
     let [available, most] =
-        [solver.memory, MOST_DIAGRAM_BYTES as u64].map(|bytes| ByteSize(bytes).display().si());
+        [settings.memory, MOST_DIAGRAM_BYTES as u64].map(|bytes| ByteSize(bytes).display().si());
     let explain = |cause| match cause {
         Unnumbered::TooManyNodes if allowed < MOST_DIAGRAM_BYTES => format!(
             "{poset} needs more than the {available} of memory that is available, which ran out \
@@ -83,7 +83,7 @@ fn diagram(solver: &Solver, poset: &Poset, order: &Order) -> Result<Diagram, Err
 impl Game {
     /// This recurses once for each element, so it belongs on a thread of a pool, whose stack is known.
     pub fn new(
-        solver: &Solver,
+        settings: &Settings,
         poset: &Poset,
         elements: &Elements,
         goal: Goal,
@@ -94,13 +94,13 @@ impl Game {
             (true, _) => return Err(Error::request(format!("{poset} has no boxes inside it"))),
         };
         let order = Order::new(&elements.above());
-        let diagram = diagram(solver, poset, &order)?;
+        let diagram = diagram(settings, poset, &order)?;
         let plan = Plan::new(order, diagram);
-        let threads = solver.threads.get();
+        let threads = settings.threads.get();
         let kept = if goal.grundy || goal.list { plan.bytes_of_all() } else { 0.0 };
         let answers = BYTES_PER_ANSWER * plan.order.elements().len() as f64;
         let bytes = plan.bytes(threads) + kept + answers;
-        solver.reserve(poset, bytes)?;
+        settings.reserve(poset, bytes)?;
         Ok(Self { plan, goal, boxes, threads, bytes })
     }
 

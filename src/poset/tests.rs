@@ -9,9 +9,9 @@ use super::diagram::Diagram;
 use super::order::Order;
 use super::plan::Plan;
 use super::*;
-use crate::Solver;
+use crate::engines::Job;
+use crate::engines::Settings;
 use crate::game::Outcome;
-use crate::solver::Job;
 use crate::testing::seeded;
 
 /// Sets of elements are bits. The poison is in none of them.
@@ -70,7 +70,7 @@ fn shuffled(elements: usize, pairs: &[(usize, usize)], random: &mut fastrand::Rn
 /// Small orders would get no head at all.
 fn with_random_head(poset: &Poset, goal: Goal, random: &mut fastrand::Rng) -> Game {
     let elements = poset.elements().unwrap();
-    let mut game = Game::new(&Solver::new(), poset, &elements, goal).unwrap();
+    let mut game = Game::new(&Settings::new(), poset, &elements, goal).unwrap();
     let order = Order::new(&elements.above());
     let chains = random.usize(..=order.whole().len()).min(random.usize(..8));
     let diagram = Diagram::new(&order, u64::MAX).unwrap();
@@ -79,8 +79,8 @@ fn with_random_head(poset: &Poset, goal: Goal, random: &mut fastrand::Rng) -> Ga
 }
 
 fn facts(game: &Game) -> Vec<PosetFacts> {
-    let solver = Solver::new();
-    let job = Job::new(&solver);
+    let settings = Settings::new();
+    let job = Job::new(&settings);
     job.in_pool(|| game.facts(&job.progress)).unwrap()
 }
 

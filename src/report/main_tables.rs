@@ -11,10 +11,10 @@ use super::results_folder::{MANIFEST, ResultsFolder, TABLES};
 use super::{Destination, Format, TableWriter, commit};
 use crate::Error;
 use crate::collect::digest::SECONDS_PER_HASH;
-use crate::engines::Stream;
+use crate::engines::{Job, Stream};
 use crate::game::{Board, Union};
 use crate::lookup::spot_check::{self, Sampler};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 use crate::store::Store;
 use crate::survey::{Survey, Surveyor};
 use crate::tables::{
@@ -87,12 +87,12 @@ impl MainTables {
         let union = Union::new(&self.boards);
         let names = TABLES.map(|stem| format!("{stem}.{}", self.format.extension()));
         self.earlier_results(&names, &union)?;
-        let job = &Job::new(solver);
+        let job = &Job::new(solver.to_solve()?);
         let hashing = if self.digest { SECONDS_PER_HASH } else { 0.0 };
         let surveyor = Surveyor { counts: true, digest: self.digest, held: &|_| PUZZLE_BYTES };
-        let sweeps = surveyor.accept(solver, &self.boards, |question| match self.verify {
-            true => spot_check::with_sample(question.taking(hashing)),
-            false => question.taking(hashing),
+        let sweeps = surveyor.accept(job.settings, &self.boards, |question| {
+            let question = question.needing(|need| need.taking(hashing));
+            if self.verify { spot_check::with_sample(question) } else { question }
         })?;
         for (&board, offer) in union.boards().iter().zip(&sweeps.offers) {
             if self.verify { spot_check::announce(job, board, offer) } else { offer.announce(job) }
@@ -153,7 +153,7 @@ impl MainTables {
         }
         let mut output = manifest_file.open()?;
         let mut record =
-            manifest(&survey, &samples, solver, &self.arguments, start.elapsed(), &files);
+            manifest(&survey, &samples, job.settings, &self.arguments, start.elapsed(), &files);
         // Another run may have written there meanwhile.
         let earlier = self.earlier_results(&names, &survey.union)?;
         let kept = earlier.records_to_keep(record["boards"].as_array().map_or(&[], Vec::as_slice));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use crate::solver::Solver;
+use crate::engines::Settings;
 use crate::survey::{BoardSurvey, Survey};
 use crate::tables::Verification;
 
@@ -21,7 +21,7 @@ fn seconds(time: Duration) -> f64 {
 pub fn manifest(
     survey: &Survey,
     samples: &[Verification],
-    solver: &Solver,
+    settings: &Settings,
     arguments: &[String],
     time: Duration,
     files: &[WrittenFile],
@@ -40,12 +40,12 @@ pub fn manifest(
             "position": "row lengths, poison row first",
             "empty_board": "N; counted in positions, never in p_positions",
         },
-        "threads": solver.threads,
-        "instruction_set": solver.tuning.instruction_set().to_string(),
+        "threads": settings.threads,
+        "instruction_set": settings.tuning.instruction_set().to_string(),
         "seconds": seconds(time),
         "boards": survey.boards.iter().map(|each| board(each, samples)).collect::<Vec<_>>(),
         "files": files.iter().map(file).collect::<Map<_, _>>(),
-        "ranks": solver.processes,
+        "ranks": settings.processes,
     })
 }
 
@@ -58,12 +58,12 @@ fn board(survey: &BoardSurvey, samples: &[Verification]) -> Value {
         "p_positions": whole.map(|whole| whole.p_positions),
         "swept_as": run.swept.to_string(),
         "way": run.way.name,
-        "least_head_lengths": run.way.least_head_lengths,
+        "least_head_lengths": null,
         "seconds": seconds(run.time),
         "head_columns": run.way.head_columns,
     });
-    if !run.way.top_rows.is_empty() {
-        record["top_rows"] = run.way.top_rows.clone().into();
+    for (key, detail) in &run.way.details {
+        record[key] = detail.clone();
     }
     if let Some(digest) = survey.digest {
         record["digest"] = digest.to_string().into();

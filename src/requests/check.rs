@@ -75,7 +75,7 @@ impl Request for Check {
 impl Check {
     /// None, for all that saved tables hold.
     fn regions(&self, solver: &Solver, output: &dyn Output) -> Result<Vec<Region>, Error> {
-        if solver.saved.is_some() && self.boards.is_empty() && !self.limits.are_given() {
+        if solver.source().is_finite() && self.boards.is_empty() && !self.limits.are_given() {
             return Ok(Vec::new());
         }
         self.limits.regions(&self.boards, output)

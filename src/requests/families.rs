@@ -51,13 +51,13 @@ pub struct Families {
 
 impl Request for Families {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
-        if solver.saved.is_some() && (self.up_to.is_some() || self.grundy > 0) {
+        if solver.source().is_finite() && (self.up_to.is_some() || self.grundy > 0) {
             let [up_to, grundy] = ["up-to", "grundy"].map(|name| output.option(name, ""));
             return Err(Error::request(format!(
                 "saved families are read as they are; leave out {up_to} and {grundy}"
             )));
         }
-        if solver.saved.is_some() && self.board.is_none() && self.below.is_none() {
+        if solver.source().is_finite() && self.board.is_none() && self.below.is_none() {
             let SavedFamilies { schema, families } = tables::saved_families(solver)?;
             output.begin(Heading::new(schema).filtered(&self.filter))?;
             output.write_all(families)?;

@@ -26,12 +26,10 @@ pub use puzzles::{Breaks, QuerySticks, Sticks};
 pub use query::{Asked, Query};
 pub use verify::Verify;
 
-use std::sync::Arc;
-
 use crate::game::{Bite, Staircase};
 use crate::report::Format;
 use crate::tables::{Row, Schema};
-use crate::{Error, SavedTables, Solver, StoreError};
+use crate::{Error, Solver, StoreError};
 
 /// A table that is asked for.
 pub trait Request {
@@ -124,9 +122,7 @@ pub enum Weight {
 impl Conclusion {
     /// Says so, if the answers come from saved tables.
     fn of_reading(solver: &Solver) -> Self {
-        let note =
-            |saved: &Arc<SavedTables>| format!("looked up in {}, and not solved", saved.names());
-        Self::default().with(Weight::Note, solver.saved.as_ref().map(note))
+        Self::default().with(Weight::Note, solver.source().provenance())
     }
 
     fn with(mut self, weight: Weight, remarks: impl IntoIterator<Item = String>) -> Self {

@@ -2,7 +2,8 @@
 
 use super::{Conclusion, Heading, Output, Request, Weight, Where};
 use crate::game::Board;
-use crate::puzzles::sticks::{self, invariant::default_up_to};
+use crate::puzzles::sticks::invariant::default_up_to;
+use crate::puzzles::sticks::{self};
 use crate::tables::{self, BarBreaks, MoveRecord, QueriedSticks, StickPosition};
 use crate::{Error, Solver};
 

@@ -46,7 +46,7 @@ impl Asked {
         for same in self.places.chunk_by(|a, b| a == b) {
             stretches.push((position..same[0], sum..sum + same.len()));
             position = same[0];
-            sum = sum + same.len();
+            sum += same.len();
         }
         stretches.push((position..self.positions.len(), sum..sum));
         stretches
@@ -66,7 +66,7 @@ impl Query {
     /// Begins its table, unless its options do not go together.
     pub(crate) fn begin(&self, solver: &Solver, output: &mut dyn Output) -> Result<(), Error> {
         let has_sums = !self.asked.sums.is_empty();
-        if self.within.is_some() && (self.each_move || has_sums || solver.saved.is_some()) {
+        if self.within.is_some() && (self.each_move || has_sums || solver.source().is_finite()) {
             let within = output.option("within", "BOARD");
             return Err(Error::request(format!(
                 "{within} is not for sums, each move or saved tables; leave it out"

@@ -44,7 +44,7 @@ impl Request for Verify {
 }
 
 fn verify_store(solver: &Solver, full: bool, output: &dyn Output) -> Result<VerifiedStore, Error> {
-    let Some(folder) = &solver.store else {
+    let Some(folder) = solver.settings().store_path() else {
         return Err(Error::request(format!(
             "name a board, or the store with {}",
             output.option("store", "DIR")

@@ -6,7 +6,6 @@ pub(crate) mod kernel;
 #[cfg(feature = "cli")]
 mod launch;
 pub(crate) mod machine;
-mod magnitude;
 mod progress;
 pub(crate) mod relay;
 mod threads;
@@ -15,7 +14,6 @@ pub(crate) use buffer::Buffer;
 pub(crate) use kernel::InstructionSet;
 #[cfg(feature = "cli")]
 pub(crate) use launch::Launch;
-pub use magnitude::Magnitude;
 pub use progress::{Cancel, Event, Stage, Status};
 pub(crate) use progress::{Listener, Progress, Resumption};
 pub(crate) use threads::{Control, PerThread, lock, thread_pool};

@@ -29,9 +29,9 @@ pub fn encode(ranks: &[u32], bytes: &mut Vec<u8>) {
         word |= (u64::from(rank - first) & ((1 << k) - 1)) << filled;
         bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
         filled += k;
-        word = word >> (filled & 56);
-        at = at + filled / 8;
-        filled = filled % 8;
+        word >>= filled & 56;
+        at += filled / 8;
+        filled %= 8;
     }
     let mut word = 0u64;
     let mut current = 0;

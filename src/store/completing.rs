@@ -2,22 +2,21 @@
 
 use super::{Segment, Store, StoredBoard, fill};
 use crate::engines::sieve::{self, Plan, Planned};
-use crate::engines::{Cut, Sink, View, Way, Work};
-use crate::game::Board;
-use crate::runtime::{Magnitude, Resumption};
-use crate::solver::Job;
+use crate::engines::{Cut, Job, Sink, View, Way, Work};
+use crate::game::{Board, Magnitude};
+use crate::runtime::Resumption;
 use crate::{Error, StoreError};
 
 /// Makes the job's store hold `asked`, undamaged. Returns the stored board that does.
 pub(crate) fn solve_into_store(job: &Job, asked: Board) -> Result<Board, Error> {
-    let store = &Store::open_to_write(Store::folder_of(job.solver)?, true, &job.progress)?;
+    let store = &Store::open_to_write(Store::folder_of(job.settings)?, true, &job.progress)?;
     let once_finished = |&board: &Board| {
         let segment = View::new(board, asked).map(|_| Segment::load(store, board, false));
         segment.is_some_and(|loaded| loaded.map_or(true, |x| x.is_some_and(|x| x.is_complete())))
     };
     let swept = match store.boards()?.into_iter().find(once_finished) {
         Some(board) => board,
-        None => store.orientation_for(job.solver, asked)?,
+        None => store.orientation_for(job.settings, asked)?,
     };
     let completion =
         Completion { job, store, repairs: true, held: 0.0, sinks: &[], needed_columns: None };
@@ -112,9 +111,9 @@ impl Completion<'_> {
         columns: Option<u32>,
     ) -> Result<(Plan, Work), Error> {
         let planned =
-            Planned::new(self.job.solver, swept, cut, columns.or(self.needed_columns), self.held);
+            Planned::new(self.job.settings, swept, cut, columns.or(self.needed_columns), self.held);
         let work = Work { resumption: Resumption::IsStored, ..planned.work(swept) };
-        Ok((planned.into_plan(self.job.solver)?, work))
+        Ok((planned.into_plan(self.job.settings)?, work))
     }
 
     /// Plans a board of which nothing is stored. It widens the widest board that it can: a block is

@@ -3,37 +3,35 @@
 use std::path::Path;
 
 use super::{Segment, Store, StoredBoard};
-use crate::engines::View;
+use crate::engines::{Job, Settings, View, sieve};
 use crate::game::Board;
-use crate::solver::{Job, Solver};
 use crate::{Error, StoreError};
 
 impl Store {
     /// The solver's store, unless there is none or it has yet to be made.
-    fn existing(solver: &Solver) -> Result<Option<Self>, Error> {
-        match solver.store.as_deref().map(Self::open) {
+    fn existing(settings: &Settings) -> Result<Option<Self>, Error> {
+        match settings.store_path().map(Self::open) {
             None | Some(Err(StoreError::Missing(_))) => Ok(None),
             Some(store) => Ok(Some(store?)),
         }
     }
 
     /// The boards in the solver's store, finished or not, with the fewest positions first.
-    pub fn boards_of(solver: &Solver) -> Result<Vec<Board>, Error> {
-        Ok(Self::existing(solver)?.map(|store| store.boards()).transpose()?.unwrap_or_default())
+    pub fn boards_of(settings: &Settings) -> Result<Vec<Board>, Error> {
+        Ok(Self::existing(settings)?.map(|store| store.boards()).transpose()?.unwrap_or_default())
     }
 
     /// For a job that is about nothing but the store.
-    pub fn folder_of(solver: &Solver) -> Result<&Path, Error> {
-        solver
-            .store
-            .as_deref()
+    pub fn folder_of(settings: &Settings) -> Result<&Path, Error> {
+        settings
+            .store_path()
             .ok_or_else(|| Error::request("this needs a store, and none was named"))
     }
 
     /// Makes a new store now if `output` lies in it. Its folder would otherwise be missing for the
     /// output, or look like someone else's once the output is there.
     pub fn make_around(job: &Job, output: &Path) -> Result<(), Error> {
-        if let Some(folder) = &job.solver.store
+        if let Some(folder) = job.settings.store_path()
             && std::path::absolute(output)?.starts_with(std::path::absolute(folder)?)
             && matches!(Self::open(folder), Err(StoreError::Missing(_)))
         {
@@ -43,20 +41,24 @@ impl Store {
     }
 
     /// The way round that resumes or widens the largest stored board, or else the planner's.
-    pub(super) fn orientation_for(&self, solver: &Solver, asked: Board) -> Result<Board, Error> {
+    pub(super) fn orientation_for(
+        &self,
+        settings: &Settings,
+        asked: Board,
+    ) -> Result<Board, Error> {
         let builds_on = |stored: Board| {
             let turns = [asked, asked.transposed()];
             turns.into_iter().find(|turn| turn.rows() == stored.rows() && turn.contains(stored))
         };
         let recorded = self.boards()?.into_iter().rev().find_map(builds_on);
-        Ok(recorded.unwrap_or_else(|| solver.tuning.orient(asked)))
+        Ok(recorded.unwrap_or_else(|| sieve::orient(&settings.tuning, asked)))
     }
 }
 
 impl StoredBoard {
     /// The smallest finished board in the solver's store that holds `asked` either way round.
-    pub fn find(solver: &Solver, asked: Board) -> Result<Option<(Self, View)>, Error> {
-        let Some(store) = Store::existing(solver)? else { return Ok(None) };
+    pub fn find(settings: &Settings, asked: Board) -> Result<Option<(Self, View)>, Error> {
+        let Some(store) = Store::existing(settings)? else { return Ok(None) };
         for view in store.boards()?.into_iter().filter_map(|board| View::new(board, asked)) {
             if let Some(segment) =
                 Segment::load(&store, view.swept, false)?.filter(Segment::is_complete)

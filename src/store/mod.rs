@@ -26,8 +26,6 @@ pub(crate) use offer::{OnDisk, SECONDS_PER_LOOKUP, Stored};
 use reader::Cursor;
 pub(crate) use reader::StoredBoard;
 pub(crate) use segment::Segment;
-#[cfg(feature = "mpi")]
-pub(crate) use snapshot::Snapshot;
 pub(crate) use writer::fill;
 
 use crate::error::StoreError;

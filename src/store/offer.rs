@@ -5,10 +5,9 @@ use super::{Cursor, Store, StoredBoard};
 use crate::Error;
 use crate::engines::sieve::Planned;
 use crate::engines::{
-    Coverage, Engine, Form, Frame, LookUp, Need, Offer, Price, Question, RankSet, Ranked, Reply,
-    Solution, Standing, Stream, View, Way, Work, on_threads,
+    Coverage, Engine, Form, Found, Frame, Job, Kept, LookUp, Offer, Positions, Price, Question,
+    RankSet, Ranked, Settings, Solution, Stream, Usage, View, Way, Work, on_threads, sieve,
 };
-use crate::solver::{Job, Solver};
 
 /// Finding, checking and decoding the chunk of a store that holds one rank.
 pub(crate) const SECONDS_PER_LOOKUP: f64 = 1.5e-5;
@@ -19,103 +18,101 @@ const BYTES_PER_CELL: f64 = 16.0;
 
 pub(crate) struct Stored;
 
-impl Engine for Stored {
+impl Engine<Positions> for Stored {
     /// Only the disk can tell, so it is always asked for an offer.
-    fn rough_seconds(&self, solver: &Solver, question: &Question) -> Option<f64> {
-        solver.store.as_ref().and(question.board_to_stream()).map(|_| 0.0)
+    fn rough_seconds(&self, _: &Settings, question: &Question) -> Option<f64> {
+        question.need.can_stream().then_some(0.0)
     }
 
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        Ok(match StoredBoard::find(solver, question.region.bounding_box())? {
-            Some((stored, view)) => offer_reading(solver, question, stored, view),
-            None => offer_filling(solver, question),
+    fn offer(&self, settings: &Settings, question: &Question) -> Result<Offer, Error> {
+        Ok(match StoredBoard::find(settings, question.region.bounding_box())? {
+            Some((stored, view)) => offer_reading(settings, question, stored, view),
+            None => offer_filling(settings, question),
         })
     }
 }
 
-fn offer_reading<'a>(
-    solver: &Solver,
+fn offer_reading(
+    settings: &Settings,
     question: &Question,
     stored: StoredBoard,
     view: View,
-) -> Offer<'a> {
-    let estimate = stored.estimate_replay(view.inner, solver.threads.get());
+) -> Offer {
+    let estimate = stored.estimate_replay(view.inner, settings.threads.get());
     let price = Price::new(
-        solver,
-        estimate.with_sinks(solver, question),
+        settings,
+        estimate.with_sinks(settings, question),
         question.held_for_board(Form::Stream),
     );
-    if let Need::LookUps(count, _) = question.need {
-        let looking_up = count * SECONDS_PER_LOOKUP / solver.threads.get() as f64;
+    if let Usage::LookUps(count, _) = question.need.usage {
+        let looking_up = count * SECONDS_PER_LOOKUP / settings.threads.get() as f64;
         if !price.fits || looking_up < price.estimate.seconds.value() {
+            let region = question.region.clone();
             return Offer::at_once(move |job| {
                 job.ignores_tuning("reading a store");
-                Ok(Reply::Solution(Box::new(OnDisk::new(stored, view))))
+                Ok(Found::Kept(Kept { region, solution: Box::new(OnDisk::new(stored, view)) }))
             });
         }
     }
     let work = Work::estimated(format!("reading {}", view.inner.wide()), price.estimate)
-        .by(on_threads("from the store", solver.threads.get()));
+        .by(on_threads("from the store", settings.threads.get()));
     let stage = work.clone();
     let head_columns = stored.head_columns();
     let stream =
-        Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {
+        Stream::new(Frame::new(view, &question.region), head_columns, move |job, sinks| {
             job.ignores_tuning("reading a store");
             work.begin(job)?;
             job.in_pool(|| stored.replay(view.inner, &job.progress, sinks))?;
             Ok(Way { head_columns, ..Way::named("store") })
         });
-    let standing = if question.is_for_play() { Standing::Preferred } else { Standing::Usual };
-    Offer::new(view.asked(), price, stage, |_| Ok(stream))
-        .streaming(question)
-        .with_standing(standing)
+    let mut offer = Offer::new(view.asked(), price, stage, |_| Ok(Found::Stream(stream)));
+    offer.is_at_hand = question.need.is_for_play();
+    offer.streaming(question)
 }
 
-fn offer_filling<'a>(solver: &Solver, question: &Question<'a>) -> Offer<'a> {
+fn offer_filling(settings: &Settings, question: &Question) -> Offer {
     let asked = question.region.bounding_box();
-    let is_for_look_ups = matches!(question.need, Need::LookUps(..));
+    let is_for_look_ups = matches!(question.need.usage, Usage::LookUps(..));
     // Look-ups need nothing to be kept, since they can be made on the disk.
     let held = match is_for_look_ups {
         true => question.held_for_board(Form::Kept) + BYTES_PER_CELL * asked.about_cells(),
         false => question.held_for_board(Form::Stream),
     };
-    let swept = solver.tuning.orient(asked);
-    let planned = Planned::new(solver, swept, None, question.head_columns, held);
-    let followed = planned.followed(&solver.tuning, View::whole(swept, asked));
+    let swept = sieve::orient(&settings.tuning, asked);
+    let planned = Planned::new(settings, swept, None, question.need.head_columns, held);
+    let followed = planned.followed(&settings.tuning, View::whole(swept, asked));
     let price =
-        Price { estimate: planned.price.estimate.with_sinks(solver, question), ..planned.price };
+        Price { estimate: planned.price.estimate.with_sinks(settings, question), ..planned.price };
     let work = planned.work(asked);
     let head_columns = planned.head_columns();
-    let own = question.clone();
+    let own = question.detached();
     let start = move |job: &Job| {
         // An earlier question of the same job may have had it stored meanwhile.
-        if StoredBoard::find(job.solver, asked)?.is_none() {
+        if StoredBoard::find(job.settings, asked)?.is_none() {
             let filling = filling(job, &own, head_columns, held)?;
             if !is_for_look_ups {
-                return Ok(filling);
+                return Ok(Found::Stream(filling));
             }
-            filling.into_stream().run(job, &[])?;
+            filling.run(job, &[])?;
         }
-        Stored.offer(job.solver, &own)?.start(job)
+        Stored.offer(job.settings, &own)?.start(job)
     };
     let mut offer = Offer::new(asked, price, work, start).streaming(question).following(followed);
-    if question.is_for_play() && offer.seconds() < SECONDS_FOR_A_STORE {
-        offer.standing = Standing::Preferred;
-    }
+    offer.is_at_hand = question.need.is_for_play() && offer.seconds() < SECONDS_FOR_A_STORE;
     offer
 }
 
-fn filling<'a>(
+fn filling(
     job: &Job,
     question: &Question,
     head_columns: usize,
     held: f64,
-) -> Result<Reply<'a>, Error> {
+) -> Result<Stream, Error> {
     let asked = question.region.bounding_box();
-    let needed_columns = question.head_columns;
-    let store = Store::open_to_write(Store::folder_of(job.solver)?, false, &job.progress)?;
-    let view = View::whole(store.orientation_for(job.solver, asked)?, asked);
-    Ok(Stream::reply(Frame::new(view, &question.region), head_columns, move |job, sinks| {
+    let needed_columns = question.need.head_columns;
+    let store = Store::open_to_write(Store::folder_of(job.settings)?, false, &job.progress)?;
+    let view = View::whole(store.orientation_for(job.settings, asked)?, asked);
+    Ok(Stream::new(Frame::new(view, &question.region), head_columns, move |job, sinks| {
         let completion =
             Completion { job, store: &store, repairs: false, held, sinks, needed_columns };
         completion.complete(view.swept, None)

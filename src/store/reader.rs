@@ -8,8 +8,8 @@ use super::part::{Entry, Pages, Part};
 use super::{Segment, Store, StoreError};
 use crate::Error;
 use crate::engines::{Estimate, Head, Heads, Sink, SolvedBlock, Tails};
-use crate::game::{Board, Ranking};
-use crate::runtime::{Magnitude, Progress};
+use crate::game::{Board, Magnitude, Ranking};
+use crate::runtime::Progress;
 
 const SECONDS_PER_BYTE: f64 = 3e-9;
 
@@ -47,10 +47,6 @@ impl StoredBoard {
         self.widest().cut.board()
     }
 
-    pub fn folder(&self) -> &std::path::Path {
-        &self.widest().folder
-    }
-
     pub fn head_columns(&self) -> usize {
         self.widest().cut.columns()
     }
@@ -85,7 +81,7 @@ impl StoredBoard {
         }
         // Blocks outside a smaller board are passed over.
         let share =
-            Estimate::p_positions(wanted).value() / Estimate::p_positions(self.board()).value();
+            Magnitude::p_positions(wanted).value() / Magnitude::p_positions(self.board()).value();
         Estimate { seconds: all.seconds * share.min(1.0) + Magnitude::of(0.001), ..all }
     }
 
@@ -107,7 +103,7 @@ impl Segment {
     pub fn estimate_reading(&self, threads: usize) -> Estimate {
         let board = self.cut.board();
         let heads = Heads::new(self.cut.clone()).count() as f64;
-        let density = Estimate::p_positions(board).value() / Magnitude::positions(board).value();
+        let density = Magnitude::p_positions(board).value() / Magnitude::positions(board).value();
         let threads = heads.min(threads as f64);
         let blocks = threads * (1e5 + 8.0 * density * self.cut.largest_block() as f64);
         let index = 48.0 * heads / self.parts() as f64;

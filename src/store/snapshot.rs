@@ -12,10 +12,10 @@ use crate::game::{Board, Ranking};
 
 /// Each segment's folder, its description, and which parts it has.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Snapshot(Vec<(OsString, Vec<u32>, Vec<bool>)>);
+struct Snapshot(Vec<(OsString, Vec<u32>, Vec<bool>)>);
 
 impl Snapshot {
-    pub fn of(stored: &StoredBoard) -> Result<Self, Error> {
+    fn of(stored: &StoredBoard) -> Result<Self, Error> {
         let snapshot = |segment: &Segment| {
             let folder = std::path::absolute(&segment.folder)?;
             Ok((folder.into(), segment.description(0), segment.present.clone()))
@@ -23,8 +23,7 @@ impl Snapshot {
         stored.segments.iter().map(snapshot).collect::<Result<_, Error>>().map(Self)
     }
 
-    /// `None` unless `of` made it. No file is read until a block is asked for.
-    pub fn open(&self) -> Option<StoredBoard> {
+    fn open(&self) -> Option<StoredBoard> {
         let segment = |(folder, words, present): &(OsString, Vec<u32>, Vec<bool>)| {
             let board = Board::new(*words.get(1)?, *words.get(2)?).ok()?;
             let mut segment = Segment::described(folder.into(), board, words)?;
@@ -37,8 +36,16 @@ impl Snapshot {
 }
 
 impl StoredBoard {
-    /// Fails if this process does not see the folders that the writer has made.
-    pub fn check_in_sight(&self) -> Result<(), Error> {
+    pub(super) fn to_snapshot(&self) -> Result<Vec<u8>, Error> {
+        postcard::to_stdvec(&Snapshot::of(self)?).map_err(Error::system)
+    }
+
+    /// `None` unless these are the bytes of a snapshot. No file is read until a block is asked for.
+    pub fn of_snapshot(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes::<Snapshot>(bytes).ok()?.open()
+    }
+
+    pub(super) fn see_folders(&self) -> Result<(), Error> {
         match self.segments.iter().find(|segment| !segment.folder.is_dir()) {
             Some(segment) => Err(Error::system(format!(
                 "cannot see {}; a store needs a file system that all ranks share",

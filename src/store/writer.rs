@@ -80,4 +80,18 @@ impl Archive for StoredBoard {
             .cursor()
             .for_each_in(start..start + positions, |x| ranks.push((x - start) as u32))?)
     }
+
+    fn folder(&self) -> Option<&std::path::Path> {
+        Some(&self.widest().folder)
+    }
+
+    #[cfg(feature = "mpi")]
+    fn snapshot(&self) -> Result<Vec<u8>, Error> {
+        self.to_snapshot()
+    }
+
+    #[cfg(feature = "mpi")]
+    fn check_in_sight(&self) -> Result<(), Error> {
+        self.see_folders()
+    }
 }

@@ -1,19 +1,19 @@
 //! The openings and counts of every rectangle in several boards, from one sweep a board.
 
-mod offer;
+mod values;
 
-pub(crate) use offer::{BoardByBoard, ValuesOfBars};
+pub(crate) use values::ValuesOfBars;
 
 use itertools::Itertools;
 
-use crate::Error;
 use crate::collect::digest::{Digest, Digester};
-use crate::collect::openings::{Opening, Openings};
+use crate::collect::openings::Openings;
 use crate::collect::shapes::{ByShape, Shapes};
-use crate::engines::saved::KnownBar;
-use crate::engines::{Collector, Need, Offer, Question, Run, Sink, Statistic, Stream};
-use crate::game::{Board, Union};
-use crate::solver::{Job, Solver};
+use crate::engines::{
+    Collector, Job, Offer, Positions, Question, Run, Settings, Sink, Statistic, Stream,
+};
+use crate::game::{Board, KnownBar, Opening, Union};
+use crate::{Error, choice};
 
 /// A rectangle's counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,25 +114,27 @@ impl<'a> Surveyor<'a> {
         Surveyor { counts: false, digest: false, held: &|_| 0.0 };
 
     /// The question for one board, while the results of the `others` are held.
-    pub fn question(self, solver: &Solver, board: Board, others: &[Board]) -> Question<'a> {
-        let counts = if self.counts { 12.0 * solver.threads.get() as f64 + 16.0 } else { 0.0 };
+    pub fn question(self, settings: &Settings, board: Board, others: &[Board]) -> Question<'a> {
+        let counts = if self.counts { 12.0 * settings.threads.get() as f64 + 16.0 } else { 0.0 };
         // Nearly every bar has one opening.
         let each_bar = size_of::<Opening>() as f64 + counts;
         let bytes = move |board: Board| board.about_cells() * each_bar + (self.held)(board);
         let others: f64 = others.iter().copied().filter(|&other| other != board).map(bytes).sum();
-        Question::new(board, Need::PPositions).holding(move |load| bytes(load.board) + others)
+        Question::new(board, Positions::P).holding(move |load| bytes(load.board) + others)
     }
 
     /// Refuses any board before time is spent on another. `adjust` adds the caller's own terms to the
     /// question for each.
     pub fn accept(
         self,
-        solver: &Solver,
+        settings: &Settings,
         boards: &[Board],
         adjust: impl Fn(Question<'a>) -> Question<'a>,
     ) -> Result<Sweeps<'a>, Error> {
         let union = Union::new(boards);
-        let accept = |&board| solver.accept(&adjust(self.question(solver, board, union.boards())));
+        let accept = |&board| {
+            choice::accept(settings, &adjust(self.question(settings, board, union.boards())))
+        };
         let offers = union.boards().iter().map(accept).try_collect()?;
         Ok(Sweeps { surveyor: self, union, offers })
     }
@@ -143,7 +145,7 @@ pub(crate) struct Sweeps<'a> {
     surveyor: Surveyor<'a>,
     union: Union,
     /// One for each board of the union.
-    pub offers: Vec<Offer<'a>>,
+    pub offers: Vec<Offer>,
 }
 
 impl Sweeps<'_> {

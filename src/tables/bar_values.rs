@@ -6,10 +6,10 @@ use super::with::LineFacts;
 use super::{Cell, Rectangle, Row, Schema, With};
 use crate::Error;
 use crate::collect::variables::Variable;
-use crate::engines::saved::{BarsAsked, KnownBar};
 use crate::expr::Value;
-use crate::game::{Bite, Board, Facts, Outcome, Rows};
+use crate::game::{Bite, Board, Facts, KnownBar, Outcome, Rows};
 use crate::solver::Solver;
+use crate::source::BarsAsked;
 
 /// A rectangle's counts, and the values that were asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,9 +40,14 @@ pub fn rectangles_with(
     let with = Arc::new(with.besides(&Rectangle::COLUMNS));
     let each = (size_of::<BarValues>() + if with.has_moves() { 32 } else { 0 }) as f64;
     let held = |board: Board| board.about_cells() * each;
-    let asked = BarsAsked { counts: true, held: &held, ..BarsAsked::new(boards, with.detail()) };
+    let asked = BarsAsked {
+        counts: true,
+        wanted: with.wanted(),
+        held: &held,
+        ..BarsAsked::new(boards, with.detail())
+    };
     let mut rows = Vec::new();
-    solver.each_bar(&asked.question().wanting(with.wanted()), |known| {
+    solver.each_bar(asked, |known| {
         let row = BarValues::of(known, &with);
         with.check(&row)?;
         rows.push(row);

@@ -2,20 +2,18 @@
 
 use super::{Cell, Filter, Row, Schema};
 use crate::Error;
-use crate::collect::openings::Opening;
-use crate::engines::saved::{BarsAsked, Detail, KnownBar};
-use crate::engines::{Question, Symmetry, Wanted};
 use crate::expr::Truths;
-use crate::game::{Bite, Board, Union};
-use crate::solver::{Job, Solver};
-use crate::survey::{Rectangle, ValuesOfBars};
+use crate::game::{Bite, Board, Detail, KnownBar, Opening, Union};
+use crate::solver::Solver;
+use crate::source::BarsAsked;
+use crate::survey::Rectangle;
 
 /// Every winning first move of every rectangle in any of `boards`, sorted.
 pub fn openings(solver: &Solver, boards: &[Board]) -> Result<Vec<Opening>, Error> {
     let mut all = Vec::new();
     let asked =
         BarsAsked { held: &one_for_each_bar::<Opening>, ..BarsAsked::new(boards, Detail::Moves) };
-    solver.each_bar(&asked.question(), |bar| {
+    solver.each_bar(asked, |bar| {
         all.extend(bar.openings());
         Ok(())
     })?;
@@ -25,23 +23,6 @@ pub fn openings(solver: &Solver, boards: &[Board]) -> Result<Vec<Opening>, Error
 /// The bytes of so many.
 fn one_for_each_bar<T>(board: Board) -> f64 {
     size_of::<T>() as f64 * board.about_cells()
-}
-
-impl Solver {
-    /// Calls `visit` with each bar of the answer to a question about bars, in order. Returns their range.
-    pub(crate) fn each_bar(
-        &self,
-        question: &Question,
-        mut visit: impl FnMut(KnownBar) -> Result<(), Error>,
-    ) -> Result<Vec<String>, Error> {
-        let job = Job::new(self);
-        let bars = job.ask(question)?.into_bars();
-        for known in bars.each {
-            job.progress.check()?;
-            visit(known)?;
-        }
-        Ok(bars.range)
-    }
 }
 
 impl Opening {
@@ -112,7 +93,7 @@ pub fn opening_lines(
 ) -> Result<(), Error> {
     let asked = BarsAsked::new(boards, detail_for(opening_filter(filter)?.as_ref()));
     let visit_lines = |known| OpeningLine::all(&known).try_for_each(|line| visit(&line));
-    solver.each_bar(&asked.question(), visit_lines).map(drop)
+    solver.each_bar(asked, visit_lines).map(drop)
 }
 
 impl Row for CountedOpening {
@@ -133,7 +114,7 @@ pub fn rectangles(solver: &Solver, boards: &[Board]) -> Result<Vec<Rectangle>, E
     let mut all = Vec::new();
     let held = &one_for_each_bar::<Rectangle>;
     let asked = BarsAsked { counts: true, held, ..BarsAsked::new(boards, Detail::Number) };
-    solver.each_bar(&asked.question(), |known| {
+    solver.each_bar(asked, |known| {
         let bar = known.bar;
         let winning_moves = known.winning_moves.unwrap_or(0) as u32;
         let lacking = || Error::request(format!("the files do not have the P-positions of {bar}"));
@@ -183,31 +164,17 @@ impl<'a> OpeningGrid<'a> {
         64.0 * board.about_cells() + 250.0 * f64::from(board.cols())
     }
 
-    fn question(&self) -> Question<'_> {
+    fn asked(&self) -> BarsAsked<'_> {
         let asked = BarsAsked::new(&self.boards, detail_for(self.filter.as_ref()));
-        BarsAsked { held: &Self::bytes, ..asked }.question()
+        BarsAsked { held: &Self::bytes, ..asked }
     }
 
     /// Fails if the job would be refused. `filter` chooses openings by their table's columns.
     pub fn new(solver: &'a Solver, boards: &[Board], filter: Option<&str>) -> Result<Self, Error> {
         let mut grid =
             Self { solver, boards: boards.into(), cols: 0, filter: opening_filter(filter)? };
-        let offer = solver.accept(&grid.question())?;
-        let frame = match boards {
-            // Nothing is solved for these, so they cost no time.
-            [] => offer
-                .start(&Job::silent(solver))?
-                .into_bars()
-                .each
-                .map(|known| known.bar)
-                .reduce(Board::around),
-            _ => {
-                drop(offer);
-                boards.iter().copied().reduce(Board::around)
-            }
-        };
-        if let Some(frame) = frame {
-            solver.reserve("the grid", Self::bytes(frame))?;
+        if let Some(frame) = solver.source().frame(solver.settings(), grid.asked())? {
+            solver.settings().reserve("the grid", Self::bytes(frame))?;
             grid.cols = frame.cols();
         }
         Ok(grid)
@@ -223,7 +190,7 @@ impl<'a> OpeningGrid<'a> {
     pub fn lines(&self) -> Result<Vec<GridLine>, Error> {
         let schema = CountedOpening::schema();
         let mut lines = Vec::<GridLine>::new();
-        self.solver.each_bar(&self.question(), |known| {
+        self.solver.each_bar(self.asked(), |known| {
             let rows = known.bar.rows();
             let mut bites = Vec::new();
             for line in OpeningLine::all(&known) {
@@ -267,10 +234,8 @@ pub struct GrundyValue {
 
 /// The Grundy value of every rectangle in any of `boards`, sorted.
 pub fn grundy(solver: &Solver, boards: &[Board]) -> Result<Vec<GrundyValue>, Error> {
-    let job = &Job::new(solver);
-    let values = ValuesOfBars::accept(solver, boards, Wanted::GRUNDY, Symmetry::Assumed)?;
-    values.announce(job);
-    let bars = Union::new(boards).rectangles().zip(values.find(job)?);
+    let values = solver.source().grundy_values(&solver.job(), boards)?;
+    let bars = Union::new(boards).rectangles().zip(values);
     Ok(bars.map(|((_, bar), grundy)| GrundyValue { bar, grundy }).collect())
 }
 

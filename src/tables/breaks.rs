@@ -2,10 +2,10 @@
 
 use super::{BarBreaks, Cell, Row, Schema};
 use crate::Error;
-use crate::engines::Work;
+use crate::engines::{Job, Work};
 use crate::game::{Board, Union};
 use crate::puzzles::breaks::{Breaks, SEARCHED_SIDE};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 
 const MOST_BARS: u64 = 1_000_000_000;
 const SECONDS_PER_LINE: f64 = 1e-7;
@@ -26,7 +26,7 @@ pub fn breaks(
     boards: &[Board],
     mut visit: impl FnMut(BarBreaks) -> Result<(), Error>,
 ) -> Result<BreaksCheck, Error> {
-    let job = Job::new(solver);
+    let job = solver.job();
     let union = Union::new(boards);
     job.ignores_store();
     job.ignores_tuning("breaking a bar");
@@ -40,7 +40,7 @@ pub(crate) fn admit_breaks(job: &Job, union: &Union) -> Result<Work, Error> {
         )));
     }
     let bytes = 8.0 * f64::from(SEARCHED_SIDE).powi(2).min(union.bars() as f64);
-    job.solver.reserve("the search over cuts", bytes)?;
+    job.settings.reserve("the search over cuts", bytes)?;
     Ok(Work::new("breaking bars".into(), SECONDS_PER_LINE * union.bars() as f64, bytes))
 }
 

@@ -5,10 +5,8 @@ use itertools::Itertools;
 use super::{Cell, Kind, Row, Schema};
 use crate::Error;
 use crate::check::catalogue::{CATALOGUE, Entry};
-use crate::check::saved::test_saved;
 use crate::check::tally::Tally;
-use crate::check::testing::{Tested, test_entries};
-use crate::engines::region::within_limits;
+use crate::check::testing::Tested;
 use crate::expr::hint;
 use crate::game::{Region, Union};
 use crate::solver::Solver;
@@ -150,13 +148,7 @@ pub fn check(solver: &Solver, regions: &[Region], only: &[&str]) -> Result<Vec<V
     let is_chosen = |entry: &&Entry| only.is_empty() || only.iter().any(|name| name == entry.name);
     let entries = CATALOGUE.iter().filter(is_chosen).copied().collect_vec();
     let regions = distinct(regions);
-    let tested = match &solver.saved {
-        Some(saved) => {
-            regions.iter().filter(|x| x.board().is_none()).try_for_each(within_limits)?;
-            test_saved(saved, &regions.iter().flat_map(Region::bars).collect_vec(), &entries)?
-        }
-        None => test_entries(solver, &regions, &entries)?,
-    };
+    let tested = solver.source().test_catalogue(solver.settings(), &regions, &entries)?;
     let verdict = |(x, tested): (&Entry, Tested)| Verdict::new(x.name, x.kind, x.statement, tested);
     Ok(entries.iter().zip(tested).map(verdict).collect())
 }

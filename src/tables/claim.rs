@@ -17,13 +17,13 @@ use crate::check::positions::tally_positions;
 use crate::check::tally::{Case, Tally};
 use crate::check::testing::Tested;
 use crate::collect::variables::{Variable, position_claim};
-use crate::engines::Symmetry;
 use crate::engines::region::within_limits;
-use crate::engines::saved::{BarsAsked, Detail, Lacking, Turned, not_followed, not_in_tables};
+use crate::engines::{Job, Symmetry};
 use crate::expr::{Claim, Scope, Span, Value};
-use crate::game::{Board, Facts, Region};
+use crate::game::{Board, Detail, Facts, Region};
 use crate::runtime::PerThread;
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
+use crate::source::{BarsAsked, BarsFor, not_followed, not_in_tables};
 
 /// What a claim about rectangles can use besides the columns of their table.
 const BAR_VALUES: [Variable; 6] = [
@@ -187,8 +187,9 @@ impl OwnClaim {
         let About::Positions(which, hypothesis) = &self.about else {
             return self.list_counterexamples(solver, |_| Ok(()));
         };
-        let ask = which.ask(|variable| hypothesis.uses(variable)).with_symmetry(Symmetry::Tested);
-        let tally = tally_positions(&Job::new(solver), &self.regions, ask, hypothesis)?;
+        let need = which.need(|variable| hypothesis.uses(variable)).with_symmetry(Symmetry::Tested);
+        let tally =
+            tally_positions(&Job::new(solver.to_solve()?), &self.regions, need, hypothesis)?;
         Ok(self.verdict(Tested { tally, range: self.region_names() }))
     }
 
@@ -244,7 +245,7 @@ impl OwnClaim {
         visit: Visit,
     ) -> Result<Tested, Error> {
         // A position that is not kept is asked about just once.
-        let passed = PerThread::<u64>::new(solver.threads.get());
+        let passed = PerThread::<u64>::new(solver.settings().threads.get());
         let refutes = |facts: Facts| {
             let judgement = hypothesis.judge_position(facts)?;
             if let Judgement::Tested { holds: true, .. } = judgement {
@@ -297,7 +298,7 @@ impl OwnClaim {
             if tally.counterexamples == 0 {
                 *last += &format!(" but for {lines} to which the claim does not apply");
             }
-            Job::new(solver).progress.note(format!(
+            solver.job().progress.note(format!(
                 "a value that the claim speaks of is empty in {lines} of the lines, since it does \
                  not apply to them; those are no cases"
             ));
@@ -317,11 +318,12 @@ impl OwnClaim {
             Over::ThreeRow => {
                 let rows = super::three_row(solver, self.last_r())?;
                 let last_r = rows.last().map_or(0, |row| row.r);
-                let range = match &solver.saved {
-                    Some(saved) if rows.len() <= last_r as usize => {
-                        saved.share(rows.len(), &format!("third rows up to {last_r}"))
-                    }
-                    _ => format!("the third rows up to {last_r}"),
+                let things = format!("third rows up to {last_r}");
+                let has_gaps = rows.len() <= last_r as usize;
+                let range = if has_gaps {
+                    solver.source().name_range(rows.len(), &things)
+                } else {
+                    format!("the {things}")
                 };
                 rows.into_iter()
                     .try_for_each(|row| visit(Judged::Line(Counterexample::ThirdRow(row))))?;
@@ -334,10 +336,8 @@ impl OwnClaim {
                 };
                 let within =
                     self.regions.iter().map(|x| format!(" with lower rows in {x}")).join("");
-                let range = match &solver.saved {
-                    Some(saved) => saved.share(families.len(), &format!("families{within}")),
-                    None => format!("the families{within}"),
-                };
+                let range =
+                    solver.source().name_range(families.len(), &format!("families{within}"));
                 families
                     .into_iter()
                     .try_for_each(|row| visit(Judged::Line(Counterexample::Family(row))))?;
@@ -356,11 +356,14 @@ impl OwnClaim {
         let boards = self.boards();
         let counts = self.over == Over::Rectangles;
         let detail = if counts { with.detail() } else { Detail::Moves };
-        let lacking = Lacking::Unknown(Turned::EitherWay);
-        let asked = BarsAsked { counts, lacking, ..BarsAsked::new(&boards, detail) };
-        let question = asked.question().wanting(with.wanted()).with_symmetry(Symmetry::Tested);
+        let asked = BarsAsked {
+            counts,
+            wanted: with.wanted(),
+            purpose: BarsFor::Verdict,
+            ..BarsAsked::new(&boards, detail)
+        };
         let with = Arc::new(with.clone());
-        let range = solver.each_bar(&question, |known| {
+        let range = solver.each_bar(asked, |known| {
             if counts {
                 visit(Judged::Line(Counterexample::Rectangle(BarValues::of(known, &with))))
             } else if known.moves.is_none() {

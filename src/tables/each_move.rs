@@ -9,8 +9,8 @@ use crate::collect::variables::Variable;
 use crate::engines::Values;
 use crate::expr::Value;
 use crate::game::{Bite, Outcome, Rows, Staircase, Sum, SumMove};
-use crate::lookup::query::{Answers, options_of, query, values};
-use crate::solver::{Job, Solver};
+use crate::lookup::query::{Answers, options_of};
+use crate::solver::Solver;
 
 const COLUMNS: [&str; 4] = ["position", "move", "leaves", "outcome"];
 
@@ -53,16 +53,19 @@ pub fn each_move(
     with: &With,
     mut visit: impl FnMut(Move) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let job = &Job::new(solver);
+    let job = &solver.job();
     let wanted = with.wanted();
     let with = &with.besides(&COLUMNS);
     let needs_moves = with.has_moves() || with.uses(Variable::WinningMoves);
+    let source = solver.source();
+    let options = || {
+        source.admit_values(job.settings, positions, wanted)?;
+        options_of(job.settings, positions)
+    };
     let found = match (needs_moves, wanted.count()) {
-        (true, _) => Found::Answers(query(job, &options_of(solver, positions, wanted)?, wanted)?),
-        (false, 1..) => {
-            Found::Values(values(job, &options_of(solver, positions, wanted)?, wanted)?)
-        }
-        (false, 0) => Found::OfPositions(query(job, positions, wanted)?),
+        (true, _) => Found::Answers(source.answers(job, &options()?, wanted)?),
+        (false, 1..) => Found::Values(source.values(job, &options()?, wanted)?),
+        (false, 0) => Found::OfPositions(source.answers(job, positions, wanted)?),
     };
     let mut numbers = 0..;
     for (at, position) in positions.iter().enumerate() {
@@ -70,7 +73,9 @@ pub fn each_move(
         for (bite, number) in position.bites().skip(1).zip(&mut numbers) {
             job.progress.check()?;
             let (outcome, values, winning_moves) = found.after(at, bite, number);
-            let left = after(&lengths, bite);
+            // `Staircase::after` would take longer the longer the rows are.
+            let mut left = lengths.clone();
+            bite.eat(&mut left);
             let row = Move {
                 position: Rows::new(&lengths),
                 bite,
@@ -86,12 +91,6 @@ pub fn each_move(
         }
     }
     Ok(())
-}
-
-/// This takes no longer if the rows are long, as [`Staircase::after`] would.
-fn after(lengths: &[u32], Bite { row, col }: Bite) -> Vec<u32> {
-    let cut = |(at, &length): (u32, &u32)| if at < row { length } else { length.min(col - 1) };
-    (1..).zip(lengths).map(cut).collect()
 }
 
 /// The least that has to be solved for.
@@ -173,7 +172,7 @@ pub fn each_move_in_sums(
     }
     let values = PartValues::find(solver, sums)?;
     let with = &with.besides(&COLUMNS);
-    let job = Job::new(solver);
+    let job = solver.job();
     for sum in sums {
         for (made, grundy) in (0..sum.parts().len()).flat_map(|part| values.moves_in(sum, part)) {
             job.progress.check()?;

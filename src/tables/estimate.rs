@@ -1,16 +1,18 @@
 //! What boards would take, without solving them.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use itertools::Itertools;
 
 use super::{Cell, Row, Schema};
 use crate::Error;
-use crate::engines::{Estimate, Form, Need, Offer, Question, Symmetry, Wanted, region};
-use crate::game::{Board, Region};
-use crate::runtime::Magnitude;
-use crate::solver::{Job, Solver};
+use crate::choice::{self, Contested};
+use crate::engines::{
+    Estimate, Folder, Form, GrundyCounts, Job, Offer, Positions, Question, Settings, Symmetry,
+    Wanted, region,
+};
+use crate::game::{Board, Magnitude, Region};
+use crate::solver::Solver;
 use crate::survey::Surveyor;
 
 /// Sorting and writing a line, which is most of the work on a board of one or two rows.
@@ -35,18 +37,15 @@ pub struct BoardEstimate {
     pub fits: bool,
 }
 
-/// The same solver with nothing stored or saved, so that the price is that of solving.
-fn afresh(solver: &Solver) -> Solver {
-    let mut solver = solver.clone();
-    solver.saved = None;
-    // No folder has the empty name.
-    solver.store = solver.store.map(|_| PathBuf::new());
-    solver
+/// The solver's settings with nothing stored, so that the price is that of solving.
+fn afresh(solver: &Solver) -> Settings {
+    let settings = solver.settings();
+    settings.with_store(settings.store.as_ref().map(|_| Folder::Supposed))
 }
 
-fn estimate_of(solver: &Solver, board: Board, offer: &Offer) -> BoardEstimate {
-    Job::new(solver).follows_only(offer.followed, &format!("the estimate for {}", offer.name));
-    let Estimate { seconds, memory_bytes } = offer.at_own_pace(solver);
+fn estimate_of<R>(settings: &Settings, board: Board, offer: &Offer<R>) -> BoardEstimate {
+    Job::new(settings).follows_only(&offer.followed, &format!("the estimate for {}", offer.name));
+    let Estimate { seconds, memory_bytes } = offer.at_own_pace(settings);
     BoardEstimate {
         board,
         positions: board.positions(),
@@ -58,14 +57,14 @@ fn estimate_of(solver: &Solver, board: Board, offer: &Offer) -> BoardEstimate {
     }
 }
 
-fn estimates(
-    solver: &Solver,
+fn estimates<N: Contested>(
+    settings: &Settings,
     boards: &[Board],
-    question: impl Fn(Board) -> Question<'static>,
+    question: impl Fn(Board) -> Question<'static, N>,
 ) -> Vec<BoardEstimate> {
     let row = |board| {
-        let offer = solver.choose(&question(board)).expect("every board has a price");
-        estimate_of(solver, board, &offer)
+        let offer = choice::best(settings, &question(board)).expect("every board has a price");
+        estimate_of(settings, board, &offer)
     };
     boards.iter().copied().sorted().dedup().map(row).collect()
 }
@@ -73,10 +72,9 @@ fn estimates(
 /// For the openings and counts of each board, on so many processes of a cluster, each with the
 /// solver's threads and memory. It times a small board first, which takes under 0.1 s.
 pub fn estimate(solver: &Solver, boards: &[Board], processes: NonZeroUsize) -> Vec<BoardEstimate> {
-    let mut solver = afresh(solver);
-    solver.processes = processes;
+    let settings = &Settings { processes, ..afresh(solver) };
     let surveyor = Surveyor { counts: true, ..Surveyor::OPENINGS };
-    let mut rows = estimates(&solver, boards, |board| surveyor.question(&solver, board, &[]));
+    let mut rows = estimates(settings, boards, |board| surveyor.question(settings, board, &[]));
     for row in &mut rows {
         row.seconds = row.seconds + Magnitude::cells(row.board) * SECONDS_PER_BAR;
     }
@@ -86,7 +84,7 @@ pub fn estimate(solver: &Solver, boards: &[Board], processes: NonZeroUsize) -> V
 /// For the Grundy values of each board.
 pub fn estimate_grundy(solver: &Solver, boards: &[Board]) -> Vec<BoardEstimate> {
     estimates(&afresh(solver), boards, |board| {
-        Question::new(board, Need::GrundyCounts { by_cells: false })
+        Question::new(board, GrundyCounts { by_cells: false })
     })
 }
 
@@ -101,11 +99,12 @@ pub fn estimate_region(
         Some(board) => return Ok(estimate(solver, &[board], NonZeroUsize::MIN).remove(0)),
         None => (),
     }
-    let solver = &afresh(solver);
+    let settings = &afresh(solver);
     let wanted = Wanted { grundy, remoteness: false };
-    let offer = solver.choose(&Question::new(region.clone(), Need::PPositions).wanting(wanted))?;
-    let estimate = estimate_of(solver, region.bounding_box(), &offer);
-    let plan = region::Plan::new(region, wanted, Symmetry::Assumed, solver.memory);
+    let offer =
+        choice::best(settings, &Question::new(region.clone(), Positions::P.wanting(wanted)))?;
+    let estimate = estimate_of(settings, region.bounding_box(), &offer);
+    let plan = region::Plan::new(region, wanted, Symmetry::Assumed, settings.memory);
     let count = plan.size.positions;
     let positions = (plan.size.is_exact && count < 2f64.powi(53)).then_some(count as u64);
     Ok(BoardEstimate { positions, about: Magnitude::of(count), ..estimate })

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::beyond::LargerFamilies;
 use super::{Cell, Fate, Row, Schema};
 use crate::Error;
+use crate::engines::FamilyFates;
 use crate::engines::families::USUAL_LAST_Q;
 use crate::engines::region::within_limits;
-use crate::engines::{Need, Question};
 use crate::expr::Value;
 use crate::game::{Board, Region, Rows, Staircase};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
+use crate::source::AllFamilies;
 
 const FATE_COLUMNS: [&str; 6] = ["kind", "period", "start_q", "pattern", "last_q", "evidence"];
 const TEXT: &[(&str, &[&str])] = &[
@@ -95,10 +96,10 @@ pub fn three_row_of_value(
         let rows = (0..=last_r.unwrap_or(0)).zip(families);
         return Ok(rows.map(|(r, family)| ThirdRow { r, fate: family.fate }).collect());
     }
-    let job = Job::new(solver);
+    let job = solver.job();
     job.ignores_store();
-    let fates = job.ask(&Question::about(Need::ThirdRows { last_r }))?.into_fates();
-    Ok(fates.into_iter().map(|(lower, fate)| ThirdRow { r: lower[0], fate }).collect())
+    let fates = solver.source().third_rows(&job, last_r)?;
+    Ok(fates.into_iter().map(|(r, fate)| ThirdRow { r, fate }).collect())
 }
 
 impl ThirdRow {
@@ -185,12 +186,11 @@ pub fn families_of_value(
         return Err(Error::request(format!("give a Grundy value of at most {MOST_GRUNDY}")));
     }
     let region = lower.into();
-    let job = Job::new(solver);
+    let job = solver.job();
     within_limits(&region)?;
     Board::new(1, up_to.unwrap_or(1).max(1)).map_err(Error::request)?;
     job.ignores_store();
-    let question = Question::new(region.clone(), Need::Families { last_q: up_to, grundy });
-    let fates = job.ask(&question.holding(|load| 100.0 * load.positions))?.into_fates();
+    let fates = solver.source().families(&job, &region, FamilyFates { last_q: up_to, grundy })?;
     let inside = fates.into_iter().filter(|(rows, _)| region.holds(Rows::new(rows), false));
     Ok(inside.map(|(rows, fate)| Family::new(&rows, fate, &region)).collect())
 }
@@ -207,19 +207,11 @@ pub struct SavedFamilies {
 
 /// All the families that the solver's saved tables hold.
 pub fn saved_families(solver: &Solver) -> Result<SavedFamilies, Error> {
-    let saved =
-        solver.saved.as_ref().ok_or_else(|| Error::request("name a board for the families"))?;
-    let mut hull = vec![1];
-    for (lower, _) in saved.families()? {
-        hull.resize(hull.len().max(lower.len()), 0);
-        hull.iter_mut().zip(lower).for_each(|(most, &length)| *most = length.max(*most));
-    }
-    let region = Region::under(&hull, u64::MAX, String::new());
-    let has_gaps = saved.first_lacking(&region).is_some();
-    let family = |(lower, fate): (&[u32], &Fate)| Family::new(lower, fate.clone(), &region);
+    let AllFamilies { fates, region, has_gaps } = solver.source().all_families()?;
+    let family = |(lower, fate): (Vec<u32>, Fate)| Family::new(&lower, fate, &region);
     Ok(SavedFamilies {
         schema: Family::schema_of(&region, OfValue(0), has_gaps)?,
-        families: saved.families()?.map(family).collect(),
+        families: fates.into_iter().map(family).collect(),
     })
 }
 

@@ -76,9 +76,9 @@ pub use which::Which;
 pub use with::With;
 
 pub use crate::check::catalogue::Kind;
-pub use crate::collect::openings::Opening;
 pub use crate::engines::Fate;
 pub use crate::expr::Computed;
+pub use crate::game::opening::Opening;
 pub use crate::puzzles::breaks::BarBreaks;
 pub use crate::puzzles::sticks::invariant::{InvariantCheck, StickPosition};
 pub use crate::puzzles::sticks::strategy::{MoveRecord, corrected_strategy, strategy_findings};

@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cell, Row, Schema};
 use crate::Error;
-use crate::engines::{Work, on_threads};
+use crate::engines::{Job, Work, on_threads};
 use crate::game::Outcome;
 use crate::poset::{Elements, Game, Goal, Point, Poset, PosetFacts};
 use crate::runtime::thread_pool;
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 
 /// So many small orders are solved for each thread before their lines are written.
 const SIDE_BY_SIDE_PER_THREAD: usize = 32;
@@ -119,7 +119,7 @@ pub(crate) struct PosetTable<'a> {
 
 impl<'a> PosetTable<'a> {
     pub fn new(solver: &'a Solver, lines: PosetLines) -> Result<Self, Error> {
-        let job = Job::new(solver);
+        let job = solver.job();
         job.ignores_store();
         job.ignores_tuning("other orders");
         Ok(Self {
@@ -156,7 +156,7 @@ impl<'a> PosetTable<'a> {
                 if is_repeat && !self.goal.list {
                     continue;
                 }
-                let game = Game::new(job.solver, poset, &elements, self.goal)?;
+                let game = Game::new(job.settings, poset, &elements, self.goal)?;
                 units = units.saturating_add(game.work());
                 seconds += game.seconds();
                 bytes = game.bytes.max(bytes);
@@ -198,7 +198,7 @@ impl<'a> PosetTable<'a> {
         if posets.len() == 1 || !posets.iter().all(Poset::is_given) {
             return vec![None; posets.len()];
         }
-        let share = self.job.solver.share_of_one_thread();
+        let share = self.job.settings.share_of_one_thread();
         // Whatever goes wrong here is met again, in its turn, when that order is solved alone.
         let solve = |poset: &Poset| {
             let elements = poset.elements().ok()?;
@@ -214,7 +214,7 @@ impl<'a> PosetTable<'a> {
         let job = &self.job;
         job.progress.check()?;
         let elements = poset.elements().map_err(|error| error.of(poset))?;
-        let solve = || Game::new(job.solver, poset, &elements, self.goal)?.facts(&job.progress);
+        let solve = || Game::new(job.settings, poset, &elements, self.goal)?.facts(&job.progress);
         let Elements::Grid(grid) = &elements else {
             let facts = self.pool.install(solve)?;
             return visit(poset, line(poset, &elements, &facts[0]));
@@ -240,7 +240,8 @@ impl<'a> PosetTable<'a> {
         let job = &self.job;
         for poset in posets {
             let elements = poset.elements().map_err(|error| error.of(poset))?;
-            let game = self.pool.install(|| Game::new(job.solver, poset, &elements, self.goal))?;
+            let game =
+                self.pool.install(|| Game::new(job.settings, poset, &elements, self.goal))?;
             game.each_p_position(&self.pool, &job.progress, |points| {
                 let position = names(&elements, points);
                 visit(poset, PosetPosition { poset: poset.to_string(), position })

@@ -8,12 +8,12 @@ use super::with::LineFacts;
 use super::{Cell, Row, Schema, Which, With};
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
-use crate::collect::variables::{Variable, position_claim_with};
-use crate::collect::walk::{Ask, Order, Purpose, Walk};
-use crate::engines::Symmetry;
+use crate::collect::variables::{Variable, holds_for, position_claim_with};
+use crate::collect::walk::{Order, Purpose, Walk};
+use crate::engines::{Job, Positions, Symmetry};
 use crate::expr::{CaseError, Claim, Span, Value};
 use crate::game::{Bite, Facts, Outcome, Region, Rows};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 
 /// Writing a line takes about this long for each column.
 const SECONDS_PER_CELL: f64 = 1.5e-8;
@@ -88,7 +88,7 @@ pub struct Listing<'a> {
     solver: &'a Solver,
     region: Region,
     which: Which,
-    ask: Ask,
+    need: Positions,
     choice: Option<Choice>,
     with: With,
     count: Option<f64>,
@@ -205,17 +205,17 @@ impl<'a> Listing<'a> {
     ) -> Result<Self, Error> {
         let chosen_by = choice.as_ref().map(Choice::variables).unwrap_or_default();
         let uses = |variable| with.uses(variable) || chosen_by.contains(&variable);
-        let mut ask = which.ask(uses);
+        let mut need = which.need(uses);
         if with.has_moves() {
-            ask = ask.listing_moves();
+            need = need.listing_moves();
         }
         if matches!(choice, Some(Choice::Refuting(_))) {
-            ask = ask.with_symmetry(Symmetry::Tested);
+            need = need.with_symmetry(Symmetry::Tested);
         }
         let mut listing =
-            Self { solver, region, which, ask, choice, with: With::default(), count: None };
+            Self { solver, region, which, need, choice, with: With::default(), count: None };
         // A board that is refused can have more rows than there is room to name.
-        let count = listing.walk(&Job::silent(solver))?.count();
+        let count = listing.walk(&Job::silent(solver.to_solve()?))?.count();
         listing.count = count;
         listing.with = with.besides(listing.schema().columns());
         Ok(listing)
@@ -224,7 +224,7 @@ impl<'a> Listing<'a> {
     fn walk<'b>(&'b self, job: &Job<'b>) -> Result<Walk<'b>, Error> {
         let seconds_each = SECONDS_PER_CELL * f64::from(self.region.bounding_box().rows() + 4);
         let purpose = Purpose { order: Order::Lexicographic, seconds_each, held: &|_| 0.0 };
-        Walk::admit(job, &self.region, self.ask, purpose)
+        Walk::admit(job, &self.region, self.need, purpose)
     }
 
     /// `row_1`, `row_2` and so on for each row of the region, `outcome`, and any further values.
@@ -246,7 +246,7 @@ impl<'a> Listing<'a> {
         mut visit: impl FnMut(ListedPosition) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let keep = |facts: Facts| match &self.choice {
-            Some(Choice::Matching(filter)) => filter.holds_for(facts),
+            Some(Choice::Matching(filter)) => holds_for(filter, facts),
             Some(Choice::Refuting(hypothesis)) => {
                 Ok(hypothesis.judge_position(facts)?.is_counterexample())
             }
@@ -260,7 +260,7 @@ impl<'a> Listing<'a> {
         keep: &(dyn Fn(Facts) -> Result<bool, CaseError> + Sync),
         visit: &mut dyn FnMut(ListedPosition) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let job = &Job::new(self.solver);
+        let job = &Job::new(self.solver.to_solve()?);
         let height = self.region.bounding_box().rows() as usize;
         let keep = |facts: Facts| {
             Ok((self.which != Which::N || facts.outcome == Outcome::N) && keep(facts)?)

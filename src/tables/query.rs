@@ -6,11 +6,10 @@ use super::with::LineFacts;
 use super::{Cell, Row, Schema, With};
 use crate::Error;
 use crate::collect::variables::Variable;
-use crate::engines::{Answer, Values};
+use crate::engines::{Answer, Positions, Values};
 use crate::expr::Value;
 use crate::game::{Bite, Facts, Outcome, Region, Rows, Staircase};
-use crate::lookup::{self, Demand, Solved};
-use crate::solver::{Job, Solver};
+use crate::solver::{Solved, Solver};
 
 pub(super) const COLUMNS: [&str; 4] = ["position", "outcome", "winning_moves", "moves"];
 
@@ -46,7 +45,7 @@ pub fn query<'a>(
     positions: &'a [Staircase],
     with: &With,
 ) -> Result<impl ExactSizeIterator<Item = QueriedPosition<'a>> + use<'a>, Error> {
-    let answers = lookup::query::query(&Job::new(solver), positions, with.wanted())?;
+    let answers = solver.source().answers(&solver.job(), positions, with.wanted())?;
     let with = Arc::new(with.besides(&COLUMNS));
     let has_formulas = with.formulas().next().is_some();
     let row =
@@ -150,7 +149,8 @@ impl Within {
     /// Solves the region, with the further values that the answers are to have.
     pub fn new(solver: &Solver, region: impl Into<Region>, with: &With) -> Result<Self, Error> {
         let region = region.into();
-        let solved = Solved::of(solver, region.clone(), Demand::ENDLESS, with.wanted())?;
+        let solved =
+            Solved::of(solver, region.clone(), Positions::ANY_LOOK_UPS.wanting(with.wanted()))?;
         Ok(Self { region, solved, with: Arc::new(with.besides(&COLUMNS)) })
     }
 

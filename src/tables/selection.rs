@@ -125,7 +125,7 @@ impl Selection {
         };
         Ok(Self {
             order: items(columns).iter().map(key).try_collect()?,
-            room: solver.memory / 2,
+            room: solver.settings().memory / 2,
             ..self
         })
     }

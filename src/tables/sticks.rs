@@ -7,14 +7,14 @@ use itertools::Itertools;
 use super::beyond::MoreSticks;
 use super::{Cell, InvariantCheck, MoveRecord, Row, Schema, StickPosition};
 use crate::Error;
-use crate::engines::Work;
+use crate::engines::{Job, Work};
 use crate::expr::{CaseError, Claim, Truths, Value};
 use crate::game::Outcome;
 use crate::puzzles::sticks::invariant::{default_up_to, largest_in_box};
 use crate::puzzles::sticks::proof::is_proved_from;
 use crate::puzzles::sticks::strategy::check_strategy;
 use crate::puzzles::sticks::{SolvedSticks, StickMove, Sticks, SticksError};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 
 const ALIASES: [(&str, &str); 4] =
     [("k", "sticks_1"), ("l", "sticks_2"), ("m", "sticks_3"), ("n", "sticks_4")];
@@ -75,7 +75,7 @@ pub fn query_sticks(
         let too_many = |error| Error::PastLimit(format!("{error}; start from fewer sticks"));
         let reachable = SolvedSticks::size(&sticks).map_err(too_many)?;
         let bytes = reachable as f64;
-        solver.reserve("the stick game", bytes)?;
+        job.settings.reserve("the stick game", bytes)?;
         let seconds = reachable as f64 * sticks.moves().count() as f64 * SECONDS_PER_MOVE;
         Work::new("solving the stick game".into(), seconds, bytes).begin(job)?;
         job.progress.count_to(reachable);
@@ -127,7 +127,7 @@ impl Row for QueriedSticks {
 }
 
 fn own_job(solver: &Solver) -> Job<'_> {
-    let job = Job::new(solver);
+    let job = solver.job();
     job.ignores_store();
     job.ignores_tuning("the stick game");
     job
@@ -149,7 +149,7 @@ impl StickBox {
         let (largest, reachable) = largest_in_box(max_length, up_to).map_err(too_many)?;
         // A byte for each position, and the table that numbers them.
         let bytes = (reachable + 8 * max_length as u64 * largest.total_length()) as f64;
-        job.solver.reserve(format!("the stick game with counts up to {up_to}"), bytes)?;
+        job.settings.reserve(format!("the stick game with counts up to {up_to}"), bytes)?;
         let lines = (up_to + 1).pow(max_length as u32);
         let moves = (max_length * (max_length + 4) / 4) as f64;
         let search = Work::new(

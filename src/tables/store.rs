@@ -3,23 +3,23 @@
 use itertools::Itertools;
 
 use super::{Cell, Row, Schema};
-use crate::engines::{Need, Question};
+use crate::engines::{Job, Positions, Question};
 use crate::game::{Board, Outcome};
 use crate::lookup::spot_check;
 use crate::lookup::verify::{Correctness, Integrity, SAMPLES, SEED, Scope, Verified};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 use crate::store::{Store, StoredBoard, solve_into_store};
-use crate::{Error, StoreError, lookup};
+use crate::{Error, StoreError, choice, lookup};
 
 /// Makes the solver's store hold each of `boards`, by solving, resuming, widening or repairing.
 /// Returns for each the stored board that holds it, which may be a larger one.
 pub fn solve(solver: &Solver, boards: &[Board]) -> Result<Vec<Board>, Error> {
-    let job = Job::new(solver);
-    Store::folder_of(solver)?;
+    let job = Job::new(solver.to_solve()?);
+    Store::folder_of(job.settings)?;
     for &board in boards {
         // Damage is to be repaired, and any other fault is met again.
-        if let Ok(None) = StoredBoard::find(solver, board) {
-            job.admit(&Question::new(board, Need::PPositions))?;
+        if let Ok(None) = StoredBoard::find(job.settings, board) {
+            choice::admit(&job, &Question::new(board, Positions::P))?;
         }
     }
     boards.iter().map(|&board| solve_into_store(&job, board)).collect()
@@ -82,7 +82,7 @@ pub struct VerifiedStore {
 /// Checks every board in the solver's store. One of over 10⁹ positions is checked against the rules
 /// on a sample, unless `full` is set.
 pub fn verify(solver: &Solver, full: bool) -> Result<VerifiedStore, Error> {
-    let mut boards = lookup::verify::verify(&Job::new(solver), full)?;
+    let mut boards = lookup::verify::verify(&solver.job(), full)?;
     boards.sort_by_key(|verified| verified.board);
     let mut rows = Vec::new();
     let mut damage = None;
@@ -108,7 +108,7 @@ pub fn verify(solver: &Solver, full: bool) -> Result<VerifiedStore, Error> {
 /// seeded sample against the rules as the P-positions go by. Nothing has to be stored.
 pub fn verify_boards(solver: &Solver, boards: &[Board]) -> Result<Vec<Verification>, Error> {
     let boards = boards.iter().copied().sorted().dedup().collect_vec();
-    let checked = spot_check::spot_check(&Job::new(solver), &boards)?;
+    let checked = spot_check::spot_check(&Job::new(solver.to_solve()?), &boards)?;
     Ok(boards
         .iter()
         .zip(checked)

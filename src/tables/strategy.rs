@@ -1,8 +1,9 @@
 //! Strategies, which prove who wins.
 
 use super::{Cell, Row, Schema};
+use crate::engines::Job;
 use crate::game::{Bite, Board, Region, Rows, Staircase};
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
 use crate::{Error, lookup};
 
 /// A complete winning strategy: a move for each position that the winner can meet.
@@ -74,7 +75,7 @@ impl Strategy {
                 "the first player loses 1x1, so has no strategy; try a larger bar",
             ));
         }
-        let job = &Job::new(solver);
+        let job = &Job::new(solver.to_solve()?);
         lookup::strategy::strategy(job, &self.start, all_openings, &mut |position, bite, count| {
             visit(StrategyMove { position, bite, openings: count.map(|x| x as u32), all_openings })
         })

@@ -13,8 +13,8 @@ use crate::collect::variables::Variable;
 use crate::engines::Wanted;
 use crate::expr::Value;
 use crate::game::{Outcome, Part, Play, Staircase, Sum, SumMove};
-use crate::lookup::query::{options_of, values};
-use crate::solver::{Job, Solver};
+use crate::lookup::query::options_of;
+use crate::solver::Solver;
 
 /// The answer for a sum. Its columns are those of a [`QueriedPosition`](super::QueriedPosition).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,9 +75,10 @@ impl PartValues {
         let position =
             |part: &Part| if let Part::Position(x) = part { Some(x.clone()) } else { None };
         let parts = sums.iter().flat_map(Sum::parts).filter_map(position).unique().collect_vec();
-        let mut all = options_of(solver, &parts, Wanted::GRUNDY)?;
+        solver.source().admit_values(solver.settings(), &parts, Wanted::GRUNDY)?;
+        let mut all = options_of(solver.settings(), &parts)?;
         all.extend(parts);
-        let found = values(&Job::new(solver), &all, Wanted::GRUNDY)?;
+        let found = solver.source().values(&solver.job(), &all, Wanted::GRUNDY)?;
         let grundy = found.into_iter().map(|x| x.grundy.expect("no part is empty").into());
         Ok(Self(all.into_iter().zip(grundy).collect()))
     }

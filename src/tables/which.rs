@@ -2,7 +2,8 @@
 
 use crate::Error;
 use crate::collect::variables::{Variable, spelt};
-use crate::collect::walk::Ask;
+use crate::collect::walk::{all_positions_with, p_positions_with};
+use crate::engines::Positions;
 
 /// Which positions are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +18,8 @@ pub enum Which {
 
 impl Which {
     /// For the variables that `uses` accepts.
-    pub(super) fn ask(self, uses: impl Fn(Variable) -> bool) -> Ask {
-        if self == Self::P { Ask::p_positions(uses) } else { Ask::all_positions(uses) }
+    pub(super) fn need(self, uses: impl Fn(Variable) -> bool) -> Positions {
+        if self == Self::P { p_positions_with(uses) } else { all_positions_with(uses) }
     }
 }
 

@@ -5,8 +5,8 @@ use super::{Cell, Schema};
 use crate::Error;
 use crate::collect::variables::{Quantity, Variable, spelt, wanted};
 use crate::engines::Wanted;
-use crate::engines::saved::Detail;
 use crate::expr::{Formula, Value};
+use crate::game::Detail;
 
 /// Values of a position to add as columns: `moves`, any that a claim about positions can use, such as
 /// `grundy` or `durfee`, or an expression in those, such as `row_4/row_1 as ratio`. The default is none.

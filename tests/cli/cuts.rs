@@ -9,7 +9,7 @@ const PLAIN: &str = "--tune columns=0,symmetry=no";
 #[test]
 fn every_command_gives_what_the_plain_sweep_gives() {
     for (board, tuning) in [
-        ("2x2", "symmetry=yes"),
+        ("2x2", "symmetry=yes,way=lists"),
         ("3x3", "symmetry=yes,columns=1"),
         ("8x8", "symmetry=yes,columns=0"),
         ("9x9", "symmetry=yes,columns=3,block=50"),

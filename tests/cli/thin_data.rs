@@ -89,7 +89,7 @@ impl<F: FnMut(usize, &[usize]), const INNER: usize> Solver<F, INNER> {
         if shortest == self.first_length + 8 {
             self.struck[0].drop_first_bytes(self.set_bytes);
             self.first_length = shortest;
-            self.set_bytes = self.set_bytes - 1;
+            self.set_bytes -= 1;
         }
         self.possible = vec![0; self.set_bytes.div_ceil(8)];
         for bit in shortest - self.first_length..=self.cols - self.first_length {

@@ -27,8 +27,8 @@ use self::children::{Chain, Strips};
 use self::family::{End, Family, Kin};
 use crate::Error;
 use crate::engines::{Estimate, Fate};
-use crate::game::{Below, Bite, Outcome, Rows};
-use crate::runtime::{Magnitude, Progress};
+use crate::game::{Below, Bite, Magnitude, Outcome, Rows};
+use crate::runtime::Progress;
 
 const BYTES_PER_FAMILY: u64 = 120;
 /// A step takes four. The rest is a margin, since a few long periods decide the memory.

@@ -4,10 +4,10 @@ use super::{Families, estimate, work};
 use crate::Error;
 use crate::engines::region::within_limits;
 use crate::engines::{
-    Engine, Form, LookUp, Need, Offer, Price, Question, Reply, Solution, Work, region,
+    Engine, FamilyFates, Fate, Form, Found, Job, Kept, LookUp, Need, Offer, Positions, Price,
+    Question, Settings, Solution, Work, region,
 };
-use crate::game::{Bite, Outcome, Rows};
-use crate::solver::{Job, Solver};
+use crate::game::{Below, Bite, Outcome, Rows};
 
 /// How far the second row is followed if nothing else is asked.
 pub(crate) const USUAL_LAST_Q: u32 = 100_000;
@@ -16,49 +16,73 @@ const SECONDS_TO_START: f64 = 1e-4;
 
 pub(crate) struct Following;
 
-/// The limits of the lower rows, and that of the second row.
-fn limits(question: &Question) -> Option<(Vec<u32>, u32)> {
-    let region = &question.region;
-    match question.need {
-        Need::Families { last_q, .. } => Some((region.limits(), last_q.unwrap_or(USUAL_LAST_Q))),
-        _ if question.is_for_play() => {
-            Some((region.limits().into_iter().skip(2).collect(), region.limit(1)))
-        }
-        _ => None,
-    }
+/// The families that are followed, and how far.
+struct Task {
+    /// The limits of the lower rows.
+    lower: Vec<u32>,
+    last_q: u32,
+    grundy: u32,
 }
 
-fn grundy(question: &Question) -> u32 {
-    if let Need::Families { grundy, .. } = question.need { grundy } else { 0 }
-}
-
-impl Engine for Following {
-    fn rough_seconds(&self, _: &Solver, question: &Question) -> Option<f64> {
-        let (lower, last_q) = limits(question)?;
-        Some(estimate(&lower, last_q, 1).seconds.value() + SECONDS_TO_START)
+impl Task {
+    fn for_fates(question: &Question<FamilyFates>) -> Self {
+        let FamilyFates { last_q, grundy } = question.need;
+        Self { lower: question.region.limits(), last_q: last_q.unwrap_or(USUAL_LAST_Q), grundy }
     }
 
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let is_for_play = question.is_for_play();
-        if !is_for_play {
-            within_limits(&question.region)?;
-        }
-        let (lower, last_q) = limits(question).expect("it has said that it can answer");
-        let held = question.held(Form::Kept, crate::game::Below::estimate(&lower).min(1e290));
-        let grundy = grundy(question);
-        let one = estimate(&lower, last_q, solver.threads.get());
+    fn for_play(question: &Question) -> Self {
+        let lower = question.region.limits().into_iter().skip(2).collect();
+        Self { lower, last_q: question.region.limit(1), grundy: 0 }
+    }
+
+    fn rough_seconds(&self) -> f64 {
+        estimate(&self.lower, self.last_q, 1).seconds.value() + SECONDS_TO_START
+    }
+
+    fn offer<N: Need>(
+        self,
+        settings: &Settings,
+        question: &Question<N>,
+        reply: impl FnOnce(Families) -> N::Reply + 'static,
+    ) -> Offer<N::Reply> {
+        let Self { lower, last_q, grundy } = self;
+        let held = question.held(Form::Kept, Below::estimate(&lower).min(1e290));
+        let one = estimate(&lower, last_q, settings.threads.get());
         let all = one.with_more_seconds(f64::from(grundy) * one.seconds.value());
-        let price = Price::new(solver, all, held + f64::from(grundy) * one.own_bytes());
+        let price = Price::new(settings, all, held + f64::from(grundy) * one.own_bytes());
         let work = Work::estimated(TASK.into(), price.estimate).paced_by(&region::PROBE);
-        Ok(Offer::new(TASK, price, work.clone(), move |job| {
+        Offer::new(TASK, price, work.clone(), move |job| {
             job.ignores_tuning("families");
             work.begin(job)?;
-            let families = follow(job, &lower, last_q, grundy, held)?;
-            Ok(match is_for_play {
-                true => Reply::Solution(Box::new(families)),
-                false => Reply::Fates(families.into_fates().collect()),
-            })
-        }))
+            follow(job, &lower, last_q, grundy, held).map(reply)
+        })
+    }
+}
+
+impl Engine<FamilyFates> for Following {
+    fn rough_seconds(&self, _: &Settings, question: &Question<FamilyFates>) -> Option<f64> {
+        Some(Task::for_fates(question).rough_seconds())
+    }
+
+    fn offer(
+        &self,
+        settings: &Settings,
+        question: &Question<FamilyFates>,
+    ) -> Result<Offer<Vec<(Vec<u32>, Fate)>>, Error> {
+        within_limits(&question.region)?;
+        Ok(Task::for_fates(question).offer(settings, question, |all| all.into_fates().collect()))
+    }
+}
+
+impl Engine<Positions> for Following {
+    fn rough_seconds(&self, _: &Settings, question: &Question) -> Option<f64> {
+        question.need.is_for_play().then(|| Task::for_play(question).rough_seconds())
+    }
+
+    fn offer(&self, settings: &Settings, question: &Question) -> Result<Offer, Error> {
+        let region = question.region.clone();
+        let keep = |families| Found::Kept(Kept { region, solution: Box::new(families) });
+        Ok(Task::for_play(question).offer(settings, question, keep))
     }
 }
 
@@ -76,7 +100,7 @@ fn follow(
         let lesser_bytes: u64 = by_value.iter().map(Families::bytes).sum();
         let may_hold = |bytes: u64| {
             let bytes = held + 1.1 * (bytes + lesser_bytes) as f64;
-            job.solver.reserve("following these families so far", bytes).map(drop)
+            job.settings.reserve("following these families so far", bytes).map(drop)
         };
         let follow = || Families::follow(lower, last_q, &by_value, &job.progress, &may_hold);
         let families = job.in_pool(follow)?;

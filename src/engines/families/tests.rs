@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::engines::region::{Plan, SolvedRegion};
-use crate::engines::three_row;
-use crate::engines::{Symmetry, Wanted};
+use crate::engines::{Symmetry, Wanted, three_row};
 use crate::game::{Board, Reference, Region, Staircase};
 use crate::runtime::InstructionSet;
 use crate::{Solved, Solver};

@@ -9,7 +9,7 @@ mod block;
 mod offer;
 mod tails;
 
-pub(crate) use offer::GrundyBlocks;
+pub(crate) use offer::{GrundyBlocks, KEYS};
 
 use std::sync::Arc;
 
@@ -17,9 +17,9 @@ use self::block::Sets;
 use self::tails::Tails;
 use crate::Error;
 use crate::engines::{Cut, Estimate, Head, HeadId, Heads, LevelOrder, Levels, Results, Sample};
-use crate::game::{Board, Ranking};
+use crate::game::{Board, Magnitude, Ranking};
 use crate::runtime::kernel::{Cpu, OnCpu};
-use crate::runtime::{Control, InstructionSet, Magnitude, Progress, thread_pool};
+use crate::runtime::{Control, InstructionSet, Progress, thread_pool};
 
 pub(crate) type Value = u16;
 

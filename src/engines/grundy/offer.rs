@@ -8,11 +8,15 @@ use itertools::Itertools;
 use super::{MOST_CELLS, Sweeper, ValuedBlock, seconds};
 use crate::Error;
 use crate::engines::{
-    EachAsked, Engine, Form, Need, Offer, Price, Probe, Question, Reply, Wanted, Work,
+    EachAsked, Engine, Form, GrundyCounts, Job, Key, Need, Offer, Price, Probe, Question, Selected,
+    Settings, Tuning, Valuer, ValuesOf, Wanted, Work,
 };
 use crate::game::{Below, Board};
 use crate::runtime::{PerThread, Progress};
-use crate::solver::{Forced, Job, Solver, Tuning};
+
+/// The most positions in a block.
+const BLOCK: Key = Key::large_number("block", "positions");
+pub(crate) const KEYS: &[Key] = &[BLOCK];
 
 const SECONDS_TO_START: f64 = 1e-3;
 
@@ -25,71 +29,90 @@ static PROBE: Probe = Probe::new(|instruction_set| {
 
 pub(crate) struct GrundyBlocks;
 
-impl Engine for GrundyBlocks {
-    fn rough_seconds(&self, _: &Solver, question: &Question) -> Option<f64> {
-        let is_able = match question.need {
-            Need::ValuesOf(_) => question.wanted == Wanted::GRUNDY,
-            Need::GrundyCounts { .. } => true,
-            _ => false,
-        };
-        is_able.then(|| seconds(question.region.bounding_box(), 1).value() + SECONDS_TO_START)
+impl Engine<ValuesOf> for GrundyBlocks {
+    fn rough_seconds(&self, _: &Settings, question: &Question<ValuesOf>) -> Option<f64> {
+        (question.need.wanted == Wanted::GRUNDY)
+            .then(|| rough_seconds(question.region.bounding_box()))
     }
 
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let asked = question.region.bounding_box();
-        let need = question.need.clone();
-        let (estimate, is_possible) = sweeper(solver, &Progress::default()).estimate(asked.wide());
+    fn offer(
+        &self,
+        settings: &Settings,
+        question: &Question<ValuesOf>,
+    ) -> Result<Offer<Valuer>, Error> {
+        let board = question.region.bounding_box().wide();
+        Ok(offer(settings, question, 0.0, move |_, work| {
+            let valuer: Valuer =
+                Box::new(move |job, each| values_of(&begin(job, &work)?, board, each));
+            Ok(valuer)
+        }))
+    }
+
+    fn selected_by(&self, tuning: &Tuning) -> Selected {
+        let is_set = tuning.instruction_set.is_some() || tuning.number::<u64>(BLOCK).is_some();
+        if is_set { Selected::Exclusively } else { Selected::No }
+    }
+}
+
+impl Engine<GrundyCounts> for GrundyBlocks {
+    fn rough_seconds(&self, _: &Settings, question: &Question<GrundyCounts>) -> Option<f64> {
+        Some(rough_seconds(question.region.bounding_box()))
+    }
+
+    fn offer(
+        &self,
+        settings: &Settings,
+        question: &Question<GrundyCounts>,
+    ) -> Result<Offer<Vec<Vec<u64>>>, Error> {
+        let board = question.region.bounding_box().wide();
+        let by_cells = question.need.by_cells;
         // A value is less than the number of cells, which leaves half of the table.
-        let counts = match need {
-            Need::GrundyCounts { by_cells: true } => {
-                asked.about_cells() * (asked.about_cells() / 2.0 + 8.0)
-            }
-            Need::GrundyCounts { by_cells: false } => asked.about_cells(),
-            _ => 0.0,
-        };
-        let held = question.held_for_board(Form::Kept)
-            + counts * (8.0 * solver.threads.get() as f64 + 40.0);
-        let price = Price::new(solver, estimate, held);
-        let task = format!("finding the Grundy values of {}", asked.wide());
-        let work = Work::estimated(task, price.estimate).paced_by(&PROBE);
-        let mut offer =
-            Offer::new(format!("{asked} with Grundy values"), price, work.clone(), move |job| {
-                let sweeper = begin(job, &work)?;
-                match need {
-                    Need::ValuesOf(each) => {
-                        values_of(&sweeper, asked.wide(), &*each).map(Reply::Numbers)
-                    }
-                    Need::GrundyCounts { by_cells: true } => {
-                        count(&sweeper, asked.wide(), asked.cells()).map(Reply::Counts)
-                    }
-                    _ => count(&sweeper, asked.wide(), 0).map(Reply::Counts),
-                }
-            });
-        if asked.cells() > MOST_CELLS {
-            offer = offer.past(Error::TooManyCells(MOST_CELLS));
-        }
-        offer.price.fits &= is_possible;
-        Ok(offer.following(followed(solver)))
+        let counts =
+            board.about_cells() * if by_cells { board.about_cells() / 2.0 + 8.0 } else { 1.0 };
+        let bytes = counts * (8.0 * settings.threads.get() as f64 + 40.0);
+        let most_cells = if by_cells { board.cells() } else { 0 };
+        Ok(offer(settings, question, bytes, move |job, work| {
+            count(&begin(job, &work)?, board, most_cells)
+        }))
     }
 }
 
-fn sweeper<'a>(solver: &Solver, progress: &'a Progress) -> Sweeper<'a> {
-    let threads = solver.threads.get();
-    let instruction_set = solver.tuning.instruction_set();
-    Sweeper { threads, instruction_set, block: solver.tuning.forced.block, progress }
+fn rough_seconds(board: Board) -> f64 {
+    seconds(board, 1).value() + SECONDS_TO_START
 }
 
-fn followed(solver: &Solver) -> Tuning {
-    let Tuning { instruction_set, forced: Forced { block, .. }, .. } = solver.tuning;
-    let forced = Forced { block, ..Forced::default() };
-    Tuning { instruction_set, forced, ..Tuning::default() }
+/// For a sweep whose reply takes so many `bytes`.
+fn offer<N: Need>(
+    settings: &Settings,
+    question: &Question<N>,
+    bytes: f64,
+    start: impl FnOnce(&Job, Work) -> Result<N::Reply, Error> + 'static,
+) -> Offer<N::Reply> {
+    let asked = question.region.bounding_box();
+    let (estimate, is_possible) = sweeper(settings, &Progress::default()).estimate(asked.wide());
+    let price = Price::new(settings, estimate, question.held_for_board(Form::Kept) + bytes);
+    let task = format!("finding the Grundy values of {}", asked.wide());
+    let work = Work::estimated(task, price.estimate).paced_by(&PROBE);
+    let name = format!("{asked} with Grundy values");
+    let mut offer = Offer::new(name, price, work.clone(), move |job| start(job, work));
+    if asked.cells() > MOST_CELLS {
+        offer = offer.past(Error::TooManyCells(MOST_CELLS));
+    }
+    offer.price.fits &= is_possible;
+    offer.following(settings.tuning.only(KEYS))
+}
+
+fn sweeper<'a>(settings: &Settings, progress: &'a Progress) -> Sweeper<'a> {
+    let threads = settings.threads.get();
+    let instruction_set = settings.tuning.instruction_set();
+    Sweeper { threads, instruction_set, block: settings.tuning.number(BLOCK), progress }
 }
 
 fn begin<'a>(job: &'a Job, work: &Work) -> Result<Sweeper<'a>, Error> {
-    job.follows_only(followed(job.solver), "Grundy values");
+    job.follows_only(&job.settings.tuning.only(KEYS), "Grundy values");
     job.leaves_others_idle(&work.task);
     work.begin(job)?;
-    Ok(sweeper(job.solver, &job.progress))
+    Ok(sweeper(job.settings, &job.progress))
 }
 
 fn values_of(sweeper: &Sweeper, board: Board, each: &EachAsked) -> Result<Vec<u32>, Error> {

@@ -3,22 +3,22 @@
 use std::cmp::Ordering;
 
 use crate::Error;
-use crate::engines::{Engine, LookUp, Offer, Question, Reply, Solution};
+use crate::engines::{Engine, Found, Kept, LookUp, Offer, Positions, Question, Settings, Solution};
 use crate::game::{Bite, Board, Outcome, Rows};
-use crate::solver::Solver;
 
 pub(crate) struct Nim;
 
-impl Engine for Nim {
-    fn rough_seconds(&self, _: &Solver, question: &Question) -> Option<f64> {
-        (question.is_for_play() && question.region.limit(1) <= 1).then_some(0.0)
+impl Engine<Positions> for Nim {
+    fn rough_seconds(&self, _: &Settings, question: &Question) -> Option<f64> {
+        (question.need.is_for_play() && question.region.limit(1) <= 1).then_some(0.0)
     }
 
-    fn offer<'a>(&self, _: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let hooks = Hooks(question.region.bounding_box());
+    fn offer(&self, _: &Settings, question: &Question) -> Result<Offer, Error> {
+        let region = question.region.clone();
+        let solution = Box::new(Hooks(region.bounding_box()));
         Ok(Offer::at_once(move |job| {
             job.ignores_tuning("hooks");
-            Ok(Reply::Solution(Box::new(hooks)))
+            Ok(Found::Kept(Kept { region, solution }))
         }))
     }
 }

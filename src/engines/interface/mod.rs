@@ -1,25 +1,35 @@
 //! What every engine is asked, and how it replies.
 //!
-//! A [`Question`] is plain data. An [`Engine`] that can answer it makes an [`Offer`], which has a
-//! price. The offer that `choice.rs` takes is started, and gives a [`Reply`]. Most replies are a
-//! [`Stream`] of P-positions, which go by and are received by [`Sink`]s, or a [`Solution`], in which
-//! positions are looked up.
+//! A [`Question`] is plain data, and its [`Need`] fixes the type of the reply. An [`Engine`] that can
+//! answer it makes an [`Offer`], which has a price. The offer that `choice.rs` takes is started, and
+//! gives the reply. For [`Positions`] that is a [`Stream`] of P-positions, which go by and are received by
+//! [`Sink`]s, or a [`Solution`] that is [`Kept`], in which positions are looked up.
 
 mod block;
+mod kept;
 mod offer;
 mod pace;
+mod positions;
 mod question;
 mod reply;
 mod sink;
 mod solution;
 mod view;
+mod work;
 
 pub(crate) use block::{SolvedBlock, Tails};
-pub(crate) use offer::{Engine, Offer, Price, Standing, Work, on_threads};
+pub(crate) use kept::Kept;
+pub(crate) use offer::{Engine, Offer, Price, Selected};
 pub(crate) use pace::Probe;
-pub(crate) use question::{EachAsked, Form, Load, Moves, Need, Question, Reach, Symmetry, Wanted};
-pub(crate) use reply::{Reply, Run, Stream, Way};
+pub(crate) use positions::{Moves, Positions, Reach, Usage};
+#[cfg(feature = "figures")]
+pub(crate) use question::Sheet;
+pub(crate) use question::{
+    FamilyFates, Form, GrundyCounts, Load, Need, Question, Symmetry, ThirdRows, ValuesOf, Wanted,
+};
+pub(crate) use reply::{EachAsked, Found, Run, Stream, Valuer, Way};
 pub(crate) use sink::{Batch, Collector, EachBatch, EachBlock, Interest, Sink, Statistic};
 pub use solution::{Answer, Reader};
-pub(crate) use solution::{LookUp, Solution, Values, Walkable};
+pub(crate) use solution::{LookUp, Solution, Values};
 pub(crate) use view::{Frame, View};
+pub(crate) use work::{Work, on_threads};

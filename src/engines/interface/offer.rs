@@ -1,24 +1,39 @@
 //! An engine's price for a question.
 
-use super::{Form, Need, Probe, Question, Reply};
-use crate::Error;
-use crate::engines::Estimate;
-use crate::runtime::{Magnitude, Resumption, Stage};
-use crate::solver::{Job, Solver, Tuning};
+use std::cmp::Ordering;
 
-/// Timing the machine would add more than a hundredth to work that is shorter than this.
-const WORTH_PACING: f64 = 4.0;
+use super::{Form, Found, Need, Question, Usage, Work};
+use crate::Error;
+use crate::engines::{Estimate, Job, Settings, Tuning};
+use crate::game::Magnitude;
+
 /// To pass over a position of the bounding box that is not in the region.
 const SECONDS_TO_PASS_OVER: f64 = 2e-8;
+/// A plan that is much leaner is better if it is nearly as fast. This is what a byte is worth.
+const SECONDS_PER_BYTE: f64 = 2.6e-9;
 
-/// A way of answering questions.
-pub(crate) trait Engine: Sync {
+/// A way of answering one kind of question. It knows nothing of the others.
+pub(crate) trait Engine<N: Need>: Sync {
     /// About how long it would take on one thread, or `None` if it cannot answer. This is asked for
     /// each of a million positions, so it makes no plan.
-    fn rough_seconds(&self, solver: &Solver, question: &Question) -> Option<f64>;
+    fn rough_seconds(&self, settings: &Settings, question: &Question<N>) -> Option<f64>;
 
     /// Only for a question that it can answer. An error says that some limit is passed.
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error>;
+    fn offer(&self, settings: &Settings, question: &Question<N>) -> Result<Offer<N::Reply>, Error>;
+
+    /// Whether the user has set something that asks for it.
+    fn selected_by(&self, _tuning: &Tuning) -> Selected {
+        Selected::No
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selected {
+    No,
+    /// It is to be used, unless that takes far longer. If it does not fit, no other of its kind is.
+    Exclusively,
+    /// It is to be used however long it takes, unless it does not fit.
+    IfItFits,
 }
 
 /// What some work takes, or at least would take if it does not fit.
@@ -30,73 +45,68 @@ pub(crate) struct Price {
 
 impl Price {
     /// For an engine that takes `estimate`, in a process that holds `bytes` besides.
-    pub fn new(solver: &Solver, mut estimate: Estimate, bytes: f64) -> Self {
-        estimate.memory_bytes = estimate.memory_bytes + Magnitude::of(bytes);
-        Self { estimate, fits: estimate.memory_bytes.value() <= solver.memory as f64 }
+    pub fn new(settings: &Settings, estimate: Estimate, bytes: f64) -> Self {
+        let estimate = estimate.with_more_bytes(bytes);
+        Self { estimate, fits: estimate.memory_bytes.value() <= settings.memory as f64 }
     }
 
-    /// The quickest that fits comes first, or else the leanest.
-    pub fn rank(&self, other: &Self) -> std::cmp::Ordering {
-        let cost = |Self { estimate, fits }: &Self| {
-            if *fits { estimate.seconds } else { estimate.memory_bytes }
+    /// Of those that fit, the one that costs least in time and memory together comes first. Of the
+    /// others, the leanest does.
+    pub fn rank(&self, other: &Self, settings: &Settings) -> Ordering {
+        let seconds_per_byte = SECONDS_PER_BYTE / settings.threads.get().min(2) as f64;
+        let cost = |Self { estimate, fits }: &Self| match fits {
+            true => estimate.seconds + estimate.memory_bytes * seconds_per_byte,
+            false => estimate.memory_bytes,
         };
-        let by_cost = cost(self).partial_cmp(&cost(other)).unwrap_or(std::cmp::Ordering::Equal);
+        let by_cost = cost(self).partial_cmp(&cost(other)).unwrap_or(Ordering::Equal);
         other.fits.cmp(&self.fits).then(by_cost)
     }
 }
 
 impl Estimate {
     /// With the caller's own time, on all threads, for the P-positions of its bounding box.
-    pub fn with_sinks(self, solver: &Solver, question: &Question) -> Self {
-        let threads = (solver.threads.get() * solver.processes.get()) as f64;
-        let shown = Self::p_positions(question.region.bounding_box());
-        Self { seconds: self.seconds + shown * (question.seconds_each / threads), ..self }
+    pub fn with_sinks(self, settings: &Settings, question: &Question) -> Self {
+        let threads = (settings.threads.get() * settings.processes.get()) as f64;
+        let shown = Magnitude::p_positions(question.region.bounding_box());
+        Self { seconds: self.seconds + shown * (question.need.seconds_each / threads), ..self }
     }
 }
 
-/// Why an offer that fits may be taken though another is quicker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
-    Usual,
-    /// The user has asked for this engine, or has its results already.
-    Preferred,
-}
+type Start<R> = Box<dyn FnOnce(&Job) -> Result<R, Error>>;
 
-type Start<'a> = Box<dyn FnOnce(&Job) -> Result<Reply<'a>, Error> + 'a>;
-
-pub(crate) struct Offer<'a> {
+/// `R` is the reply.
+pub(crate) struct Offer<R = Found> {
     /// What a refusal calls the work.
     pub name: String,
     pub price: Price,
-    pub standing: Standing,
+    /// Whether the reply is there already, or is to be kept for later. It is then worth more than its
+    /// price says.
+    pub is_at_hand: bool,
     pub form: Form,
     /// About how many positions it solves.
     pub positions: f64,
-    /// What counts against it when offers are compared, besides its own time.
-    pub handicap: f64,
     pub stages: Vec<Work>,
     /// The forced choices that its price follows.
     pub followed: Tuning,
     /// Why it does not fit, if that is not for lack of memory.
     pub past_limit: Option<Error>,
-    start: Start<'a>,
+    start: Start<R>,
 }
 
-impl<'a> Offer<'a> {
+impl<R> Offer<R> {
     /// For work of one stage, after which the engine keeps what it has found.
     pub fn new(
         name: impl ToString,
         price: Price,
         work: Work,
-        start: impl FnOnce(&Job) -> Result<Reply<'a>, Error> + 'a,
+        start: impl FnOnce(&Job) -> Result<R, Error> + 'static,
     ) -> Self {
         Self {
             name: name.to_string(),
             price,
-            standing: Standing::Usual,
+            is_at_hand: false,
             form: Form::Kept,
             positions: 0.0,
-            handicap: 0.0,
             stages: vec![work],
             followed: Tuning::default(),
             past_limit: None,
@@ -105,30 +115,10 @@ impl<'a> Offer<'a> {
     }
 
     /// For a reply that takes no time and no memory to speak of.
-    pub fn at_once(start: impl FnOnce(&Job) -> Result<Reply<'a>, Error> + 'a) -> Self {
+    pub fn at_once(start: impl FnOnce(&Job) -> Result<R, Error> + 'static) -> Self {
         let work = Work::new(String::new(), 0.0, 0.0);
         let price = Price { estimate: work.estimate, fits: true };
-        Self {
-            stages: Vec::new(),
-            standing: Standing::Preferred,
-            ..Self::new("", price, work, start)
-        }
-    }
-
-    /// The same offer, for a stream of the P-positions of the question's bounding box.
-    pub fn streaming(self, question: &Question) -> Self {
-        let board = question.region.bounding_box();
-        let shown = match question.need {
-            Need::Positions(_) => board.about_positions(),
-            _ => board.about_p_positions(),
-        };
-        let is_whole = question.region.board().is_some();
-        let handicap = if is_whole { 0.0 } else { shown * SECONDS_TO_PASS_OVER };
-        Self { form: Form::Stream, positions: board.about_positions(), handicap, ..self }
-    }
-
-    pub fn with_standing(self, standing: Standing) -> Self {
-        Self { standing, ..self }
+        Self { stages: Vec::new(), is_at_hand: true, ..Self::new("", price, work, start) }
     }
 
     pub fn following(self, followed: Tuning) -> Self {
@@ -148,93 +138,46 @@ impl<'a> Offer<'a> {
         self.price.estimate.own_bytes()
     }
 
+    pub fn seconds(&self) -> f64 {
+        self.price.estimate.seconds.value()
+    }
+
+    /// Adds its stages to the job's plan.
     pub fn announce(&self, job: &Job) {
         self.stages.iter().for_each(|work| work.announce(job));
     }
 
-    pub fn seconds(&self) -> f64 {
-        self.price.estimate.seconds.value() + self.handicap
-    }
-
-    pub fn start(self, job: &Job) -> Result<Reply<'a>, Error> {
+    pub fn start(self, job: &Job) -> Result<R, Error> {
         (self.start)(job)
     }
 
     /// Its estimate, with the time that it takes on this machine.
-    pub fn at_own_pace(&self, solver: &Solver) -> Estimate {
+    pub fn at_own_pace(&self, settings: &Settings) -> Estimate {
         let Estimate { seconds, memory_bytes } = self.price.estimate;
         // Less than this is mostly the start of the program.
         let probe =
             self.stages.first().and_then(|work| work.probe).filter(|_| seconds.value() > 0.01);
-        Estimate { seconds: seconds * probe.map_or(1.0, |probe| probe.pace(solver)), memory_bytes }
+        let pace = probe.map_or(1.0, |probe| probe.pace(settings));
+        Estimate { seconds: seconds * pace, memory_bytes }
     }
 }
 
-/// A stage of a job, as the models price it.
-#[derive(Clone, Debug)]
-pub(crate) struct Work {
-    pub task: String,
-    pub method: String,
-    pub estimate: Estimate,
-    /// What times this machine at such work.
-    pub probe: Option<&'static Probe>,
-    pub resumption: Resumption,
-}
-
-impl Work {
-    /// Work outside the engines, in a process that holds `bytes` meanwhile.
-    pub fn new(task: String, seconds: f64, bytes: f64) -> Self {
-        let estimate = Estimate::new(Magnitude::of(seconds), Magnitude::of(bytes));
-        Self::estimated(task, estimate)
+impl Offer<Found> {
+    /// The same offer, for a stream of the P-positions of the question's bounding box.
+    pub fn streaming(self, question: &Question) -> Self {
+        let board = question.region.bounding_box();
+        self.streaming_some(question, board.about_p_positions())
     }
 
-    pub fn estimated(task: String, estimate: Estimate) -> Self {
-        let resumption = Resumption::StartsOver;
-        Self { task, method: String::new(), estimate, probe: None, resumption }
-    }
-
-    /// The same work, done in this way.
-    pub fn by(self, method: String) -> Self {
-        Self { method, ..self }
-    }
-
-    pub fn paced_by(self, probe: &'static Probe) -> Self {
-        Self { probe: Some(probe), ..self }
-    }
-
-    /// For a sweep of a whole board, which takes so many `seconds` without what its sinks do. A store
-    /// would save only those.
-    pub fn of_storable_sweep(self, seconds: Magnitude) -> Self {
-        let is_mostly_sweep = seconds * 2.0 >= self.estimate.seconds;
-        let resumption = if is_mostly_sweep { Resumption::NeedsStore } else { self.resumption };
-        Self { resumption, ..self }
-    }
-
-    /// Announces it as work that will [begin](Self::begin) later.
-    pub fn announce(&self, job: &Job) {
-        job.progress.plan(self.stage(job));
-    }
-
-    pub fn begin(&self, job: &Job) -> Result<(), Error> {
-        job.progress.begin(self.stage(job));
-        job.progress.check()
-    }
-
-    fn stage(&self, job: &Job) -> Stage {
-        let mut seconds = self.estimate.seconds.value();
-        if let Some(probe) = self.probe
-            && seconds > WORTH_PACING
-            && job.progress.has_listener()
-        {
-            seconds *= probe.pace(job.solver);
+    /// The same where only so many of those go by, with all of the region's among them.
+    pub fn streaming_some(mut self, question: &Question, p_positions: f64) -> Self {
+        let positions = question.region.bounding_box().about_positions();
+        if question.region.board().is_none() {
+            let shown =
+                if let Usage::All(_) = question.need.usage { positions } else { p_positions };
+            self.price.estimate =
+                self.price.estimate.with_more_seconds(shown * SECONDS_TO_PASS_OVER);
         }
-        let memory_bytes = self.estimate.memory_bytes.value() as u64;
-        let Self { task, method, resumption, .. } = self.clone();
-        Stage { task, method, seconds, memory_bytes, resumption }
+        Self { form: Form::Stream, positions, ..self }
     }
-}
-
-/// Such as `by lists on 2 threads`.
-pub(crate) fn on_threads(method: impl std::fmt::Display, threads: usize) -> String {
-    format!("{method} on {threads} thread{}", if threads == 1 { "" } else { "s" })
 }

@@ -8,8 +8,9 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use crate::Error;
-use crate::runtime::{InstructionSet, Magnitude};
-use crate::solver::Solver;
+use crate::engines::Settings;
+use crate::game::Magnitude;
+use crate::runtime::InstructionSet;
 
 /// Several at once show how much the cores slow each other down.
 const MOST_AT_ONCE: usize = 8;
@@ -38,12 +39,12 @@ impl Probe {
     }
 
     /// What to multiply a modelled time by. The first call takes under 0.1 s.
-    pub fn pace(&self, solver: &Solver) -> f64 {
-        let instruction_set = solver.tuning.instruction_set();
+    pub fn pace(&self, settings: &Settings) -> f64 {
+        let instruction_set = settings.tuning.instruction_set();
         *self.paces[instruction_set as usize].get_or_init(|| {
             let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-            let room = (solver.memory / Self::BYTES) as usize;
-            let at_once = solver.threads.get().min(cores).min(room).clamp(1, MOST_AT_ONCE);
+            let room = (settings.memory / Self::BYTES) as usize;
+            let at_once = settings.threads.get().min(cores).min(room).clamp(1, MOST_AT_ONCE);
             let mut paces: Vec<_> = std::thread::scope(|scope| {
                 let run = || (self.run)(instruction_set);
                 let start = |_| std::thread::Builder::new().spawn_scoped(scope, run).ok();

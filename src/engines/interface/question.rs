@@ -2,69 +2,87 @@
 
 use std::rc::Rc;
 
-use crate::engines::saved::BarsAsked;
-use crate::game::{Board, Region, Rows};
+use super::{Found, Positions, Valuer};
+use crate::engines::Fate;
+use crate::game::{Board, Region};
+
+/// A kind of question. It fixes the kind of the reply.
+pub(crate) trait Need: Copy + 'static {
+    type Reply: 'static;
+}
 
 #[derive(Clone)]
-pub(crate) struct Question<'a> {
+pub(crate) struct Question<'a, N = Positions> {
     /// The positions that it is about.
     pub region: Region,
-    pub need: Need<'a>,
-    pub wanted: Wanted,
-    pub symmetry: Symmetry,
-    /// If the caller needs blocks, with so many columns in their heads.
-    pub head_columns: Option<u32>,
-    /// The caller's own time for each position that it is shown, on one thread.
-    pub seconds_each: f64,
+    pub need: N,
     /// The bytes that the caller holds. They are a function, so that a smaller region can be priced
     /// for the same job.
     held: Rc<dyn Fn(Load) -> f64 + 'a>,
 }
 
-#[derive(Clone)]
-pub(crate) enum Need<'a> {
-    /// Each P-position of the region, once.
-    PPositions,
-    /// Each position of the region, once.
-    Positions(Moves),
-    /// About so many look-ups.
-    LookUps(f64, Reach),
-    /// The one value that is wanted, for each of some positions that are not empty.
-    ValuesOf(Rc<EachAsked<'a>>),
-    /// How many positions of the board have each Grundy value, perhaps for each number of cells.
-    GrundyCounts { by_cells: bool },
-    /// The fate of each family with lower rows in the region, with any limit on the second row. It is
-    /// about the positions of one Grundy value, which is 0 for P.
-    Families { last_q: Option<u32>, grundy: u32 },
-    /// The fate of each third row up to this, or of all that are at hand.
-    ThirdRows { last_r: Option<u32> },
-    /// The first rows of the P-positions with this third row, for each second row.
-    #[cfg(feature = "figures")]
-    Sheet { r: u32, last_q: u32 },
-    /// What is known of some bars.
-    Bars(BarsAsked<'a>),
+impl Need for Positions {
+    type Reply = Found;
 }
 
-/// A function that visits each position that is asked about.
-pub(crate) type EachAsked<'a> = dyn Fn(&mut dyn FnMut(Rows)) + 'a;
-
-/// What is to be known of each position's winning moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Moves {
-    Ignored,
-    Counted,
-    Listed,
+/// One value of each of some positions in the region, which are not empty.
+#[derive(Clone, Copy)]
+pub(crate) struct ValuesOf {
+    /// Just one.
+    pub wanted: Wanted,
+    pub symmetry: Symmetry,
 }
 
-/// Which positions may be looked up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
-    /// Any of the region's, many times over.
-    Region,
-    /// What play leads to from some positions. An engine may know of others too.
-    Play,
-    /// The same, for a single move from positions that are known beforehand.
-    Known,
+impl Need for ValuesOf {
+    type Reply = Valuer;
+}
+
+/// How many positions of the board have each Grundy value, perhaps for each number of cells.
+#[derive(Clone, Copy)]
+pub(crate) struct GrundyCounts {
+    pub by_cells: bool,
+}
+
+impl Need for GrundyCounts {
+    /// `[cells][value]`. If they are not by cells, all count as of 0 cells.
+    type Reply = Vec<Vec<u64>>;
+}
+
+/// The fate of each family with lower rows in the region.
+#[derive(Clone, Copy)]
+pub(crate) struct FamilyFates {
+    /// How far the second row is followed, if the user has said so.
+    pub last_q: Option<u32>,
+    /// The fates are those of the positions with this Grundy value, which is 0 for P.
+    pub grundy: u32,
+}
+
+impl Need for FamilyFates {
+    /// Each with its lower rows, in lexicographic order.
+    type Reply = Vec<(Vec<u32>, Fate)>;
+}
+
+/// The fate of each third row from 0 to this.
+#[derive(Clone, Copy)]
+pub(crate) struct ThirdRows {
+    pub last_r: u32,
+}
+
+impl Need for ThirdRows {
+    type Reply = Vec<Fate>;
+}
+
+/// The first rows of the P-positions with this third row, for each second row.
+#[cfg(feature = "figures")]
+#[derive(Clone, Copy)]
+pub(crate) struct Sheet {
+    pub r: u32,
+    pub last_q: u32,
+}
+
+#[cfg(feature = "figures")]
+impl Need for Sheet {
+    type Reply = Vec<u32>;
 }
 
 /// The values that are found for each position, besides its outcome.
@@ -112,21 +130,13 @@ pub(crate) enum Form {
     Kept,
 }
 
-impl<'a> Question<'a> {
-    pub fn new(region: impl Into<Region>, need: Need<'a>) -> Self {
-        Self {
-            region: region.into(),
-            need,
-            wanted: Wanted::OUTCOMES,
-            symmetry: Symmetry::Assumed,
-            head_columns: None,
-            seconds_each: 0.0,
-            held: Rc::new(|_| 0.0),
-        }
+impl<'a, N: Need> Question<'a, N> {
+    pub fn new(region: impl Into<Region>, need: N) -> Self {
+        Self { region: region.into(), need, held: Rc::new(|_| 0.0) }
     }
 
     /// For a need that says by itself what it is about.
-    pub fn about(need: Need<'a>) -> Self {
+    pub fn about(need: N) -> Self {
         Self::new(Board::POISON, need)
     }
 
@@ -136,17 +146,9 @@ impl<'a> Question<'a> {
         Self { held: Rc::new(move |load| already(load) + bytes(load)), ..self }
     }
 
-    pub fn wanting(self, wanted: Wanted) -> Self {
-        Self { wanted, ..self }
-    }
-
-    /// With this time for each position, besides any that is taken already.
-    pub fn taking(self, seconds: f64) -> Self {
-        Self { seconds_each: self.seconds_each + seconds, ..self }
-    }
-
-    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
+    /// With a `change` to its need.
+    pub fn needing(self, change: impl FnOnce(N) -> N) -> Self {
+        Self { need: change(self.need), ..self }
     }
 
     pub fn with_region(&self, region: Region) -> Self {
@@ -164,24 +166,10 @@ impl<'a> Question<'a> {
         self.held(form, self.region.bounding_box().about_positions())
     }
 
-    /// The bounding box, if its P-positions are all that the caller needs of an engine.
-    pub fn board_to_stream(&self) -> Option<Board> {
-        let suits = match self.need {
-            Need::PPositions | Need::LookUps(..) => true,
-            Need::Positions(moves) => moves != Moves::Listed,
-            _ => false,
-        };
-        (suits && self.wanted == Wanted::OUTCOMES).then(|| self.region.bounding_box())
-    }
-
-    pub fn is_for_play(&self) -> bool {
-        matches!(self.need, Need::LookUps(_, Reach::Play | Reach::Known))
-            && self.wanted == Wanted::OUTCOMES
-    }
-}
-
-impl<'a> BarsAsked<'a> {
-    pub fn question(self) -> Question<'a> {
-        Question::about(Need::Bars(self))
+    /// The same question, which can be put again once the caller is gone. It holds what a stream of all
+    /// the bounding box needs.
+    pub fn detached(&self) -> Question<'static, N> {
+        let held = self.held_for_board(Form::Stream);
+        Question::new(self.region.clone(), self.need).holding(move |_| held)
     }
 }

@@ -2,75 +2,51 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Frame, Sink, Solution, Walkable};
+use serde_json::{Map, Value};
+
+use super::{Frame, Kept, Sink};
 use crate::Error;
-use crate::engines::Fate;
-use crate::engines::saved::KnownBars;
-use crate::game::Board;
-use crate::solver::Job;
+use crate::engines::Job;
+use crate::game::{Board, Rows};
 
-/// The [need](super::Need) decides which kinds can come.
-pub(crate) enum Reply<'a> {
-    /// For positions and for look-ups.
-    Stream(Stream<'a>),
-    /// For positions.
-    Walkable(Box<dyn Walkable>),
-    /// For look-ups.
-    Solution(Box<dyn Solution>),
-    /// For the values of positions, and for a sheet.
-    Numbers(Vec<u32>),
-    /// `[cells][value]`. If they are not by cells, all count as of 0 cells.
-    Counts(Vec<Vec<u64>>),
-    /// Each with its lower rows, in lexicographic order.
-    Fates(Vec<(Vec<u32>, Fate)>),
-    Bars(KnownBars<'a>),
+/// The reply to a question about positions. Either form serves any usage.
+pub(crate) enum Found {
+    Stream(Stream),
+    Kept(Kept),
 }
 
-const MISMATCH: &str = "an engine replies in the form that the need calls for";
-
-impl<'a> Reply<'a> {
-    /// For the P-positions of a whole board.
-    pub fn into_stream(self) -> Stream<'a> {
-        if let Self::Stream(stream) = self { stream } else { unreachable!("{MISMATCH}") }
-    }
-
-    pub fn into_numbers(self) -> Vec<u32> {
-        if let Self::Numbers(numbers) = self { numbers } else { unreachable!("{MISMATCH}") }
-    }
-
-    pub fn into_counts(self) -> Vec<Vec<u64>> {
-        if let Self::Counts(counts) = self { counts } else { unreachable!("{MISMATCH}") }
-    }
-
-    pub fn into_fates(self) -> Vec<(Vec<u32>, Fate)> {
-        if let Self::Fates(fates) = self { fates } else { unreachable!("{MISMATCH}") }
-    }
-
-    pub fn into_bars(self) -> KnownBars<'a> {
-        if let Self::Bars(bars) = self { bars } else { unreachable!("{MISMATCH}") }
+impl Found {
+    /// For a question about P-positions.
+    pub fn into_stream(self) -> Stream {
+        match self {
+            Self::Stream(stream) => stream,
+            Self::Kept(kept) => Stream::new(kept.frame(), 0, move |job, sinks| {
+                sinks.iter().try_for_each(|&sink| kept.show(job, None, sink))?;
+                Ok(Way::named("kept"))
+            }),
+        }
     }
 }
 
-type Show<'a> = Box<dyn FnOnce(&Job, &[&dyn Sink]) -> Result<Way, Error> + 'a>;
+type Show = Box<dyn FnOnce(&Job, &[&dyn Sink]) -> Result<Way, Error>>;
 
 /// P-positions that are ready to go by.
-pub(crate) struct Stream<'a> {
+pub(crate) struct Stream {
     /// What sinks need to make sense of them.
     pub frame: Frame,
     /// The columns in the heads of its blocks. A store that is yet to be filled may choose others.
     pub head_columns: usize,
-    show: Show<'a>,
+    show: Show,
 }
 
-/// How P-positions were come by, for a manifest.
+/// How P-positions were come by.
 #[derive(Clone, Debug)]
 pub(crate) struct Way {
     pub name: String,
-    /// The columns in the heads of its blocks, and the least length of each row in a head.
+    /// The columns in the heads of its blocks.
     pub head_columns: usize,
-    pub least_head_lengths: Option<Vec<u32>>,
-    /// The rows in the tops of its tiles, in turn.
-    pub top_rows: Vec<usize>,
+    /// What else the engine wants a manifest to record.
+    pub details: Map<String, Value>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,23 +58,34 @@ pub(crate) struct Run {
 
 impl Way {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), head_columns: 0, least_head_lengths: None, top_rows: Vec::new() }
+        Self { name: name.into(), head_columns: 0, details: Map::new() }
+    }
+
+    pub fn with(mut self, key: &str, detail: impl Into<Value>) -> Self {
+        self.details.insert(key.into(), detail.into());
+        self
     }
 }
 
-impl<'a> Stream<'a> {
-    pub fn reply(
+impl Stream {
+    pub fn new(
         frame: Frame,
         head_columns: usize,
-        show: impl FnOnce(&Job, &[&dyn Sink]) -> Result<Way, Error> + 'a,
-    ) -> Reply<'a> {
-        Reply::Stream(Self { frame, head_columns, show: Box::new(show) })
+        show: impl FnOnce(&Job, &[&dyn Sink]) -> Result<Way, Error> + 'static,
+    ) -> Self {
+        Self { frame, head_columns, show: Box::new(show) }
     }
 
-    /// Shows `sinks` every P-position.
+    /// Solves the positions, and shows `sinks` each that is P.
     pub fn run(self, job: &Job, sinks: &[&dyn Sink]) -> Result<Run, Error> {
         let start = Instant::now();
         let way = (self.show)(job, sinks)?;
         Ok(Run { swept: self.frame.view.swept, way, time: start.elapsed() })
     }
 }
+
+/// A function that visits each position that is asked about.
+pub(crate) type EachAsked<'a> = dyn Fn(&mut dyn FnMut(Rows)) + 'a;
+
+/// It gives the value of each position that it is asked about, in their order.
+pub(crate) type Valuer = Box<dyn FnOnce(&Job, &EachAsked) -> Result<Vec<u32>, Error>>;

@@ -2,14 +2,19 @@
 
 use std::fmt::Debug;
 
-use super::{Frame, Sink};
+use super::{Moves, Sink};
 use crate::Error;
+use crate::engines::Job;
 use crate::game::{Bite, Outcome, Rows};
-use crate::solver::Job;
 
 pub(crate) trait Solution: Debug + Send + Sync {
     /// One thread's access to it.
     fn look_up(&self) -> Box<dyn LookUp + '_>;
+
+    /// The fast path of [`Kept::show`](super::Kept::show), if it has one.
+    fn show_quickly(&self, _: &Job, _: Option<Moves>, _: &dyn Sink) -> Option<Result<(), Error>> {
+        None
+    }
 }
 
 /// It is asked only about positions that it holds as they stand.
@@ -22,12 +27,6 @@ pub(crate) trait LookUp: Send {
     fn values(&self, _rows: Rows) -> Values {
         Values::default()
     }
-}
-
-/// A solution that can also go through the positions that were asked for.
-pub(crate) trait Walkable: Solution {
-    fn frame(&self) -> Frame;
-    fn show(&self, job: &Job, sink: &dyn Sink) -> Result<(), Error>;
 }
 
 /// Each is `None` unless it was wanted, and for the empty board.

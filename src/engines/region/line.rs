@@ -117,9 +117,9 @@ impl<'a> Line<'a> {
                 let middle = (least + most).div_ceil(2);
                 if shorter(middle) <= rank { least = middle } else { most = middle - 1 }
             }
-            rank = rank - shorter(least);
-            cells = cells - least;
-            row = row + 1;
+            rank -= shorter(least);
+            cells -= least;
+            row += 1;
             self.lengths.resize(self.lengths.len().max(row + 1), 1);
             self.lengths[row] = least as u32;
         }

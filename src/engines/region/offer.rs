@@ -4,13 +4,12 @@ use super::{Plan, Size, SolvedRegion};
 use crate::Error;
 use crate::engines::grundy::MOST_CELLS;
 use crate::engines::{
-    EachAsked, Engine, Estimate, Form, Frame, Interest, LookUp, Moves, Need, Offer, Price, Probe,
-    Question, Reader, Reply, Sink, Solution, Symmetry, Values, View, Walkable, Wanted, Work,
-    on_threads,
+    EachAsked, Engine, Estimate, Form, Found, Interest, Job, Kept, LookUp, Moves, Need, Offer,
+    Positions, Price, Probe, Question, Reader, SYMMETRY, Settings, Sink, Solution, Symmetry,
+    Tuning, Usage, Valuer, Values, ValuesOf, Wanted, Work, on_threads,
 };
-use crate::game::{Bite, Board, Outcome, Region, Rows, Staircase};
-use crate::runtime::{Magnitude, Progress, thread_pool};
-use crate::solver::{Job, Solver, Tuning};
+use crate::game::{Bite, Board, Magnitude, Outcome, Region, Rows, Staircase};
+use crate::runtime::{Progress, thread_pool};
 
 /// About how many positions of a region there are for each P-position.
 pub(crate) const POSITIONS_PER_P_POSITION: f64 = 20.0;
@@ -39,73 +38,83 @@ pub(crate) fn within_limits(region: &Region) -> Result<(), Error> {
 
 pub(crate) struct LineByLine;
 
-impl Engine for LineByLine {
-    fn rough_seconds(&self, _: &Solver, question: &Question) -> Option<f64> {
-        let Question { region, need, wanted, .. } = question;
-        // Whole boards have engines of their own, as far as those go.
-        let is_able = match need {
-            Need::ValuesOf(_) => *wanted != Wanted::GRUNDY || !region.is_named_as_board(),
-            Need::PPositions | Need::Positions(_) | Need::LookUps(..) => {
-                region.board().is_none()
-                    || question.board_to_stream().is_none()
-                    || question.is_for_play()
-            }
-            _ => false,
-        };
-        let seconds = |size: Size| {
-            size.seconds_for_lines() + f64::from(wanted.count()) * size.seconds_for_values()
-        };
-        is_able.then(|| match within_limits(region) {
-            Ok(()) => seconds(Size::at_most(&region.limits(), region.cells())) + SECONDS_TO_START,
-            Err(_) => f64::INFINITY,
-        })
+impl Engine<Positions> for LineByLine {
+    fn rough_seconds(&self, _: &Settings, question: &Question) -> Option<f64> {
+        Some(rough_seconds(&question.region, question.need.wanted))
     }
 
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let Question { region, need, wanted, .. } = question;
-        within_limits(region)?;
-        let symmetry = if solver.tuning.symmetry == Some(false) {
-            Symmetry::Tested
-        } else {
-            question.symmetry
-        };
-        let plan = Plan::new(region, *wanted, symmetry, solver.memory);
-        let threads = solver.threads.get();
-        let positions = plan.size.positions;
-        let price =
-            Price::new(solver, plan.estimate(threads), question.held(Form::Kept, positions));
-        let stages = Stages::new(&plan, question, price.estimate, threads);
-        let name =
-            region.board().map_or_else(|| format!("solving {region}"), |board| board.to_string());
-        let all_stages = stages.all();
-        let need = need.clone();
-        let asked = region.bounding_box();
-        let followed = Tuning { symmetry: Some(plan.mirrored), ..Tuning::default() };
-        let start = move |job: &Job| {
-            job.follows_only(followed, "a region that is solved without its bounding box");
-            let solved = stages.solve(job, &plan)?;
-            Ok(match (need, stages.going_through) {
-                (Need::ValuesOf(each), _) => Reply::Numbers(values_of(&solved, &*each)),
-                (Need::Positions(moves), Some(work)) => {
-                    Reply::Walkable(Box::new(Walk { solved, asked, moves: Some(moves), work }))
-                }
-                (_, Some(work)) => {
-                    Reply::Walkable(Box::new(Walk { solved, asked, moves: None, work }))
-                }
-                (_, None) => Reply::Solution(Box::new(solved)),
-            })
-        };
-        let mut offer = Offer::new(name, price, all_stages[0].clone(), start).following(followed);
-        offer.stages = all_stages;
-        offer.positions = positions;
-        if wanted.count() > 0 && region.cells() > MOST_CELLS {
-            offer = offer.past(Error::TooManyCells(MOST_CELLS));
-        }
-        Ok(offer)
+    fn offer(&self, settings: &Settings, question: &Question) -> Result<Offer, Error> {
+        let region = question.region.clone();
+        offer(settings, question, question.need, |solved, going_through| {
+            Found::Kept(Kept { region, solution: Box::new(KeptLines { solved, going_through }) })
+        })
     }
 }
 
-fn values_of(solved: &SolvedRegion, each: &EachAsked) -> Vec<u32> {
+impl Engine<ValuesOf> for LineByLine {
+    fn rough_seconds(&self, _: &Settings, question: &Question<ValuesOf>) -> Option<f64> {
+        Some(rough_seconds(&question.region, question.need.wanted))
+    }
+
+    fn offer(
+        &self,
+        settings: &Settings,
+        question: &Question<ValuesOf>,
+    ) -> Result<Offer<Valuer>, Error> {
+        let ValuesOf { wanted, symmetry } = question.need;
+        let look_ups = Positions::ANY_LOOK_UPS.wanting(wanted).with_symmetry(symmetry);
+        offer(settings, question, look_ups, |solved, _| -> Valuer {
+            let kept = KeptLines { solved, going_through: None };
+            Box::new(move |_, each| Ok(values_of(&kept, each)))
+        })
+    }
+}
+
+fn rough_seconds(region: &Region, wanted: Wanted) -> f64 {
+    if within_limits(region).is_err() {
+        return f64::INFINITY;
+    }
+    let size = Size::at_most(&region.limits(), region.cells());
+    size.seconds_for_lines()
+        + f64::from(wanted.count()) * size.seconds_for_values()
+        + SECONDS_TO_START
+}
+
+/// For solving the question's region as `positions` says. `reply` also gets the work of going through them.
+fn offer<N: Need>(
+    settings: &Settings,
+    question: &Question<N>,
+    positions: Positions,
+    reply: impl FnOnce(SolvedRegion, Option<Work>) -> N::Reply + 'static,
+) -> Result<Offer<N::Reply>, Error> {
+    let region = &question.region;
+    within_limits(region)?;
+    let may_mirror = settings.tuning.is_yes(SYMMETRY) != Some(false);
+    let symmetry = if may_mirror { positions.symmetry } else { Symmetry::Tested };
+    let plan = Plan::new(region, positions.wanted, symmetry, settings.memory);
+    let threads = settings.threads.get();
+    let count = plan.size.positions;
+    let price = Price::new(settings, plan.estimate(threads), question.held(Form::Kept, count));
+    let stages = Stages::new(&plan, positions, price.estimate, threads);
+    let all_stages = stages.all();
+    let name =
+        region.board().map_or_else(|| format!("solving {region}"), |board| board.to_string());
+    let followed = Tuning::default().with_yes(SYMMETRY, plan.mirrored);
+    let own = followed.clone();
+    let start = move |job: &Job| {
+        job.follows_only(&own, "a region that is solved without its bounding box");
+        Ok(reply(stages.solve(job, &plan)?, stages.going_through))
+    };
+    let mut offer = Offer::new(name, price, all_stages[0].clone(), start).following(followed);
+    offer.stages = all_stages;
+    offer.positions = count;
+    if positions.has_values() && region.cells() > MOST_CELLS {
+        offer = offer.past(Error::TooManyCells(MOST_CELLS));
+    }
+    Ok(offer)
+}
+
+fn values_of(solved: &KeptLines, each: &EachAsked) -> Vec<u32> {
     let mut reader = Reader::new(solved);
     let mut found = Vec::new();
     each(&mut |rows| {
@@ -123,28 +132,24 @@ struct Stages {
 }
 
 impl Stages {
-    fn new(plan: &Plan, question: &Question, whole: Estimate, threads: usize) -> Self {
-        let stage = |task: &str, seconds: f64| Work {
-            resumption: Default::default(),
-            task: format!("{task} {}", plan.region),
-            method: on_threads("line by line", threads),
-            estimate: Estimate {
-                seconds: Magnitude::of(seconds / plan.busy_threads(threads)),
-                ..whole
-            },
-            probe: Some(&PROBE),
+    fn new(plan: &Plan, positions: Positions, whole: Estimate, threads: usize) -> Self {
+        let stage = |task: &str, seconds: f64| {
+            let seconds = Magnitude::of(seconds / plan.busy_threads(threads));
+            Work::estimated(format!("{task} {}", plan.region), Estimate { seconds, ..whole })
+                .by(on_threads("line by line", threads))
+                .paced_by(&PROBE)
         };
         let size = plan.size;
-        let each = question.seconds_each;
-        let going_through = match question.need {
-            Need::PPositions => {
+        let each = positions.seconds_each;
+        let going_through = match positions.usage {
+            Usage::PPositions => {
                 Some(1e-8 * size.lines + each * size.positions / POSITIONS_PER_P_POSITION)
             }
-            Need::Positions(Moves::Counted) => {
+            Usage::All(Moves::Counted) => {
                 Some(2.0 * size.seconds_for_lines() + each * size.positions)
             }
-            Need::Positions(_) => Some(1e-8 * size.lines + each * size.positions),
-            _ => None,
+            Usage::All(_) => Some(1e-8 * size.lines + each * size.positions),
+            Usage::LookUps(..) => None,
         };
         let values = |task| stage(task, size.seconds_for_values());
         Self {
@@ -178,12 +183,6 @@ impl Stages {
     }
 }
 
-impl Solution for SolvedRegion {
-    fn look_up(&self) -> Box<dyn LookUp + '_> {
-        Box::new(self)
-    }
-}
-
 impl LookUp for &SolvedRegion {
     fn holds(&self, rows: Rows) -> bool {
         self.region.holds(rows, false)
@@ -203,33 +202,37 @@ impl LookUp for &SolvedRegion {
     }
 }
 
-/// A solved region, and what is to be shown of it.
 #[derive(Debug)]
-struct Walk {
+struct KeptLines {
     solved: SolvedRegion,
-    asked: Board,
-    /// `None` for the P-positions alone.
-    moves: Option<Moves>,
-    work: Work,
+    /// If that was planned for.
+    going_through: Option<Work>,
 }
 
-impl Solution for Walk {
-    fn look_up(&self) -> Box<dyn LookUp + '_> {
-        self.solved.look_up()
-    }
-}
-
-impl Walkable for Walk {
-    fn frame(&self) -> Frame {
-        View::whole(self.asked, self.asked).into()
-    }
-
-    fn show(&self, job: &Job, sink: &dyn Sink) -> Result<(), Error> {
-        self.work.begin(job)?;
-        if self.moves.is_none() && sink.interest() == Interest::CountsByCells {
+impl KeptLines {
+    fn show(&self, job: &Job, moves: Option<Moves>, sink: &dyn Sink) -> Result<(), Error> {
+        if let Some(work) = &self.going_through {
+            work.begin(job)?;
+        }
+        if moves.is_none() && sink.interest() == Interest::CountsByCells {
             sink.take_counts(&self.solved.p_positions_by_cells(&job.progress)?);
             return Ok(());
         }
-        job.in_pool(|| self.solved.show(self.moves, &job.progress, sink))
+        job.in_pool(|| self.solved.show(moves, &job.progress, sink))
+    }
+}
+
+impl Solution for KeptLines {
+    fn look_up(&self) -> Box<dyn LookUp + '_> {
+        Box::new(&self.solved)
+    }
+
+    fn show_quickly(
+        &self,
+        job: &Job,
+        moves: Option<Moves>,
+        sink: &dyn Sink,
+    ) -> Option<Result<(), Error>> {
+        Some(self.show(job, moves, sink))
     }
 }

@@ -3,8 +3,7 @@
 use super::bodies::Bodies;
 use super::outcomes::FirstRows;
 use crate::engines::{Estimate, Symmetry, Wanted};
-use crate::game::{Below, Region, Rows};
-use crate::runtime::Magnitude;
+use crate::game::{Below, Magnitude, Region, Rows};
 
 // Measured on regions of 60 to 110 cells, and on hooks with two long rows.
 const SECONDS_PER_LINE: f64 = 4e-8;

@@ -11,20 +11,26 @@ mod offer;
 #[cfg(test)]
 mod plain;
 mod plan;
+mod run;
 mod sweep;
+mod tuning;
 
-use crate::solver::Marking;
 use critical_path::critical_path;
 pub(crate) use marking::List;
 #[cfg(feature = "mpi")]
 pub(crate) use marking::{HoldsList, ListKeeper, ListView, Strike};
-pub(crate) use offer::{Planned, Sieve, run};
+pub(crate) use offer::{Planned, Sieve};
 pub(crate) use plan::Plan;
 use plan::Planner;
+#[cfg(feature = "mpi")]
+pub(crate) use run::Crew;
+pub(crate) use run::run;
 pub(crate) use sweep::Archive;
 use sweep::sweep;
 #[cfg(feature = "mpi")]
 pub(crate) use sweep::{Sweep, Tables};
+use tuning::Forced;
+pub(crate) use tuning::{KEYS, Marking, is_forced, orient};
 
 #[cfg(test)]
 mod tests;

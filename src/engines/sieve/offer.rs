@@ -2,16 +2,16 @@
 
 use std::num::NonZeroUsize;
 
-use super::{Plan, Planner, critical_path, sweep};
+use super::tuning::{CRITICAL_PATH, ORIENTATION, followed};
+use super::{Plan, Planner, is_forced, orient, run, sweep};
 use crate::Error;
+use crate::engines::sieve::{Forced, Marking};
 use crate::engines::{
-    Cut, Engine, Estimate, Form, Frame, Offer, Price, Probe, Question, Sink, Standing, Stream,
-    Symmetry, View, Way, Work, on_threads, three_row,
+    Cut, Engine, Estimate, Folder, Form, Found, Frame, Job, Offer, Positions, Price, Probe,
+    Question, SYMMETRY, Selected, Settings, Stream, Symmetry, Tuning, View, Work, on_threads,
 };
-use crate::game::Board;
-use crate::runtime::{InstructionSet, Magnitude, Progress, disk};
-use crate::solver::{Forced, Job, Marking, Solver, Tuning};
-use crate::store::StoredBoard;
+use crate::game::{Board, Magnitude};
+use crate::runtime::{InstructionSet, Progress};
 
 /// A smaller square takes no time either way.
 const LEAST_MIRRORED: u32 = 12;
@@ -24,50 +24,45 @@ static SHADOWS: Probe = Probe::new(|set| Ok(1.2 * probe("5x120", Marking::Shadow
 
 pub(crate) struct Sieve;
 
-impl Engine for Sieve {
-    fn rough_seconds(&self, solver: &Solver, question: &Question) -> Option<f64> {
-        let board = question.board_to_stream()?;
-        // With a store, it is the store that has the sieve fill it.
-        let is_able = solver.store.is_none() && !three_row::serves(solver, board);
-        is_able.then(|| Estimate::rough(board, 1).seconds.value() + SECONDS_TO_START)
+impl Engine<Positions> for Sieve {
+    fn rough_seconds(&self, _: &Settings, question: &Question) -> Option<f64> {
+        let seconds = || Estimate::rough(question.region.bounding_box(), 1).seconds.value();
+        question.need.can_stream().then(|| seconds() + SECONDS_TO_START)
     }
 
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
+    fn offer(&self, settings: &Settings, question: &Question) -> Result<Offer, Error> {
         let asked = question.region.bounding_box();
-        let view = View::mirrored(asked).filter(|_| mirrors(solver, question));
-        let view = view.unwrap_or_else(|| View::whole(solver.tuning.orient(asked), asked));
+        let view = View::mirrored(asked).filter(|_| mirrors(settings, question));
+        let view = view.unwrap_or_else(|| View::whole(orient(&settings.tuning, asked), asked));
         let held = question.held_for_board(Form::Stream);
-        let planned = Planned::new(solver, view.swept, None, question.head_columns, held);
-        let price = Price {
-            estimate: planned.price.estimate.with_sinks(solver, question),
-            ..planned.price
-        };
-        let work = Work { estimate: price.estimate, ..planned.work(asked) }
-            .of_storable_sweep(planned.price.estimate.seconds);
+        let planned = Planned::new(settings, view.swept, None, question.need.head_columns, held);
+        let sweep = planned.price.estimate;
+        let price = Price { estimate: sweep.with_sinks(settings, question), ..planned.price };
+        let work = Work { estimate: price.estimate, ..planned.work(asked) };
+        let work = work.of_storable_sweep(sweep.seconds);
         let frame = Frame::new(view, &question.region);
         let stage = work.clone();
-        let followed = planned.followed(&solver.tuning, view);
+        let followed = planned.followed(&settings.tuning, view);
         let start = move |job: &Job| {
-            let plan = planned.into_plan(job.solver)?;
-            Ok(Stream::reply(frame, plan.cut.columns(), move |job, sinks| {
+            let plan = planned.into_plan(job.settings)?;
+            Ok(Found::Stream(Stream::new(frame, plan.cut.columns(), move |job, sinks| {
                 work.begin(job)?;
                 run(job, &plan, view, None, sinks)
-            }))
+            })))
         };
-        let standing = if solver.tuning.forces_sieve() && !solver.tuning.forces_tiles() {
-            Standing::Preferred
-        } else {
-            Standing::Usual
-        };
-        let offer = Offer::new(asked, price, stage, start).streaming(question);
-        Ok(offer.with_standing(standing).following(followed))
+        Ok(Offer::new(asked, price, stage, start).streaming(question).following(followed))
+    }
+
+    fn selected_by(&self, tuning: &Tuning) -> Selected {
+        if is_forced(tuning) { Selected::Exclusively } else { Selected::No }
     }
 }
 
-fn mirrors(solver: &Solver, question: &Question) -> bool {
+fn mirrors(settings: &Settings, question: &Question) -> bool {
+    let tuning = &settings.tuning;
     let is_large = question.region.bounding_box().rows() >= LEAST_MIRRORED;
-    let is_worthwhile = is_large && solver.tuning.orientation.is_none();
-    question.symmetry == Symmetry::Assumed && solver.tuning.symmetry.unwrap_or(is_worthwhile)
+    let is_worthwhile = is_large && tuning.word(ORIENTATION).is_none();
+    question.need.symmetry == Symmetry::Assumed && tuning.is_yes(SYMMETRY).unwrap_or(is_worthwhile)
 }
 
 /// The fastest plan for a board that fits, if one does.
@@ -81,26 +76,28 @@ impl Planned {
     /// A `cut` is used as it is, and `head_columns` whatever the user has forced. The sinks hold
     /// `held` bytes.
     pub fn new(
-        solver: &Solver,
+        settings: &Settings,
         swept: Board,
         cut: Option<&Cut>,
         head_columns: Option<u32>,
         held: f64,
     ) -> Self {
-        let Solver { tuning, store, .. } = solver;
+        let Settings { tuning, store, .. } = settings;
         let mut held = Magnitude::of(held);
-        if store.as_deref().is_some_and(disk::is_in_memory) {
+        if store.as_ref().is_some_and(Folder::is_in_memory) {
             held = held + Estimate::store_bytes(swept);
         }
+        let forced = Forced::by(tuning);
+        let is_alone = tuning.is_yes(CRITICAL_PATH) == Some(true);
         let planner = Planner {
-            threads: solver.threads,
-            processes: if tuning.critical_path { NonZeroUsize::MIN } else { solver.processes },
-            memory: solver.memory,
+            threads: settings.threads,
+            processes: if is_alone { NonZeroUsize::MIN } else { settings.processes },
+            memory: settings.memory,
             instruction_set: tuning.instruction_set(),
-            forced: Forced { columns: head_columns.or(tuning.forced.columns), ..tuning.forced },
+            forced: Forced { columns: head_columns.or(forced.columns), ..forced },
             held,
             has_store: store.is_some(),
-            has_disk: solver.folder_on_disk().is_some(),
+            has_disk: settings.has_disk(),
         };
         match planner.plan(swept, cut) {
             Ok((plan, estimate)) => {
@@ -118,8 +115,8 @@ impl Planned {
         followed(tuning, self.plan.as_ref(), view)
     }
 
-    pub fn into_plan(self, solver: &Solver) -> Result<Plan, Error> {
-        self.plan.ok_or_else(|| solver.too_large(self.swept, self.price.estimate.memory_bytes))
+    pub fn into_plan(self, settings: &Settings) -> Result<Plan, Error> {
+        self.plan.ok_or_else(|| settings.too_large(self.swept, self.price.estimate.memory_bytes))
     }
 
     pub fn work(&self, asked: Board) -> Work {
@@ -136,84 +133,6 @@ impl Planned {
         }
         let task = format!("solving {}", asked.wide());
         Work::estimated(task, self.price.estimate).by(method).paced_by(probe)
-    }
-}
-
-/// Solves what `stored` lacks, on as many processes as the plan has.
-pub(crate) fn run(
-    job: &Job,
-    plan: &Plan,
-    view: View,
-    stored: Option<&StoredBoard>,
-    sinks: &[&dyn Sink],
-) -> Result<Way, Error> {
-    let mut followed = followed(&job.solver.tuning, Some(plan), view);
-    followed.critical_path &= stored.is_none();
-    job.follows_only(followed, &format!("this sweep of {}", view.swept));
-    if followed.cost_terms {
-        job.progress.note(format!("cost terms: {}", plan.cost_terms()));
-    }
-    let least_head_lengths = Some(plan.cut.least().into());
-    let way = Way {
-        name: plan.marking.to_string(),
-        head_columns: plan.cut.columns(),
-        least_head_lengths,
-        top_rows: Vec::new(),
-    };
-    #[cfg(feature = "mpi")]
-    if let Some(cluster) = job.solver.cluster.as_ref().filter(|_| plan.is_shared()) {
-        let limits = crate::cluster::Limits {
-            memory: job.solver.memory,
-            instruction_set: followed.instruction_set,
-        };
-        cluster.lead(plan, limits, stored, &job.progress, sinks)?;
-        return Ok(way);
-    }
-    job.leaves_others_idle(&format!("solving {}", view.swept));
-    if followed.critical_path {
-        report_critical_path(job, plan, sinks)?;
-    } else {
-        let scratch = job.scratch_folder()?.filter(|&x| Some(x) == job.solver.folder_on_disk());
-        let folder = scratch.or(stored.map(StoredBoard::folder));
-        sweep(plan, stored.map(|stored| stored as _), folder, &job.progress, sinks)?;
-    }
-    Ok(way)
-}
-
-fn report_critical_path(job: &Job, plan: &Plan, sinks: &[&dyn Sink]) -> Result<(), Error> {
-    let schedule = critical_path(plan, &job.progress, sinks)?;
-    let work = schedule.work.as_secs_f64();
-    let path = schedule.critical_path.as_secs_f64();
-    job.progress.note(format!(
-        "{} planned for {} threads: work {work:.3} s, critical path {path:.4} s, ratio {:.0}",
-        plan.cut.board(),
-        plan.threads,
-        work / path
-    ));
-    Ok(())
-}
-
-/// The part of `tuning` that `plan` follows. If no plan fits, it is all that is meant for the sieve.
-fn followed(tuning: &Tuning, plan: Option<&Plan>, view: View) -> Tuning {
-    let swept = view.swept;
-    let forced = plan.map_or(tuning.forced, |Plan { cut, marking, .. }| {
-        let keeps_to = |&block: &u64| cut.largest_block() <= block.max(u64::from(swept.cols()) + 1);
-        Forced {
-            marking: Some(*marking),
-            depth: cut.depth().map(|depth| depth as u32),
-            block: tuning.forced.block.filter(keeps_to),
-            columns: Some(cut.columns() as u32),
-        }
-    });
-    let orientation = tuning.orientation.filter(|_| tuning.orient(swept) == swept);
-    Tuning {
-        forced,
-        orientation,
-        symmetry: Some(view.is_mirrored()),
-        tile: None,
-        tiles: false,
-        top: None,
-        ..*tuning
     }
 }
 

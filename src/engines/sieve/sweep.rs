@@ -29,6 +29,23 @@ pub(crate) trait Archive: Sync {
     fn lacking(&self) -> u64;
     /// Appends the ranks of the P-positions in the block of `head`, which has so many positions.
     fn recall(&self, head: Head, positions: u64, ranks: &mut Vec<u32>) -> Result<(), Error>;
+
+    /// Where its files are, beside which lists can wait.
+    fn folder(&self) -> Option<&Path> {
+        None
+    }
+
+    /// What another process needs to open it.
+    #[cfg(feature = "mpi")]
+    fn snapshot(&self) -> Result<Vec<u8>, Error> {
+        Err(Error::system("these blocks cannot be shared"))
+    }
+
+    /// Fails if this process does not see the folders that the writer has made.
+    #[cfg(feature = "mpi")]
+    fn check_in_sight(&self) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// Solves the blocks of the plan's board that `archive` lacks, and shows them to all `sinks`.

@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use super::SIDE;
 use crate::engines::Estimate;
-use crate::game::Region;
-use crate::runtime::{Magnitude, relay};
+use crate::game::{Magnitude, Region};
+use crate::runtime::relay;
 
 const SECONDS_PER_CELL: f64 = 2.6e-9;
 const SECONDS_PER_COLUMN: f64 = 1e-6;

@@ -38,7 +38,7 @@ mod table;
 mod tests;
 mod tile;
 
-pub(crate) use offer::{ThreeRows, serves};
+pub(crate) use offer::{KEYS, ThreeRows};
 pub(crate) use table::Table;
 
 /// The rows in a band, and the columns in a strip.

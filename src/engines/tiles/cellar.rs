@@ -4,8 +4,7 @@
 //! on, the *base*, the pivot joins the top, and the next row becomes the pivot. The tops that have a row
 //! as short as the base then rest on the *cellar*: the shadows that the split before has left.
 
-use std::sync::PoisonError;
-use std::sync::RwLock;
+use std::sync::{PoisonError, RwLock};
 
 use rayon::prelude::*;
 

@@ -39,4 +39,4 @@ mod tests;
 mod tile;
 mod transpose;
 
-pub(crate) use offer::Tiles;
+pub(crate) use offer::{KEYS, Tiles};

@@ -8,25 +8,25 @@ use super::split::{MOST_ROWS, Split};
 use super::sweep::sweep;
 use crate::Error;
 use crate::engines::{
-    Engine, Form, Frame, Need, Offer, Price, Probe, Question, Reach, Standing, Stream, View, Way,
-    Work, on_threads,
+    Engine, Form, Found, Frame, Job, Key, Offer, Positions, Price, Probe, Question, Reach,
+    SYMMETRY, Selected, Settings, Sink, Stream, Tuning, Usage, View, Way, Work, on_threads,
 };
-use crate::game::{Below, Board};
+use crate::game::{Below, Board, Region};
 use crate::runtime::{Progress, machine};
-use crate::solver::{Solver, Tuning};
+
+const WAY: Key = Key::words("way", &[NAME]);
+/// The rows in every top.
+const TOP: Key = Key::number("top", "rows");
+pub(crate) const KEYS: &[Key] = &[WAY, TOP];
+const NAME: &str = "tiles";
 
 /// What it does at best, on one thread.
 const LEAST_SECONDS_PER_POSITION: f64 = 6e-11;
 const LEAST_SECONDS: f64 = 4e-3;
 /// To take a P-position out of its tile, for a sink that wants them all.
 const SECONDS_TO_SHOW: f64 = 1e-8;
-/// Below this many P-positions for each look-up, the sieve's blocks are the leaner way to keep them.
+/// With fewer P-positions for each look-up, the caller keeps them all, and needs blocks to do that in little room.
 const P_POSITIONS_PER_LOOKUP: f64 = 10.0;
-/// A plan that is much leaner is better if it is nearly as fast. Lists can take a tenth of the memory.
-const HANDICAP_PER_BYTE: f64 = 2.6e-9;
-/// On a whole board of more rows, lists are far quicker than their model says, and tiles gain nothing:
-/// 12x38, 12x46 and 13x40 took the same time both ways, and seven to ten times the memory by tiles.
-const MOST_ROWS_THAT_GAIN: u32 = 11;
 /// A plan that spills leaves this share of the memory spare.
 const SPARE_SHARE: f64 = 0.03;
 
@@ -42,97 +42,94 @@ static PROBE: Probe = Probe::new(|instruction_set| {
 
 pub(crate) struct Tiles;
 
-/// The greatest length of each row, with the region turned wide, if tiles can answer.
-fn limits(solver: &Solver, question: &Question) -> Option<Vec<u32>> {
-    let board = question.board_to_stream()?;
-    let tuning = &solver.tuning;
-    let suits = match question.need {
-        Need::LookUps(count, reach) => {
-            reach == Reach::Known && count * P_POSITIONS_PER_LOOKUP < board.about_p_positions()
-        }
-        _ => question.head_columns.is_none(),
-    };
-    // Stores and clusters work with the sieve's blocks.
-    let is_free = solver.store.is_none()
-        && solver.processes.get() == 1
-        && (tuning.forces_tiles() || !tuning.forces_sieve());
-    let least_rows = if tuning.forces_tiles() { 3 } else { 4 };
-    let is_in_range = (least_rows..=2 * MOST_ROWS as u32 + 1).contains(&board.wide().rows())
-        && board.wide().cols() < u16::MAX.into();
-    if !(suits && is_free && is_in_range) || board.positions().is_none() {
-        return None;
-    }
-    let mut limits = if board == board.wide() {
-        question.region.limits()
-    } else {
-        question.region.transposed().limits()
-    };
-    limits.resize(board.wide().rows() as usize, 0);
-    Some(limits)
-}
-
-impl Engine for Tiles {
-    fn rough_seconds(&self, solver: &Solver, question: &Question) -> Option<f64> {
-        let limits = limits(solver, question)?;
-        let seconds = LEAST_SECONDS + Below::estimate(&limits) * LEAST_SECONDS_PER_POSITION;
-        Some(if solver.tuning.forces_tiles() { 0.0 } else { seconds })
+impl Engine<Positions> for Tiles {
+    fn rough_seconds(&self, settings: &Settings, question: &Question) -> Option<f64> {
+        let board = question.region.bounding_box();
+        let needs_blocks = match question.need.usage {
+            Usage::LookUps(count, Reach::Known) => {
+                count * P_POSITIONS_PER_LOOKUP >= board.about_p_positions()
+            }
+            Usage::LookUps(..) => true,
+            _ => question.need.head_columns.is_some(),
+        };
+        let is_in_range = (3..=2 * MOST_ROWS as u32 + 1).contains(&board.wide().rows())
+            && board.wide().cols() < u16::MAX.into()
+            && board.positions().is_some();
+        let is_alone = settings.processes.get() == 1;
+        let is_able = question.need.can_stream() && !needs_blocks && is_in_range && is_alone;
+        let positions = || Below::estimate(&limits(&question.region));
+        is_able.then(|| LEAST_SECONDS + positions() * LEAST_SECONDS_PER_POSITION)
     }
 
-    fn offer<'a>(&self, solver: &Solver, question: &Question<'a>) -> Result<Offer<'a>, Error> {
-        let limits = limits(solver, question).expect("it has said that it can answer");
-        let asked = question.region.bounding_box();
+    fn offer(&self, settings: &Settings, question: &Question) -> Result<Offer, Error> {
+        let region = &question.region;
+        let asked = region.bounding_box();
+        let limits = limits(region);
+
+        // 1. Take the cheapest plan.
         let held = question.held_for_board(Form::Stream);
-        let plans = candidates(&limits, solver.tuning.top)
-            .into_iter()
-            .map(|splits| priced(solver, splits, held));
-        let Some((plan, mut price)) =
-            plans.min_by(|(_, a), (_, b)| handicapped(solver, *a).rank(&handicapped(solver, *b)))
-        else {
+        let candidates = candidates(&limits, settings.tuning.number(TOP));
+        let plans = candidates.into_iter().map(|splits| priced(settings, splits, held));
+        let Some((plan, mut price)) = plans.min_by(|(_, a), (_, b)| a.rank(b, settings)) else {
             return Err(Error::PastLimit(format!("{asked} has too many tops for tiles")));
         };
+
+        // 2. Add the time of a caller who wants to see every P-position.
         let sweep_seconds = price.estimate.seconds;
-        if question.seconds_each > 0.0 {
+        let seconds_each = question.need.seconds_each;
+        if seconds_each > 0.0 {
             let shown =
                 asked.about_p_positions() * Below::estimate(&limits) / asked.about_positions();
-            let seconds = shown * (question.seconds_each + SECONDS_TO_SHOW) / plan.threads as f64;
+            let seconds = shown * (seconds_each + SECONDS_TO_SHOW) / plan.threads as f64;
             price.estimate = price.estimate.with_more_seconds(seconds);
         }
-        let board = question.region.board();
-        let name = board.map_or(question.region.to_string(), |x| x.wide().to_string());
+
+        // 3. Describe the work, and say how to start it.
+        let name = region.board().map_or(region.to_string(), |board| board.wide().to_string());
         let mut work = Work::estimated(format!("solving {name}"), price.estimate)
             .by(on_threads("by tiles", plan.threads))
             .paced_by(&PROBE);
-        if board.is_some() {
+        if region.board().is_some() {
             work = work.of_storable_sweep(sweep_seconds);
         }
-        let frame = Frame::new(View::whole(asked.wide(), asked), &question.region);
         let stage = work.clone();
-        let followed = followed(solver, &plan);
-        let stream = Stream::reply(frame.clone(), 0, move |job, sinks| {
-            job.follows_only(followed, "these tiles");
-            work.begin(job)?;
-            sweep(&plan, &frame, job.scratch_folder()?, &job.progress, sinks)?;
-            Ok(Way {
-                top_rows: plan.splits.iter().map(|split| split.top.len()).collect(),
-                ..Way::named("tiles")
-            })
-        });
-        let offer = Offer::new(&question.region, price, stage, |_| Ok(stream));
-        let mut offer = offer.streaming(question).following(followed);
-        if !matches!(question.need, Need::Positions(_)) {
-            // No position outside the region's limits is passed over.
-            offer.handicap = 0.0;
-        }
-        offer.handicap += handicap(solver, offer.bytes() - held);
-        if question.region.board().is_some() && asked.wide().rows() > MOST_ROWS_THAT_GAIN {
-            offer.handicap += price.estimate.seconds.value();
-        }
-        Ok(offer.with_standing(if solver.tuning.forces_tiles() {
-            Standing::Preferred
-        } else {
-            Standing::Usual
-        }))
+        let followed = followed(settings, &plan);
+        let frame = Frame::new(View::whole(asked.wide(), asked), region);
+        let stream =
+            Stream::new(frame.clone(), 0, move |job, sinks| run(job, &plan, &work, &frame, sinks));
+        let offer = Offer::new(region, price, stage, |_| Ok(Found::Stream(stream)));
+        // No P-position outside the region's limits is found, so none is passed over.
+        Ok(offer.streaming_some(question, 0.0).following(followed))
     }
+
+    fn selected_by(&self, tuning: &Tuning) -> Selected {
+        let has_top = tuning.number::<usize>(TOP).is_some();
+        let is_asked_for = tuning.word(WAY).map_or(has_top, |way| way == NAME);
+        if is_asked_for { Selected::IfItFits } else { Selected::No }
+    }
+}
+
+fn run(
+    job: &Job,
+    plan: &Plan,
+    work: &Work,
+    frame: &Frame,
+    sinks: &[&dyn Sink],
+) -> Result<Way, Error> {
+    job.follows_only(&followed(job.settings, plan), "these tiles");
+    work.begin(job)?;
+    sweep(plan, frame, job.scratch_folder()?, &job.progress, sinks)?;
+    let top_rows = plan.splits.iter().map(|split| split.top.len()).collect_vec();
+    Ok(Way::named(NAME).with("top_rows", top_rows))
+}
+
+/// The greatest length of each row, with the region turned wide.
+fn limits(region: &Region) -> Vec<u32> {
+    let board = region.bounding_box();
+    let mut limits =
+        if board == board.wide() { region.limits() } else { region.transposed().limits() };
+    limits.resize(board.wide().rows() as usize, 0);
+    limits
 }
 
 /// The splits of each plan that is worth a price. A `forced` top is used alone, if it can be made.
@@ -147,35 +144,21 @@ fn candidates(limits: &[u32], forced: Option<usize>) -> Vec<Vec<Split>> {
     }
 }
 
-/// What counts against holding so many bytes.
-fn handicap(solver: &Solver, bytes: f64) -> f64 {
-    bytes * HANDICAP_PER_BYTE / solver.threads.get().min(2) as f64
-}
-
-fn handicapped(solver: &Solver, price: Price) -> Price {
-    let seconds = handicap(solver, price.estimate.own_bytes());
-    Price { estimate: price.estimate.with_more_seconds(seconds), ..price }
-}
-
-fn priced(solver: &Solver, splits: Vec<Split>, held: f64) -> (Plan, Price) {
-    let mut plan = Plan::new(splits, solver.threads.get(), solver.tuning.instruction_set());
-    let price = Price::new(solver, plan.estimate(), held);
-    if !price.fits && plan.splits.len() == 1 && solver.folder_on_disk().is_some() {
+fn priced(settings: &Settings, splits: Vec<Split>, held: f64) -> (Plan, Price) {
+    let mut plan = Plan::new(splits, settings.threads.get(), settings.tuning.instruction_set());
+    let price = Price::new(settings, plan.estimate(), held);
+    if !price.fits && plan.splits.len() == 1 && settings.has_disk() {
         let excess =
-            price.estimate.memory_bytes.value() - solver.memory as f64 * (1.0 - SPARE_SHARE);
-        let unused_memory = machine::available_memory().saturating_sub(solver.memory);
+            price.estimate.memory_bytes.value() - settings.memory as f64 * (1.0 - SPARE_SHARE);
+        let unused_memory = machine::available_memory().saturating_sub(settings.memory);
         plan = plan.spilling(excess, unused_memory as f64);
     }
-    let price = Price::new(solver, plan.estimate(), held);
+    let price = Price::new(settings, plan.estimate(), held);
     (plan, price)
 }
 
-fn followed(solver: &Solver, plan: &Plan) -> Tuning {
-    Tuning {
-        instruction_set: solver.tuning.instruction_set,
-        tiles: true,
-        top: plan.splits.iter().exactly_one().ok().map(|split| split.top.len()),
-        symmetry: Some(false),
-        ..Tuning::default()
-    }
+fn followed(settings: &Settings, plan: &Plan) -> Tuning {
+    let top = plan.splits.iter().exactly_one().ok().map(|split| split.top.len() as u64);
+    let own = settings.tuning.only(&[]).with_word(WAY, Some(NAME));
+    own.with_number(TOP, top).with_yes(SYMMETRY, false)
 }

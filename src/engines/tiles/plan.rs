@@ -8,7 +8,8 @@ use super::floor::Starts;
 use super::pages::PAGE_BYTES;
 use super::split::{MOST_ROWS, Split};
 use crate::engines::Estimate;
-use crate::runtime::{InstructionSet, Magnitude, relay};
+use crate::game::Magnitude;
+use crate::runtime::{InstructionSet, relay};
 
 const SECONDS_TO_START: f64 = 5e-3;
 /// This is what a virtual machine can take. It also steers the choice to the leaner of two plans.

@@ -6,12 +6,11 @@ use rayon::prelude::*;
 
 use self::sample::{Sample, Seen, has_three_steps, size};
 use super::verify::Correctness;
-use crate::Error;
 use crate::engines::{
-    Collector, Frame, Head, Need, Offer, Question, SolvedBlock, Statistic, Stream, Work,
+    Collector, Frame, Head, Job, Offer, Positions, Question, SolvedBlock, Statistic, Stream, Work,
 };
 use crate::game::{Board, Facts, Rows};
-use crate::solver::Job;
+use crate::{Error, choice};
 
 const SECONDS_PER_MOVE: f64 = 1.5e-7;
 /// To read through a block takes less than to search it, if it has under so many P-positions for
@@ -29,7 +28,7 @@ pub(crate) fn with_sample(question: Question) -> Question {
         ..=4 => 5e-8,
         _ => 2e-8,
     };
-    question.taking(seconds).holding(|load| bytes(load.board))
+    question.needing(|need| need.taking(seconds)).holding(|load| bytes(load.board))
 }
 
 fn bytes(board: Board) -> f64 {
@@ -54,7 +53,7 @@ pub(crate) fn announce(job: &Job, board: Board, sweep: &Offer) {
 pub(crate) fn spot_check(job: &Job, boards: &[Board]) -> Result<Vec<Correctness>, Error> {
     let mut offers = Vec::new();
     for &board in boards {
-        let offer = job.solver.accept(&with_sample(Question::new(board, Need::PPositions)))?;
+        let offer = choice::accept(job.settings, &with_sample(Question::new(board, Positions::P)))?;
         announce(job, board, &offer);
         offers.push(offer);
     }
@@ -177,7 +176,6 @@ impl Statistic for Sampler {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solver::Solver;
 
     #[test]
     fn searching_the_blocks_finds_what_reading_through_them_does() {
@@ -187,11 +185,10 @@ mod tests {
             ("24x9", "columns=1,block=100000"),
             ("6x60", "way=shadows,depth=3"),
         ] {
-            let solver =
-                tuning.split(',').try_fold(Solver::new(), |x, setting| x.tune(setting)).unwrap();
-            let job = &Job::new(&solver);
-            let question = Question::new(board.parse::<Board>().unwrap(), Need::PPositions);
-            let stream = job.ask(&question).unwrap().into_stream();
+            let settings = crate::testing::tuned(tuning);
+            let job = &Job::new(&settings);
+            let question = Question::new(board.parse::<Board>().unwrap(), Positions::P);
+            let stream = choice::ask(job, &question).unwrap().into_stream();
             let [searching, mut reading, mut spoilt] =
                 [(); 3].map(|()| Sampler::draw(job, &stream).unwrap());
             reading.head_columns = None;

@@ -3,11 +3,12 @@
 use std::io;
 
 use itertools::Itertools;
+use krilla::color::rgb;
 use krilla::configure::{ConfigurationBuilder, PdfVersion};
+use krilla::num::NormalizedF32;
+use krilla::page::PageSettings;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
-use krilla::{
-    Document, SerializeSettings, color::rgb, geom, num::NormalizedF32, page::PageSettings,
-};
+use krilla::{Document, SerializeSettings, geom};
 use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};

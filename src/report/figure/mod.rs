@@ -18,12 +18,11 @@ use self::canvas::{BLACK, Colour, Fill, Pen};
 use self::layout::{Layer, Plot};
 use self::marks::{COLOURS, Mark};
 use self::picture::PIXELS_PER_POINT;
-use crate::Error;
-use crate::engines::saved::{BarsAsked, Detail, KnownBar, not_in_tables};
-use crate::engines::{Need, Question};
-use crate::game::{Bite, Board, Staircase, Union};
-use crate::lookup::query::query;
-use crate::solver::{Job, Solver};
+use crate::engines::{Question, Sheet};
+use crate::game::{Bite, Board, Detail, KnownBar, Staircase, Union};
+use crate::solver::Solver;
+use crate::source::{BarsAsked, BarsFor};
+use crate::{Error, choice};
 
 /// More marks than this cannot be told apart on a page.
 const MOST_MARKS: u64 = 1_000_000;
@@ -100,22 +99,11 @@ impl Figure {
         position: &Staircase,
         poison_on_top: bool,
     ) -> Result<Self, Error> {
-        let frame =
-            position.bounding_box().ok_or_else(|| Error::request("the position is empty"))?;
+        if position.cells() == 0 {
+            return Err(Error::request("the position is empty"));
+        }
         within_limit(position.cells())?;
-        let winning = match &solver.saved {
-            Some(_) if position.cells() < frame.cells() => {
-                return Err(not_in_tables("other positions"));
-            }
-            Some(saved) => {
-                saved.these([frame].into_iter(), Detail::Moves)?.remove(0).moves.unwrap_or_default()
-            }
-            None => {
-                query(&Job::new(solver), std::slice::from_ref(position), Default::default())?
-                    .get(0)
-                    .winning_moves
-            }
-        };
+        let winning = solver.source().moves_to_draw(&solver.job(), position)?;
         Self::position_with(position, &winning, poison_on_top)
     }
 
@@ -179,7 +167,7 @@ impl Figure {
         let asked =
             BarsAsked { held: &|x| bytes(x.cells()), ..BarsAsked::new(boards, Detail::Number) };
         let mut bars = Vec::new();
-        solver.each_bar(&asked.question(), |known| {
+        solver.each_bar(asked, |known| {
             let bar = known.bar;
             let count = known.winning_moves.unwrap_or(0).min(4) as usize;
             layers[count]
@@ -233,20 +221,10 @@ impl Figure {
             }
             Ok(())
         };
-        if let Some(saved) = &solver.saved {
-            saved.bars(&[], Detail::Moves)?;
-            // A table can begin at the square.
-            let bars = (1..=wide.cols()).filter_map(|long| Board::new(wide.rows(), long).ok());
-            let bars = bars
-                .skip_while(|&bar| bar != bar.wide() && saved.held(bar, Detail::Moves).is_none());
-            let turned = bars.map(|bar| if is_wide { bar } else { bar.transposed() });
-            saved.these(turned, Detail::Moves)?.into_iter().try_for_each(add)?;
-        } else {
-            let boards = [board];
-            let held = |x: Board| bytes(x.wide().cols().into());
-            let asked = BarsAsked { held: &held, ..BarsAsked::new(&boards, Detail::Moves) };
-            solver.each_bar(&asked.question(), add)?;
-        }
+        let boards = [board];
+        let held = |x: Board| bytes(x.wide().cols().into());
+        let asked = BarsAsked::new(&boards, Detail::Moves);
+        solver.each_bar(BarsAsked { purpose: BarsFor::Series, held: &held, ..asked }, add)?;
         let [short, long, place] =
             if is_wide { ["row", "columns", "column"] } else { ["column", "rows", "row"] };
         // A row has the same mark in every figure. Row 2, which is the commonest, has the first.
@@ -281,9 +259,10 @@ impl Figure {
         let shorter = || Error::request("the second row is never shorter than the third");
         let most_marks = u64::from(last_q.checked_sub(third).ok_or_else(shorter)?) + 1;
         // Only the table tells whether the positions run out.
-        let question = Question::about(Need::Sheet { r: third, last_q });
+        let question = Question::about(Sheet { r: third, last_q });
         let question = question.holding(|_| bytes(most_marks.min(MOST_MARKS)));
-        let first_rows = Job::new(solver).ask(&question)?.into_numbers();
+        solver.source().may_solve("the P-positions of a sheet")?;
+        let first_rows = choice::ask(&solver.job(), &question)?;
         within_limit(first_rows.len() as u64)?;
         let points = (third..).zip(first_rows).map(|(q, p)| [q - third, p - q]).collect_vec();
         let up = Axis::whole(
@@ -320,7 +299,7 @@ impl Figure {
             Picture::Pdf => files::pdf(&canvas, scale)?,
             Picture::Png => {
                 let pixels = canvas.size.map(|side| f64::from(side * scale * PIXELS_PER_POINT));
-                solver.reserve("the figure", bytes(0) + 7.5 * pixels[0] * pixels[1])?;
+                solver.settings().reserve("the figure", bytes(0) + 7.5 * pixels[0] * pixels[1])?;
                 files::png(&canvas, scale, PIXELS_PER_POINT)?
             }
         })

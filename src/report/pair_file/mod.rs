@@ -63,7 +63,7 @@ impl PairFile {
         spell: SpellOption,
     ) -> Result<Self, Error> {
         let name = source.name;
-        let text = text::read_named(&name, source.bytes, solver.memory)?;
+        let text = text::read_named(&name, source.bytes, solver.settings().memory)?;
         let mut file = Reader::read(&text, options).map_err(|x| x.into_error(&name, spell))?;
         for remark in &mut file.remarks {
             *remark = format!("{name}, {remark}");

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::other_values::OTHER_VALUE;
 use crate::engines::Fate;
-use crate::engines::saved::{KnownBar, Subject};
-use crate::game::{Bite, Board, Rows, whole_number};
+use crate::game::{Bite, Board, KnownBar, Rows, whole_number};
 use crate::report::records::{is_missing, plain};
+use crate::saved::Subject;
 use crate::tables::Opening;
 
 pub struct Header {

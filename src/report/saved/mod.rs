@@ -12,8 +12,8 @@ use self::other_values::{FAMILIES_TO_COMPARE, OTHER_VALUE, may_be_of_p_positions
 use super::records::{self, Cells, Failure, MOST_TITLE_LINES, Table};
 use super::{Fault, text};
 use crate::engines::Fate;
-use crate::engines::saved::{KnownBar, Place, SavedFile, Subject};
-use crate::game::{Bite, Board};
+use crate::game::{Bite, Board, KnownBar};
+use crate::saved::{Place, SavedFile, Subject};
 use crate::{Error, SavedTables, Solver};
 
 /// What a line takes once it is read, and while a job goes through it.
@@ -45,7 +45,8 @@ pub fn read_tables(solver: &Solver, paths: &[impl AsRef<Path>]) -> Result<SavedT
 impl SavedTables {
     /// Adds the table in `source`, as [`read_tables`] does. Messages call it `name`.
     pub fn read(&mut self, solver: &Solver, name: &str, source: impl Read) -> Result<(), Error> {
-        let room = solver.memory.saturating_sub(self.files.iter().map(|file| file.bytes).sum());
+        let room =
+            solver.settings().memory.saturating_sub(self.files.iter().map(|file| file.bytes).sum());
         let text = text::read_named(name, source, room)?;
         let bytes = text.matches(['\n', '{']).count() as u64 * BYTES_PER_LINE;
         if bytes >= room {

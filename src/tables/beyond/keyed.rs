@@ -6,11 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Beyond, Sequence, Zone};
-use crate::engines::saved::Detail;
+use crate::Solver;
 use crate::expr::{Span, Value};
-use crate::game::{Board, Union};
+use crate::game::{Board, Detail, Union};
+use crate::source::Source;
 use crate::tables::Schema;
-use crate::{SavedTables, Solver};
 
 impl Schema {
     /// This table of bars, as it is for `boards`. A b-file then ends where
@@ -18,13 +18,13 @@ impl Schema {
     pub fn of_bars(self, solver: &Solver, boards: &[Board]) -> Self {
         let has_moves = self.columns.iter().any(|column| column == "move_row");
         let detail = if has_moves { Detail::Moves } else { Detail::Number };
-        let bars = OtherBars { saved: solver.saved.clone(), boards: boards.into(), detail };
+        let bars = OtherBars { source: solver.source().clone(), boards: boards.into(), detail };
         Self { beyond: Some(Arc::new(bars)), ..self }
     }
 
     /// The same for a table of third rows.
     pub fn of_third_rows(self, solver: &Solver, last_r: Option<u32>) -> Self {
-        let others = OtherThirdRows { saved: solver.saved.clone(), last_r };
+        let others = OtherThirdRows { source: solver.source().clone(), last_r };
         Self { beyond: Some(Arc::new(others)), ..self }
     }
 }
@@ -45,7 +45,7 @@ fn gaps(first: u32, held: impl IntoIterator<Item = u32>) -> Vec<Span> {
 
 #[derive(Debug)]
 struct OtherBars {
-    saved: Option<Arc<SavedTables>>,
+    source: Arc<dyn Source>,
     boards: Vec<Board>,
     detail: Detail,
 }
@@ -62,14 +62,13 @@ impl OtherBars {
         zones
     }
 
-    fn outside_the_files(&self, saved: &SavedTables) -> Vec<Zone> {
-        let mut held = saved.bars(&self.boards, self.detail).unwrap_or_default();
-        held.retain(|known| known.winning_moves.is_some());
-        let other_rows = gaps(1, held.iter().map(|known| known.bar.rows()).dedup());
+    /// The `held` bars are in order.
+    fn outside(held: &[Board]) -> Vec<Zone> {
+        let other_rows = gaps(1, held.iter().map(|bar| bar.rows()).dedup());
         let mut zones = other_rows.into_iter().map(|x| vec![x, Span::at_least(1u32)]).collect_vec();
-        for same_rows in held.chunk_by(|a, b| a.bar.rows() == b.bar.rows()) {
-            let rows = Span::exactly(same_rows[0].bar.rows());
-            let other_cols = gaps(1, same_rows.iter().map(|known| known.bar.cols()));
+        for same_rows in held.chunk_by(|a, b| a.rows() == b.rows()) {
+            let rows = Span::exactly(same_rows[0].rows());
+            let other_cols = gaps(1, same_rows.iter().map(|bar| bar.cols()));
             zones.extend(other_cols.into_iter().map(|cols| vec![rows, cols]));
         }
         zones
@@ -92,10 +91,10 @@ pub(in crate::tables) fn bar_value(sides: &[Span], column: &str) -> Value<'stati
 
 impl Beyond for OtherBars {
     fn zones(&self, sequence: &Sequence) -> Vec<Zone> {
-        match &self.saved {
+        match self.source.bars_held(&self.boards, self.detail) {
             // The files may start late, and a term that has its own index loses nothing by that.
             Some(_) if sequence.has_index => Vec::new(),
-            Some(saved) => self.outside_the_files(saved),
+            Some(held) => Self::outside(&held),
             None => self.outside_the_boards(),
         }
     }
@@ -111,15 +110,15 @@ impl Beyond for OtherBars {
 
 #[derive(Debug)]
 struct OtherThirdRows {
-    saved: Option<Arc<SavedTables>>,
+    source: Arc<dyn Source>,
     last_r: Option<u32>,
 }
 
 impl Beyond for OtherThirdRows {
     fn zones(&self, sequence: &Sequence) -> Vec<Zone> {
-        let others = match (self.last_r, &self.saved) {
+        let others = match (self.last_r, self.source.third_rows_held()) {
             (None, Some(_)) if sequence.has_index => Vec::new(),
-            (None, Some(saved)) => gaps(0, saved.fates_up_to(u32::MAX).map(|(r, _)| r)),
+            (None, Some(held)) => gaps(0, held),
             (last_r, _) => vec![Span::at_least(last_r.map_or(0, |r| u64::from(r) + 1))],
         };
         others.into_iter().map(|r| vec![r]).collect()

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 
 use super::{Census, Count};
-use crate::Error;
 use crate::collect::areas::{Areas, positions_by_area};
 use crate::collect::shapes::{Shapes, positions_with_shape};
 use crate::collect::variables::Variable;
-use crate::collect::walk::{Ask, Order, Purpose, Walk};
+use crate::collect::walk::{Order, Purpose, Walk};
 use crate::engines::region::Counter;
-use crate::engines::{Collector, Load, Need, Question};
+use crate::engines::{Collector, GrundyCounts, Job, Load, Positions, Question, Settings};
 use crate::game::Board;
-use crate::solver::{Job, Solver};
+use crate::solver::Solver;
+use crate::{Error, choice};
 
 const SECONDS_TO_COUNT: f64 = 3e-8;
 const CELLS_TO_TRY: u64 = 24;
@@ -26,7 +26,7 @@ impl Census {
     /// only the values that occur have one.
     pub fn counts(&self, solver: &Solver) -> Result<Vec<Count>, Error> {
         use Variable::{Cells, Cols, Grundy, Rows};
-        let job = &Job::new(solver);
+        let job = &Job::new(solver.to_solve()?);
         let has_all = self.grouping.among.is_none();
         let by = self.variables().unwrap_or_default();
         match (&by[..], self.region.board()) {
@@ -34,15 +34,14 @@ impl Census {
             ([Rows, Cols], Some(board)) if has_all && self.is_by_shape => self.by_shape(job, board),
             ([Grundy] | [Cells, Grundy], Some(board)) if has_all => self.by_grundy(job, board),
             ([Cells], _) => Ok(self.with_zeros(self.by_any(job)?)?.collect()),
-            ([], _) => self.try_small_positions(solver).and_then(|()| self.by_any(job)),
+            ([], _) => self.try_small_positions(job.settings).and_then(|()| self.by_any(job)),
             _ => self.by_any(job),
         }
     }
 
     /// An expression that cannot be counted by mostly shows that at once.
-    fn try_small_positions(&self, solver: &Solver) -> Result<(), Error> {
-        let mut storeless = solver.clone();
-        storeless.store = None;
+    fn try_small_positions(&self, settings: &Settings) -> Result<(), Error> {
+        let storeless = settings.with_store(None);
         let region = self.region.with_cells(self.region.cells().min(CELLS_TO_TRY));
         Self { region, ..self.clone() }.by_any(&Job::silent(&storeless)).map(drop)
     }
@@ -56,7 +55,7 @@ impl Census {
         let held = |load: Load| load.region.cells() as f64 * bytes_each(job) + counter_bytes;
         let purpose = Purpose { order: Order::Any, seconds_each: SECONDS_TO_COUNT, held: &held };
         let p_positions =
-            Walk::admit(job, region, Ask::P_POSITIONS, purpose)?.sum(job, Areas(cells))?;
+            Walk::admit(job, region, Positions::P, purpose)?.sum(job, Areas(cells))?;
         let positions = match counter {
             Some(counter) => counter.by_cells(),
             None => positions_by_area(region.bounding_box(), cells),
@@ -67,7 +66,8 @@ impl Census {
 
     fn by_shape(&self, job: &Job, board: Board) -> Result<Vec<Count>, Error> {
         let held = |load: Load| load.board.about_cells() * bytes_each(job);
-        let stream = job.ask(&Question::new(board, Need::PPositions).holding(held))?.into_stream();
+        let question = Question::new(board, Positions::P).holding(held);
+        let stream = choice::ask(job, &question)?.into_stream();
         let shapes = Collector::new(Shapes::new(stream.frame.view), &stream.frame, job.threads());
         stream.run(job, &[&shapes])?;
         let counts = shapes.statistic.by_shape(&shapes.take_total());
@@ -80,7 +80,7 @@ impl Census {
     fn by_grundy(&self, job: &Job, board: Board) -> Result<Vec<Count>, Error> {
         job.ignores_store();
         let by_cells = self.grouping.by.len() == 2;
-        let found = job.ask(&Question::new(board, Need::GrundyCounts { by_cells }))?.into_counts();
+        let found = choice::ask(job, &Question::new(board, GrundyCounts { by_cells }))?;
         let mut counts = Vec::new();
         for (cells, line) in (0..).zip(found) {
             for (grundy, positions) in (0..).zip(line).filter(|&(_, positions)| positions > 0) {
@@ -97,8 +97,8 @@ impl Census {
             each * self.grouping.groups(load.board, load.region.cells(), load.positions)
         };
         let purpose = Purpose { order: Order::Any, seconds_each: SECONDS_TO_COUNT, held: &held };
-        let groups =
-            Walk::admit(job, &self.region, self.ask(), purpose)?.sum(job, self.grouping.clone())?;
+        let groups = Walk::admit(job, &self.region, self.need(), purpose)?
+            .sum(job, self.grouping.clone())?;
         if let Some((_, error)) = groups.error {
             return Err(error.into());
         }

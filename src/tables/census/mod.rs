@@ -15,7 +15,8 @@ use super::{Cell, Filter, Row, Schema};
 use crate::Error;
 use crate::collect::census::Grouping;
 use crate::collect::variables::{Quantity, Variable, position_claim, spelt};
-use crate::collect::walk::Ask;
+use crate::collect::walk::all_positions_with;
+use crate::engines::Positions;
 use crate::expr::Value;
 use crate::game::{Outcome, Region};
 
@@ -150,7 +151,7 @@ impl Census {
 
     /// The values that a table with zeros has at this place, if those that occur are within these.
     fn range(&self, at: usize, least: i64, most: i64) -> RangeInclusive<i64> {
-        let first = i64::from(self.ask().has_values() || self.is_by_shape);
+        let first = i64::from(self.need().has_values() || self.is_by_shape);
         let most = most.max(self.zeros_up_to[at].into());
         match self.grouping.by[at].variable() {
             Some(Variable::Cells) => first..=self.region.cells() as i64,
@@ -223,8 +224,8 @@ impl Census {
         self.region.board().is_some() && self.grouping.among.is_none() && is_plain
     }
 
-    fn ask(&self) -> Ask {
-        Ask::all_positions(|variable| self.grouping.uses(variable))
+    fn need(&self) -> Positions {
+        all_positions_with(|variable| self.grouping.uses(variable))
     }
 
     /// What it counts by, if there is no expression among that.

@@ -81,7 +81,7 @@ impl Blocks {
             for (to, from) in new.iter_mut().zip(&old[(last / CacheLine::BITS) as usize..]) {
                 *to = cpu.store(cpu.load(from));
             }
-            rows = rows - 1;
+            rows -= 1;
             block = new;
         }
     }

@@ -81,8 +81,8 @@ impl List {
             let mut gap = (bit - std::mem::replace(&mut place, bit / 8 * 8)) as usize;
             while gap >= ENCODED.len() {
                 bytes[len] = u8::MAX;
-                len = len + 1;
-                gap = gap - ENCODED.len();
+                len += 1;
+                gap -= ENCODED.len();
             }
             // A second code that is not needed is written over, which is quicker than a branch.
             bytes[len..len + 2].copy_from_slice(&ENCODED[gap]);

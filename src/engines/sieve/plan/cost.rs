@@ -7,9 +7,9 @@
 use super::{Marking, Plan};
 use crate::engines::sieve::block::{Layout, Leaf, Scratch};
 use crate::engines::{Cut, Estimate, Heads, Profile, Sample};
-use crate::game::{Board, Ranking};
+use crate::game::{Board, Magnitude, Ranking};
+use crate::runtime::InstructionSet;
 use crate::runtime::machine::IDLE_BYTES;
-use crate::runtime::{InstructionSet, Magnitude};
 
 /// Ranks, layouts and head numbers, which count on boards of very few rows.
 const BYTES_PER_CELL: f64 = 48.0;
@@ -32,7 +32,7 @@ impl Estimate {
     /// Without a plan, so also for a board that none can sweep.
     pub fn rough(board: Board, threads: usize) -> Self {
         let positions = Magnitude::positions(board);
-        let p_positions = Self::p_positions(board);
+        let p_positions = Magnitude::p_positions(board);
         let work = p_positions * SECONDS_PER_P_POSITION + positions * SECONDS_PER_POSITION;
         Self {
             seconds: work * (threads as f64).recip(),
@@ -98,7 +98,7 @@ struct Term {
 fn terms(plan: &Plan, profile: &Profile, heads: f64) -> Vec<Term> {
     let board = plan.cut.board();
     let positions = Magnitude::positions(board).value();
-    let p_positions = Estimate::p_positions(board).value();
+    let p_positions = Magnitude::p_positions(board).value();
     let term = |name, seconds_each, amount| Term { name, seconds_each, amount };
     let cells = term("cells", 2e-8, board.cells() as f64);
     let beyond_caches = (plan.cut.largest_block() as f64 / 4e6).log2().max(0.0);
@@ -181,7 +181,7 @@ impl Cost {
             return None;
         }
         let positions = Magnitude::positions(board).value();
-        let p_positions = Estimate::p_positions(board).value();
+        let p_positions = Magnitude::p_positions(board).value();
         let block = cut.largest_block() as f64;
         let processes = plan.processes.get() as f64;
         let threads = (plan.threads.get() as f64).min(heads);

@@ -7,10 +7,10 @@ use std::num::NonZeroUsize;
 use itertools::Itertools;
 
 use self::cost::{BYTES_PER_HEAD, Cost, SPILL_SLOWDOWN, box_of};
+use crate::engines::sieve::{Forced, Marking};
 use crate::engines::{Cut, Estimate, HeadId, Sample};
-use crate::game::Board;
-use crate::runtime::{InstructionSet, Magnitude};
-use crate::solver::{Forced, Marking};
+use crate::game::{Board, Magnitude};
+use crate::runtime::InstructionSet;
 
 /// Up to here one thread solves a board as one block, in less time than planning takes.
 const TRIVIAL_POSITIONS: u64 = 1 << 21;
@@ -130,7 +130,7 @@ impl Planner {
         let rows = f64::from(board.rows());
         let cols = f64::from(board.cols());
         let sets = |columns| box_of(board.rows() as usize, columns);
-        let affordable = Estimate::p_positions(board).value() / 4000.0;
+        let affordable = Magnitude::p_positions(board).value() / 4000.0;
         let most = ((4.2 * (cols / rows).sqrt()) as u32).min(12);
         let most = (0..=most).rfind(|&columns| sets(columns) <= affordable).unwrap_or(0);
         if board.rows() < 5 || board != board.wide() { vec![0] } else { vec![0, most] }

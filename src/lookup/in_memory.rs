@@ -1,13 +1,12 @@
 //! P-positions that are kept in memory from a sweep, to be looked up by sweep rank.
 
 use crate::Error;
-use crate::engines::sieve::List;
+use crate::engines::sieve::{self, List};
 use crate::engines::{
-    Collector, Coverage, EachAsked, Frame, Interest, LookUp, RankSet, Ranked, Solution,
+    Collector, Coverage, EachAsked, Frame, Interest, LookUp, RankSet, Ranked, Settings, Solution,
     SolvedBlock, Statistic, SweepRanking,
 };
 use crate::game::{Board, Facts};
-use crate::solver::Solver;
 
 /// A block with fewer P-positions is not worth a list of its own.
 const LEAST_IN_LIST: usize = 32;
@@ -48,20 +47,20 @@ impl Listed {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Kept {
+pub(super) struct SweepRanks {
     lists: Vec<Listed>,
     loose: Vec<u64>,
 }
 
-impl Kept {
+impl SweepRanks {
     /// What all the P-positions of `board` take. Thin boards and forced cuts have tiny blocks.
-    pub fn bytes(solver: &Solver, board: Board) -> f64 {
-        let are_loose = board.wide().rows() <= 3 || solver.tuning.forces_sieve();
+    pub fn bytes(settings: &Settings, board: Board) -> f64 {
+        let are_loose = board.wide().rows() <= 3 || sieve::is_forced(&settings.tuning);
         board.about_p_positions() * if are_loose { 16.0 } else { 3.5 }
     }
 }
 
-impl RankSet for &Kept {
+impl RankSet for &SweepRanks {
     #[inline]
     fn contains(&mut self, rank: u64) -> Result<bool, Error> {
         let before = &self.lists[..self.lists.partition_point(|list| list.first <= rank)];
@@ -72,7 +71,7 @@ impl RankSet for &Kept {
 
 /// A board whose P-positions have been kept and sorted.
 #[derive(Debug)]
-pub(super) struct InMemory(Coverage, Kept);
+pub(super) struct InMemory(Coverage, SweepRanks);
 
 impl InMemory {
     pub fn new(collector: Collector<Keep>) -> Self {
@@ -135,10 +134,10 @@ fn as_three_rows(positions: &EachAsked, board: Board) -> Vec<[u32; 3]> {
 }
 
 impl Statistic for Keep {
-    type Total = Kept;
+    type Total = SweepRanks;
 
-    fn empty(&self) -> Kept {
-        Kept::default()
+    fn empty(&self) -> SweepRanks {
+        SweepRanks::default()
     }
 
     fn interest(&self) -> Interest {
@@ -149,14 +148,14 @@ impl Statistic for Keep {
         self.bitten_from.as_deref()
     }
 
-    fn add(&self, kept: &mut Kept, facts: Facts) {
+    fn add(&self, kept: &mut SweepRanks, facts: Facts) {
         let rank = self.coverage.number(facts.unturned);
         if self.among.as_ref().is_none_or(|wanted| wanted.binary_search(&rank).is_ok()) {
             kept.loose.push(rank);
         }
     }
 
-    fn add_block(&self, kept: &mut Kept, _: &Frame, block: &SolvedBlock) {
+    fn add_block(&self, kept: &mut SweepRanks, _: &Frame, block: &SolvedBlock) {
         let first = self.ranking.of_head(block.tails.ranking, block.head);
         let ranks = block.tails.ranks;
         match &self.among {
@@ -175,7 +174,7 @@ impl Statistic for Keep {
         }
     }
 
-    fn merge(&self, kept: &mut Kept, other: Kept) {
+    fn merge(&self, kept: &mut SweepRanks, other: SweepRanks) {
         kept.lists.extend(other.lists);
         kept.loose.extend(other.loose);
     }

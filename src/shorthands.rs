@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::Solver;
 use crate::game::{Board, Rows, Staircase};
 use crate::tables::{self, Opening};
-use crate::{Answer, Error, fold_p_positions};
+use crate::{Answer, Error, Solver, fold_p_positions};
 
 impl Solver {
     /// Every winning first move of every rectangle in `board`, sorted.

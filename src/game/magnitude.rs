@@ -4,7 +4,7 @@ use std::f64::consts::LN_10;
 use std::fmt;
 use std::ops::{Add, Mul};
 
-use crate::game::Board;
+use super::Board;
 
 /// An estimate of any size, which prints with two digits. It is kept as its natural logarithm.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -36,9 +36,36 @@ impl Magnitude {
         }
     }
 
+    /// The P-positions of a board, within about a fifth.
+    pub(crate) fn p_positions(board: Board) -> Self {
+        let wide = board.wide();
+        if wide.rows() <= 2 {
+            return Self::of(f64::from(wide.cols()).powi(wide.rows() as i32 - 1));
+        }
+        let aspect = f64::from(wide.rows()) / f64::from(wide.cols());
+        Self::positions(board) * (board.cells() as f64 * (0.3 + 0.45 * aspect.powf(1.5))).recip()
+    }
+
     /// Infinite if too large.
     pub fn value(self) -> f64 {
         self.0.exp()
+    }
+}
+
+/// Any larger number is as good as this for pricing work.
+const HUGE: f64 = 1e290;
+
+impl Board {
+    pub(crate) fn about_positions(self) -> f64 {
+        Magnitude::positions(self).value().min(HUGE)
+    }
+
+    pub(crate) fn about_p_positions(self) -> f64 {
+        Magnitude::p_positions(self).value().min(HUGE)
+    }
+
+    pub(crate) fn about_cells(self) -> f64 {
+        self.cells() as f64
     }
 }
 

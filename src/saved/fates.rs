@@ -50,7 +50,7 @@ impl SavedTables {
     }
 
     /// Each third row up to `last_r`, or else all that the files hold.
-    pub(super) fn fates(&self, last_r: Option<u32>) -> Result<Vec<(u32, Fate)>, Error> {
+    pub(crate) fn fates(&self, last_r: Option<u32>) -> Result<Vec<(u32, Fate)>, Error> {
         self.require(Subject::has_fates, "third rows, from `three-row`,")?;
         // A table of families can have a third row that was not followed far enough.
         let is_lacking = |&r: &u32| self.fate(&[r]).is_none_or(|fate| *fate == Fate::Unsettled);
@@ -73,14 +73,16 @@ impl SavedTables {
     }
 
     /// All the families that the files hold, in lexicographic order.
-    pub(crate) fn families(&self) -> Result<impl Iterator<Item = (&[u32], &Fate)> + Clone, Error> {
+    pub(crate) fn each_family(
+        &self,
+    ) -> Result<impl Iterator<Item = (&[u32], &Fate)> + Clone, Error> {
         self.require(Subject::has_fates, "families")?;
         Ok(self.fates.iter().map(|(lower, (fate, _))| (&lower[..], fate)))
     }
 
     /// Those with their lower rows in `region`. Fails at the first that is lacking.
-    pub(super) fn families_in(&self, region: &Region) -> Result<Vec<(Vec<u32>, Fate)>, Error> {
-        let inside = self.families()?.filter(|(lower, _)| region.holds(Rows::new(lower), false));
+    pub(crate) fn families_in(&self, region: &Region) -> Result<Vec<(Vec<u32>, Fate)>, Error> {
+        let inside = self.each_family()?.filter(|(lower, _)| region.holds(Rows::new(lower), false));
         match self.first_lacking(region) {
             Some(lower) => Err(Error::request(format!(
                 "the files do not have the family {:.60}, and nothing is solved when tables are read; \

@@ -1,29 +1,31 @@
-//! One call of the library: a solver's settings, and that call's own progress.
+//! One call of the library: its settings, and that call's own progress.
 
 use std::path::Path;
 
-use super::Solver;
-use super::tuning::Tuning;
+use super::{Settings, Tuning};
 use crate::Error;
 use crate::runtime::{Event, Progress, thread_pool};
 
 pub(crate) struct Job<'a> {
-    pub solver: &'a Solver,
+    pub settings: &'a Settings,
     pub progress: Progress,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(solver: &'a Solver) -> Self {
-        Self { solver, progress: Progress::new(solver.listener.clone(), solver.cancel.clone()) }
+    pub fn new(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            progress: Progress::new(settings.listener.clone(), settings.cancel.clone()),
+        }
     }
 
     /// For finding out early whether a job would be refused, without announcing it twice.
-    pub fn silent(solver: &'a Solver) -> Self {
-        Self { solver, progress: Progress::default() }
+    pub fn silent(settings: &'a Settings) -> Self {
+        Self { settings, progress: Progress::default() }
     }
 
     pub fn threads(&self) -> usize {
-        self.solver.threads.get()
+        self.settings.threads.get()
     }
 
     /// Runs `work` where rayon's loops use this job's threads.
@@ -36,7 +38,7 @@ impl<'a> Job<'a> {
 
     /// The scratch folder, if there is one. It is tried now, and not first after hours of work.
     pub fn scratch_folder(&self) -> Result<Option<&Path>, Error> {
-        let Some(folder) = self.solver.scratch.as_deref() else { return Ok(None) };
+        let Some(folder) = self.settings.scratch_path() else { return Ok(None) };
         let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         let explain =
             |error| Error::system(format!("cannot work in {}: {error}", folder.display()));
@@ -45,14 +47,12 @@ impl<'a> Job<'a> {
 
     /// Warns of every forced choice, for a `task` that no engine does.
     pub fn ignores_tuning(&self, task: &str) {
-        self.follows_only(Tuning::default(), task);
+        self.follows_only(&Tuning::default(), task);
     }
 
     /// Someone who asks for a second opinion has to learn if it is the first one again.
-    pub fn follows_only(&self, followed: Tuning, task: &str) {
-        let mut ignored = self.solver.tuning.settings();
-        let followed = followed.settings();
-        ignored.retain(|setting| !followed.contains(setting));
+    pub fn follows_only(&self, followed: &Tuning, task: &str) {
+        let ignored = self.settings.tuning.besides(followed);
         if !ignored.is_empty() {
             let ignored = ignored.join(",");
             self.progress
@@ -62,14 +62,14 @@ impl<'a> Job<'a> {
 
     /// For a task that a cluster cannot share.
     pub fn leaves_others_idle(&self, task: &str) {
-        if self.solver.processes.get() > 1 {
+        if self.settings.processes.get() > 1 {
             self.progress.note(format!("{task} is for rank 0 alone; the other ranks wait"));
         }
     }
 
     /// For work that has no use for P-positions.
     pub fn ignores_store(&self) {
-        if self.solver.store.is_some() {
+        if self.settings.store.is_some() {
             self.progress.note("a store holds only P-positions, so it is not used here".into());
         }
     }

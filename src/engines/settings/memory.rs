@@ -1,15 +1,15 @@
 //! Holding work to the memory that a solver may use.
 
-use std::path::{Path, PathBuf};
+use std::num::NonZeroUsize;
 
 use bytesize::ByteSize;
 
-use super::Solver;
+use super::{Folder, Settings};
 use crate::Error;
+use crate::game::Magnitude;
 use crate::runtime::machine::IDLE_BYTES;
-use crate::runtime::{Magnitude, disk};
 
-impl Solver {
+impl Settings {
     /// What is left once work holds `bytes`, or the refusal of that work.
     pub(crate) fn reserve(&self, work: impl ToString, bytes: f64) -> Result<f64, Error> {
         match self.memory as f64 - IDLE_BYTES - bytes {
@@ -21,16 +21,16 @@ impl Solver {
     /// For one of several jobs that run side by side, with a thread each.
     pub(crate) fn share_of_one_thread(&self) -> Self {
         let each = (self.memory as f64 - IDLE_BYTES) / self.threads.get() as f64;
-        self.clone().threads(std::num::NonZeroUsize::MIN).memory((IDLE_BYTES + each) as u64)
+        Self { threads: NonZeroUsize::MIN, ..self.with_memory((IDLE_BYTES + each) as u64) }
     }
 
-    fn folders(&self) -> impl Iterator<Item = &Path> {
-        [&self.scratch, &self.store].into_iter().flatten().map(PathBuf::as_path)
+    fn folders(&self) -> impl Iterator<Item = &Folder> {
+        [&self.scratch, &self.store].into_iter().flatten()
     }
 
-    /// Where what does not fit in memory can wait. A folder that is itself in memory is no help.
-    pub(crate) fn folder_on_disk(&self) -> Option<&Path> {
-        self.folders().find(|folder| !disk::is_in_memory(folder))
+    /// Whether what does not fit in memory can wait somewhere. A folder that is itself in memory is no help.
+    pub(crate) fn has_disk(&self) -> bool {
+        self.folders().any(|folder| !folder.is_in_memory())
     }
 
     /// The refusal of work for which the whole process needs so many bytes.
@@ -43,7 +43,9 @@ impl Solver {
         if self.processes.get() > 1 {
             job += &format!(", on each of {} ranks,", self.processes);
         }
-        if let Some(folder) = self.folders().find(|folder| disk::is_in_memory(folder)) {
+        if let Some(folder) =
+            self.folders().find(|folder| folder.is_in_memory()).and_then(Folder::path)
+        {
             job += &format!(", with {} in memory and on no disk,", folder.display());
         }
         Error::TooLarge {

@@ -1,14 +1,15 @@
-//! Results that were read from the tool's own tables, and that stand in for the engines.
+//! Results that were read from the tool's own tables.
+
+mod fates;
+mod positions;
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{BarsAsked, Detail, KnownBar, KnownBars, Lacking, Turned};
 use crate::Error;
 use crate::engines::Fate;
-use crate::game::{Bite, Board, Union};
-use crate::runtime::Progress;
+use crate::game::{Bite, Board, Detail, KnownBar, Union};
 
 /// One line can name a board of 10⁹ bars, and each that the files lack is a case to be judged.
 const MOST_MISSING: u64 = 1_000_000;
@@ -48,6 +49,22 @@ pub(crate) enum Subject {
 pub(crate) struct Place {
     pub file: usize,
     pub line: usize,
+}
+
+/// Which way round the bars of a file are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turned {
+    /// Enough for a statement that is the same for a bar and its transpose.
+    AsListed,
+    EitherWay,
+}
+
+/// The bars that a verdict is about.
+pub(crate) struct Cases {
+    /// In order, with what is known of each.
+    pub bars: Vec<KnownBar>,
+    /// The boards that they fill, or else words.
+    pub range: Vec<String>,
 }
 
 type Slot<T> = Option<(T, Place)>;
@@ -93,6 +110,17 @@ fn agree<T: PartialEq>(slot: &mut Slot<T>, value: Option<T>, place: Place) -> Re
 fn turned(moves: &[Bite], is_turned: bool) -> Vec<Bite> {
     let each = moves.iter().map(|&bite| if is_turned { bite.transposed() } else { bite });
     each.sorted().dedup().collect()
+}
+
+/// A warning, if the bars that were `found` are not all that fit in `boards`.
+pub(crate) fn gap(boards: &[Board], found: &[KnownBar]) -> Option<String> {
+    let union = Union::new(boards);
+    let mut held = found.iter().map(|known| known.bar);
+    let (_, first) = union.rectangles().find(|x| held.next() != Some(x.1))?;
+    let count = union.bars() - found.len() as u64;
+    Some(format!(
+        "the files do not have {count} of the bars within {union}, which are left out; the first is {first}"
+    ))
 }
 
 impl SavedTables {
@@ -202,21 +230,6 @@ impl SavedTables {
         self.bars.keys().next().filter(|bar| bar.cells() == 2).and_then(|_| Board::new(1, 1).ok())
     }
 
-    pub(super) fn answer(
-        &self,
-        progress: &Progress,
-        asked: BarsAsked,
-    ) -> Result<KnownBars<'static>, Error> {
-        let BarsAsked { boards, detail, .. } = asked;
-        if let Lacking::Unknown(turned) = asked.lacking {
-            self.require_bars()?;
-            return self.cases(boards, turned, detail);
-        }
-        let bars = self.bars(boards, detail)?;
-        Self::gap(boards, &bars).into_iter().for_each(|gap| progress.warn(gap));
-        Ok(KnownBars { each: Box::new(bars.into_iter()), range: Vec::new() })
-    }
-
     /// The bars that the files hold in this detail: all, or those in any `boards` that are given.
     /// Each board must itself be one of them.
     pub(crate) fn bars(&self, boards: &[Board], detail: Detail) -> Result<Vec<KnownBar>, Error> {
@@ -232,7 +245,7 @@ impl SavedTables {
         Ok(inside.filter_map(|bar| self.held(bar, detail)).collect())
     }
 
-    pub(super) fn require_bars(&self) -> Result<(), Error> {
+    pub(crate) fn require_bars(&self) -> Result<(), Error> {
         self.require(|subject| !subject.has_fates(), "openings or rectangles")
     }
 
@@ -248,17 +261,18 @@ impl SavedTables {
         } else if detail == Detail::Number && has_none(|x| x.winning_moves.is_some()) {
             self.require(|subject| subject != Subject::GrundyValues, "openings or rectangles")?;
         }
-        self.these(Union::new(boards).boards().iter().copied(), detail).map(drop)
+        let union = Union::new(boards);
+        union.boards().iter().try_for_each(|&board| self.require_bar(board, detail).map(drop))
     }
 
-    /// The bars that a verdict is about, in order, with what is known of each. They are all that fit
-    /// in `boards`, held or not. With no board they are those of the files, `turned` as asked.
+    /// All bars that fit in `boards`, held or not. With no board they are those of the files, `turned` as
+    /// asked.
     pub(crate) fn cases(
         &self,
         boards: &[Board],
         turned: Turned,
         detail: Detail,
-    ) -> Result<KnownBars<'static>, Error> {
+    ) -> Result<Cases, Error> {
         self.require_counts(boards)?;
         self.require_detail(boards, detail)?;
         if !boards.is_empty() {
@@ -270,7 +284,7 @@ impl SavedTables {
             }
             let bars = union.rectangles().map(|(_, bar)| self.bar(bar)).collect_vec();
             let range = union.boards().iter().map(Board::to_string).collect();
-            return Ok(KnownBars { each: Box::new(bars.into_iter()), range });
+            return Ok(Cases { bars, range });
         }
         let mut bars = self.listed().filter(|&bar| self.bar(bar).has(detail)).collect_vec();
         let mut words = self.share(bars.len(), "bars");
@@ -285,34 +299,29 @@ impl SavedTables {
             false => vec![words],
         };
         let bars = bars.into_iter().map(|bar| self.bar(bar)).collect_vec();
-        Ok(KnownBars { each: Box::new(bars.into_iter()), range })
+        Ok(Cases { bars, range })
     }
 
-    /// A warning, if the bars that were `found` are not all that fit in `boards`.
-    fn gap(boards: &[Board], found: &[KnownBar]) -> Option<String> {
-        let union = Union::new(boards);
-        let mut held = found.iter().map(|known| known.bar);
-        let (_, first) = union.rectangles().find(|x| held.next() != Some(x.1))?;
-        let count = union.bars() - found.len() as u64;
-        Some(format!(
-            "the files do not have {count} of the bars within {union}, which are left out; the first is {first}"
-        ))
+    /// The bars with the short side of `board`, as the other grows to its long side. Fails at the first
+    /// that is not held.
+    #[cfg(feature = "figures")]
+    pub(crate) fn series(&self, board: Board, detail: Detail) -> Result<Vec<KnownBar>, Error> {
+        self.require_detail(&[], detail)?;
+        let wide = board.wide();
+        let bars = (1..=wide.cols()).filter_map(|long| Board::new(wide.rows(), long).ok());
+        // A table can begin at the square.
+        let bars = bars.skip_while(|&bar| bar != bar.wide() && self.held(bar, detail).is_none());
+        let turned = bars.map(|bar| if board == wide { bar } else { bar.transposed() });
+        turned.map(|bar| self.require_bar(bar, detail)).collect()
     }
 
-    /// Fails at the first of `bars` that is not held.
-    pub(crate) fn these(
-        &self,
-        bars: impl Iterator<Item = Board>,
-        detail: Detail,
-    ) -> Result<Vec<KnownBar>, Error> {
-        let lacking = |bar| {
+    pub(crate) fn require_bar(&self, bar: Board, detail: Detail) -> Result<KnownBar, Error> {
+        self.held(bar, detail).ok_or_else(|| {
             Error::request(format!(
                 "the files do not have the openings of {bar}, and nothing is solved when tables are \
                  read; add a file that has it, or ask for less"
             ))
-        };
-        bars.map(|bar| Some(self.bar(bar)).filter(|x| x.has(detail)).ok_or_else(|| lacking(bar)))
-            .collect()
+        })
     }
 
     /// The bar, if it is held in this detail.

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::Error;
-use crate::engines::{Batch, EachBatch, Need, Question};
+use super::Solver;
+use crate::engines::{Batch, EachBatch, Job, Positions, Question};
 use crate::game::{Board, Rows};
 use crate::runtime::PerThread;
-use crate::solver::{Job, Solver};
+use crate::{Error, choice};
 
 /// Folds every P-position of `board` into one value, on all threads and without holding them.
 ///
@@ -37,8 +37,8 @@ pub fn fold_p_positions<T: Send>(
     add: impl Fn(&mut T, Rows) -> ControlFlow<()> + Sync,
     merge: impl FnMut(T, T) -> T,
 ) -> Result<T, Error> {
-    let job = &Job::new(solver);
-    let stream = job.ask(&Question::new(board, Need::PPositions))?.into_stream();
+    let job = &Job::new(solver.to_solve()?);
+    let stream = choice::ask(job, &Question::new(board, Positions::P))?.into_stream();
     // A value is taken out while it is added to. If `add` uses rayon, its thread can be given
     // another batch meanwhile.
     let values = PerThread::<Vec<T>>::new(job.threads());
