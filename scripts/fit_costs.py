@@ -3,7 +3,7 @@
 
 The model is a sum of terms, each a constant times an amount of work. This script times a range of
 plans on one thread, asks the program for each plan's amounts, and finds the constants with the least
-squared relative error. It prints them beside those in use. It takes a few minutes, needs SciPy, and
+squared relative error. It prints them beside those in use. It takes a quarter of an hour, needs SciPy, and
 should have the machine to itself:
 
     cargo build --release && python3 scripts/fit_costs.py
@@ -26,6 +26,15 @@ LISTS = {
     "10x36": [(0, 18), (0, 23), (6, 20), (6, 23), (10, 22)],
     "8x56": [(0, 23), (8, 20), (8, 23)],
     "6x120": [(0, 21), (0, 24), (10, 23)],
+    "5x170": [(0, 19), (0, 23)],
+    # On boards of this size and shape, the lists compete with the tiles.
+    "12x34": [(0, 23), (6, 21), (6, 23)],
+    "12x40": [(7, 22), (7, 24)],
+    "13x34": [(6, 22), (6, 24)],
+    "11x44": [(8, 23)],
+    "10x50": [(9, 23)],
+    "15x28": [(5, 23)],
+    "20x21": [(4, 23)],
 }
 SHADOWS = {
     "16x16": [3, 5],

@@ -123,9 +123,9 @@ struct Bid<R> {
 }
 
 impl<R> Bid<R> {
-    fn rank(&self, other: &Self, settings: &Settings) -> Ordering {
+    fn rank(&self, other: &Self) -> Ordering {
         let is_first = |bid: &Self| bid.is_preferred && bid.offer.price.fits;
-        let by_price = self.offer.price.rank(&other.offer.price, settings);
+        let by_price = self.offer.price.rank(&other.offer.price);
         is_first(other).cmp(&is_first(self)).then(by_price)
     }
 
@@ -164,7 +164,7 @@ pub(crate) fn best<N: Contested>(
             Err(error) => return Err(error),
         }
     }
-    let best = bids.into_iter().min_by(|a, b| a.rank(b, settings)).map(|bid| bid.offer);
+    let best = bids.into_iter().min_by(Bid::rank).map(|bid| bid.offer);
     match (best, past_limit) {
         // The bounding box of such a region is so large that its price would say nothing.
         (Some(best), Some(error)) if !best.price.fits && question.region.board().is_none() => {

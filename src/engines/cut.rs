@@ -192,6 +192,7 @@ impl Cut {
     }
 
     /// About how many bites in `head` leave most of its tail, and so mark from most of a list.
+    #[cfg(feature = "mpi")]
     pub fn wide_bites(&self, head: Head) -> u64 {
         let beyond =
             |lengths: &[u32], tail| lengths.iter().map(|&x| u64::from(x - tail) + 1).sum::<u64>();

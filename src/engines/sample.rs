@@ -13,8 +13,6 @@ pub struct Sample(Vec<Vec<u32>>);
 /// Averages over the positions of a board.
 pub struct Profile {
     pub head_cells: f64,
-    /// The bites in a head that leave most of its tail.
-    pub wide_bites: f64,
     pub level_deviation: f64,
     /// The share of all P-positions that are in live lists when most are.
     pub live_share: f64,
@@ -44,7 +42,6 @@ impl Sample {
         let mut total = 0.0;
         let mut changes = Vec::new();
         let mut buffer = Vec::new();
-        let mut wide_bites = 0;
         for rows in &self.0 {
             let head = cut.head_of(rows, &mut buffer);
             let level = cut.level(head);
@@ -53,7 +50,6 @@ impl Sample {
             let weight = 1.0 / area(rows).max(1.0);
             changes.extend([(level, weight), (cut.last_reader(head) + 1, -weight)]);
             cells += area(head.rows) + area(head.columns);
-            wide_bites += cut.wide_bites(head);
             levels += level as f64;
             squares += (level as f64).powi(2);
             total += weight;
@@ -66,7 +62,6 @@ impl Sample {
         let count = SAMPLES as f64;
         Profile {
             head_cells: cells / count,
-            wide_bites: wide_bites as f64 / count,
             level_deviation: (squares / count - (levels / count).powi(2)).max(1.0).sqrt(),
             live_share: live.fold(0.0, f64::max) / total,
         }

@@ -19,7 +19,7 @@ mod work;
 
 pub(crate) use block::{SolvedBlock, Tails};
 pub(crate) use kept::Kept;
-pub(crate) use offer::{Engine, Offer, Price, Selected};
+pub(crate) use offer::{Engine, Offer, Price, Selected, weigh};
 pub(crate) use pace::Probe;
 pub(crate) use positions::{Moves, Positions, Reach, Usage};
 #[cfg(feature = "figures")]

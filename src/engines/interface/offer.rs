@@ -9,8 +9,6 @@ use crate::game::Magnitude;
 
 /// To pass over a position of the bounding box that is not in the region.
 const SECONDS_TO_PASS_OVER: f64 = 2e-8;
-/// A plan that is much leaner is better if it is nearly as fast. This is what a byte is worth.
-const SECONDS_PER_BYTE: f64 = 2.6e-9;
 
 /// A way of answering one kind of question. It knows nothing of the others.
 pub(crate) trait Engine<N: Need>: Sync {
@@ -43,6 +41,11 @@ pub(crate) struct Price {
     pub fits: bool,
 }
 
+/// Time and memory as one cost. Half the memory is worth a tenth more time.
+pub(crate) fn weigh(seconds: f64, bytes: f64) -> f64 {
+    seconds * bytes.powf(0.14)
+}
+
 impl Price {
     /// For an engine that takes `estimate`, in a process that holds `bytes` besides.
     pub fn new(settings: &Settings, estimate: Estimate, bytes: f64) -> Self {
@@ -52,10 +55,9 @@ impl Price {
 
     /// Of those that fit, the one that costs least in time and memory together comes first. Of the
     /// others, the leanest does.
-    pub fn rank(&self, other: &Self, settings: &Settings) -> Ordering {
-        let seconds_per_byte = SECONDS_PER_BYTE / settings.threads.get().min(2) as f64;
+    pub fn rank(&self, other: &Self) -> Ordering {
         let cost = |Self { estimate, fits }: &Self| match fits {
-            true => estimate.seconds + estimate.memory_bytes * seconds_per_byte,
+            true => Magnitude::of(weigh(estimate.seconds.value(), estimate.memory_bytes.value())),
             false => estimate.memory_bytes,
         };
         let by_cost = cost(self).partial_cmp(&cost(other)).unwrap_or(Ordering::Equal);

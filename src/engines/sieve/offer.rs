@@ -19,7 +19,7 @@ const LEAST_MIRRORED: u32 = 12;
 const SECONDS_TO_START: f64 = 1e-3;
 
 // Small boards stay in the caches, so each has a factor that was measured against larger ones.
-static LISTS: Probe = Probe::new(|set| Ok(0.6 * probe("14x16", Marking::Lists, set)?));
+static LISTS: Probe = Probe::new(|set| Ok(0.75 * probe("14x16", Marking::Lists, set)?));
 static SHADOWS: Probe = Probe::new(|set| Ok(1.2 * probe("5x120", Marking::Shadows, set)?));
 
 pub(crate) struct Sieve;

@@ -70,7 +70,7 @@ impl Engine<Positions> for Tiles {
         let held = question.held_for_board(Form::Stream);
         let candidates = candidates(&limits, settings.tuning.number(TOP));
         let plans = candidates.into_iter().map(|splits| priced(settings, splits, held));
-        let Some((plan, mut price)) = plans.min_by(|(_, a), (_, b)| a.rank(b, settings)) else {
+        let Some((plan, mut price)) = plans.min_by(|(_, a), (_, b)| a.rank(b)) else {
             return Err(Error::PastLimit(format!("{asked} has too many tops for tiles")));
         };
 

@@ -88,9 +88,10 @@ fn block_and_table_bytes(cut: &Cut) -> (f64, f64) {
     (usual.0.max(1.2 * (open + shadows)), usual.1 / 2.0 + tables.sum::<f64>())
 }
 
-/// One kind of work, on one thread with AVX-512.
+/// One kind of work, on one thread.
 struct Term {
     name: &'static str,
+    /// With AVX-512. A narrower instruction set counts as a greater amount.
     seconds_each: f64,
     amount: f64,
 }
@@ -99,25 +100,28 @@ fn terms(plan: &Plan, profile: &Profile, heads: f64) -> Vec<Term> {
     let board = plan.cut.board();
     let positions = Magnitude::positions(board).value();
     let p_positions = Magnitude::p_positions(board).value();
-    let term = |name, seconds_each, amount| Term { name, seconds_each, amount };
+    let slowness = match plan.instruction_set {
+        InstructionSet::Avx512 => 1.0,
+        InstructionSet::Avx2 => 1.3,
+        InstructionSet::Portable => 1.6,
+    };
+    let term = |name, seconds_each, amount| Term { name, seconds_each, amount: amount * slowness };
     let cells = term("cells", 2e-8, board.cells() as f64);
-    let beyond_caches = (plan.cut.largest_block() as f64 / 4e6).log2().max(0.0);
     match plan.cut.depth().filter(|_| plan.marking == Marking::Shadows) {
         None => {
             let share = sieved_share(&plan.cut);
             vec![
                 cells,
-                term("listed_p_positions", 4e-9, p_positions),
-                term("marks", 1e-9, p_positions * profile.wide_bites),
-                term("sieved_positions", 2e-10, positions * share),
-                // A larger block is more often sieved, and pushes the leaves' masks out of the cache.
-                term("uncached_positions", 2.5e-11, positions * beyond_caches),
-                term("head_bites", 1e-7, heads * profile.head_cells * share),
+                term("sieved_positions", 3.4e-10, positions * share),
+                term("head_bites", 6.5e-8, heads * profile.head_cells * share),
+                // Each block costs more than its positions, by about the square root of their number.
+                term("block_edges", 2.8e-8, (heads * positions).sqrt()),
             ]
         }
         Some(depth) => {
             let bits = shadow_bits(board, depth);
             let has_one_row = depth + 1 == board.rows() as usize;
+            let beyond_caches = (plan.cut.largest_block() as f64 / 4e6).log2().max(0.0);
             let beyond_last_cache = (shadow_bytes(board, depth, profile) / 2.56e8).log2().max(0.0);
             vec![
                 cells,
@@ -205,13 +209,8 @@ impl Cost {
                 fixed_bytes += 46.0 * depth as f64 * box_of(depth - 1, board.cols());
             }
         }
-        let mut work: f64 =
+        let work: f64 =
             terms(plan, profile, heads).iter().map(|term| term.seconds_each * term.amount).sum();
-        work *= match plan.instruction_set {
-            InstructionSet::Avx512 => 1.0,
-            InstructionSet::Avx2 => 1.3,
-            InstructionSet::Portable => 1.6,
-        };
         // Chains of blocks that wait for each other hide behind other work until they rival it.
         let busy = if plan.marking == Marking::Lists { 0.7 * sieved_share(cut) } else { 1.0 };
         let chain = 0.8 * cut.levels() as f64 * block / (positions * busy);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use self::cost::{BYTES_PER_HEAD, Cost, SPILL_SLOWDOWN, box_of};
 use crate::engines::sieve::{Forced, Marking};
-use crate::engines::{Cut, Estimate, HeadId, Sample};
+use crate::engines::{Cut, Estimate, HeadId, Sample, weigh};
 use crate::game::{Board, Magnitude};
 use crate::runtime::InstructionSet;
 
@@ -106,10 +106,10 @@ impl Planner {
             }
         }
         options.sort_by(|a, b| a.2.total_cmp(&b.2));
-        // A margin for a low estimate comes before speed. Half the memory is worth a tenth more time.
+        // A margin for a low estimate comes before speed.
         for budget in [memory * 0.9, memory] {
             let fitting = options.iter().take_while(|option| option.2 <= budget + 1.0);
-            let score = |(_, seconds, bytes): &&(_, f64, f64)| seconds * bytes.powf(0.14);
+            let score = |(_, seconds, bytes): &&(_, f64, f64)| weigh(*seconds, *bytes);
             if let Some((plan, seconds, bytes)) =
                 fitting.min_by(|a, b| score(a).total_cmp(&score(b)))
             {
