@@ -1,5 +1,7 @@
 //! Boxes, and the divisors of a number, which are a box with an axis for each prime.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::boxes::{Axis, Boxes};
@@ -12,13 +14,26 @@ pub(crate) struct Grid {
     primes: Option<Vec<u128>>,
 }
 
+/// The exponent of each prime in a `number` from 1 to 2⁶⁴.
+fn factorize(number: u128) -> BTreeMap<u128, usize> {
+    // Without its twos, even 2⁶⁴ fits in a word.
+    let twos = number.trailing_zeros();
+    let odd = machine_factor::factorize((number >> twos) as u64);
+    let powers = odd.factors.into_iter().zip(odd.powers).take(odd.len);
+    let mut factors =
+        BTreeMap::from_iter(powers.map(|(prime, power)| (prime.into(), power.into())));
+    factors.insert(2, twos as usize);
+    factors.retain(|&prime, &mut exponent| prime > 1 && exponent > 0);
+    factors
+}
+
 impl Grid {
     pub(super) fn of_box(sides: &[u32]) -> Result<Self, PosetError> {
         Self::new(sides.iter().map(|&side| side as usize).collect(), None)
     }
 
     pub(super) fn of_divisors(number: u128) -> Result<Self, PosetError> {
-        let factors = num_prime::nt_funcs::factorize128(number);
+        let factors = factorize(number);
         let sides = factors.values().map(|exponent| exponent + 1).collect();
         Self::new(sides, Some(factors.into_keys().collect()))
     }
@@ -90,5 +105,44 @@ impl Grid {
             Kind::Divisors(number) => number.to_string(),
             _ => unreachable!("a part of a grid is a grid"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_prime(number: u128) -> bool {
+        let number = number as u64;
+        (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+    }
+
+    #[test]
+    fn factorizes_small_numbers_and_products_of_primes() {
+        let primes =
+            Vec::from_iter((2..70_000).chain(4_294_967_000..1 << 32).filter(|&x| is_prime(x)));
+        let mut random = fastrand::Rng::with_seed(1974);
+        for number in 1..20_000 {
+            let factors = factorize(number);
+            assert!(factors.keys().all(|&factor| is_prime(factor)), "{number}");
+            let powers = factors.iter().map(|(prime, &exponent)| prime.pow(exponent as u32));
+            assert_eq!(powers.product::<u128>(), number);
+        }
+        for _ in 0..2000 {
+            let mut expected = BTreeMap::new();
+            let mut number = 1;
+            for _ in 0..random.usize(1..20) {
+                let ends = [&primes[..20], &primes, &primes[primes.len() - 20..]];
+                let among = ends[random.usize(..3)];
+                let prime = *random.choice(among).unwrap();
+                let exponent = random.usize(1..=2);
+                if prime.pow(exponent as u32) <= (1 << 64) / number {
+                    number *= prime.pow(exponent as u32);
+                    *expected.entry(prime).or_default() += exponent;
+                }
+            }
+            assert_eq!(factorize(number), expected, "{number}");
+        }
+        assert_eq!(factorize(1 << 64), [(2, 64)].into());
     }
 }

@@ -9,8 +9,7 @@ use super::diagram::Diagram;
 use super::order::Order;
 use super::plan::Plan;
 use super::*;
-use crate::engines::Job;
-use crate::engines::Settings;
+use crate::engines::{Job, Settings};
 use crate::game::Outcome;
 use crate::testing::seeded;
 
