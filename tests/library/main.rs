@@ -1,4 +1,5 @@
 //! The library, used as a researcher's program uses it.
 
+mod floors;
 mod jobs;
 mod lookups;
