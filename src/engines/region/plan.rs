@@ -5,11 +5,11 @@ use super::outcomes::FirstRows;
 use crate::engines::{Estimate, Symmetry, Wanted};
 use crate::game::{Below, Magnitude, Region, Rows};
 
-// Measured on regions of 60 to 110 cells, and on hooks with two long rows.
+// Measured on regions of 60 to 110 cells, on hooks with two long rows, and for values on boards of 2 to 13 rows.
 const SECONDS_PER_LINE: f64 = 4e-8;
 const SECONDS_PER_CHILD: f64 = 1.2e-9;
 const SECONDS_PER_VALUE: f64 = 2e-8;
-const SECONDS_PER_MOVE: f64 = 9e-10;
+const SECONDS_PER_MOVE: f64 = 2e-9;
 const LINES_FOR_A_THREAD: f64 = 4.0;
 /// Pricing stays within a twentieth of a second.
 const MOST_ENTRIES_TO_COUNT: f64 = 1.2e7;
