@@ -49,7 +49,7 @@ impl Contested for Positions {
         let mut engines: Engines<Self> =
             if settings.store.is_some() { vec![&Stored] } else { SWEEPS.into() };
         let selected = |engine: &&dyn Engine<Self>| engine.selected_by(&settings.tuning);
-        if engines.iter().map(selected).contains(&Selected::Exclusively) {
+        if engines.iter().map(selected).contains(&Selected::UnlessFarSlower) {
             engines.retain(|engine| selected(engine) != Selected::No);
         }
         // A whole board is swept, so that stores, clusters and tuning apply to it however small it is.
@@ -132,8 +132,8 @@ impl<R> Bid<R> {
     /// Whether it is so good that `candidate` need not make a plan.
     fn rules_out<N: Need>(&self, candidate: &Candidate<N>, settings: &Settings) -> bool {
         let slack = match candidate.selected {
-            Selected::IfItFits => f64::INFINITY,
-            Selected::Exclusively if !self.is_preferred => SECONDS_FOR_A_SECOND_OPINION,
+            Selected::UnlessTooLarge => f64::INFINITY,
+            Selected::UnlessFarSlower if !self.is_preferred => SECONDS_FOR_A_SECOND_OPINION,
             _ => 0.0,
         };
         let seconds = candidate.rough_seconds / settings.threads.get() as f64;
@@ -147,8 +147,9 @@ pub(crate) fn best<N: Contested>(
     question: &Question<N>,
 ) -> Result<Offer<N::Reply>, Error> {
     let candidates = candidates(settings, question);
-    let has_first_choice = candidates.iter().any(|x| x.selected == Selected::IfItFits);
-    let preferred = if has_first_choice { Selected::IfItFits } else { Selected::Exclusively };
+    let has_first_choice = candidates.iter().any(|x| x.selected == Selected::UnlessTooLarge);
+    let preferred =
+        if has_first_choice { Selected::UnlessTooLarge } else { Selected::UnlessFarSlower };
     let mut bids: Vec<Bid<N::Reply>> = Vec::new();
     let mut past_limit = None;
     for candidate in candidates {

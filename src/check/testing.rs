@@ -127,7 +127,7 @@ fn test_on_boards(
         let earlier = union.boards().iter().copied().take_while(|&board| board != view.asked());
         Ok(needs_positions.then(|| Witness::new(view, &earlier.collect_vec(), tests_last_row)))
     };
-    let (survey, witnesses) = sweeps.run(job, witness)?;
+    let (survey, witnesses) = sweeps.run_with(job, witness)?;
     let fates = match fates {
         Some(offer) => offer.start(job)?,
         None => Vec::new(),

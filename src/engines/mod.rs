@@ -1,4 +1,4 @@
-//! The algorithms that solve Chomp. Each folder but `interface/` and `settings/` is an engine, whose `offer.rs` says
+//! The algorithms that solve Chomp. Each folder but `interface/` and `settings/` is an engine, which says
 //! what it can answer and at what price. The files here are what several of them share.
 
 mod cut;

@@ -116,7 +116,7 @@ impl MainTables {
         let manifest_file = Destination::probe_in(&self.folder, MANIFEST)?;
 
         let draw = |stream: &Stream| self.verify.then(|| Sampler::draw(job, stream)).transpose();
-        let (survey, samplers) = sweeps.run(job, draw)?;
+        let (survey, samplers) = sweeps.run_with(job, draw)?;
         let mut samples = Vec::new();
         for (&board, sampler) in union.boards().iter().zip(samplers) {
             let checked = sampler.statistic.check(job, sampler.take_total())?;

@@ -3,7 +3,6 @@
 use super::{AllFamilies, BarsAsked, Fates, Source, VisitBar};
 use crate::check::catalogue::Entry;
 use crate::check::testing::{Tested, test_entries};
-use crate::collect::openings::Openings;
 use crate::engines::{
     FamilyFates, Fate, Job, Question, Settings, Symmetry, ThirdRows, Values, Wanted,
 };
@@ -63,7 +62,7 @@ impl Source for Solving {
         sweeps.announce(job);
         let mut remoteness = remoteness.find(job)?.into_iter().map(u64::from);
         let mut grundy = grundy.find(job)?.into_iter().map(u64::from);
-        let (survey, _) = sweeps.run(job, |_| Ok(None::<Openings>))?;
+        let survey = sweeps.run(job)?;
         for known in survey.bars() {
             job.progress.check()?;
             visit(KnownBar { grundy: grundy.next(), remoteness: remoteness.next(), ..known })?;

@@ -15,6 +15,10 @@ use crate::engines::{
 use crate::game::{Board, KnownBar, Opening, Union};
 use crate::{Error, choice};
 
+/// For the P-positions of one bar: in the survey, and on each thread while they are counted.
+const BYTES_PER_COUNT: f64 = 16.0;
+const BYTES_PER_THREADS_COUNT: f64 = 12.0;
+
 /// A rectangle's counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -115,7 +119,8 @@ impl<'a> Surveyor<'a> {
 
     /// The question for one board, while the results of the `others` are held.
     pub fn question(self, settings: &Settings, board: Board, others: &[Board]) -> Question<'a> {
-        let counts = if self.counts { 12.0 * settings.threads.get() as f64 + 16.0 } else { 0.0 };
+        let counting = BYTES_PER_COUNT + BYTES_PER_THREADS_COUNT * settings.threads.get() as f64;
+        let counts = if self.counts { counting } else { 0.0 };
         // Nearly every bar has one opening.
         let each_bar = size_of::<Opening>() as f64 + counts;
         let bytes = move |board: Board| board.about_cells() * each_bar + (self.held)(board);
@@ -153,8 +158,14 @@ impl Sweeps<'_> {
         self.offers.iter().for_each(|offer| offer.announce(job));
     }
 
+    pub fn run(self, job: &Job) -> Result<Survey, Error> {
+        // Any type of statistic will do, where there is none.
+        let (survey, _) = self.run_with::<Digester>(job, |_| Ok(None))?;
+        Ok(survey)
+    }
+
     /// Also works out, in each board's sweep, any statistic that `further` gives for it.
-    pub fn run<S: Statistic>(
+    pub fn run_with<S: Statistic>(
         self,
         job: &Job,
         further: impl Fn(&Stream) -> Result<Option<S>, Error>,
@@ -163,6 +174,7 @@ impl Sweeps<'_> {
         let mut boards = Vec::new();
         let mut collectors = Vec::new();
         for (&board, offer) in union.boards().iter().zip(offers) {
+            // Nothing is solved until the stream is run.
             let stream = offer.start(job)?.into_stream();
             let frame = &stream.frame;
             let view = stream.frame.view;

@@ -27,7 +27,7 @@ fn each_refusal_is_one_line_and_leaves_earlier_results_alone() {
         ("openings 5 --threads 0", 2, "from 1 to"),
         ("openings 5 --memory lots", 2, "300MB"),
         ("openings 9x9 --memory 2000", 3, "2000 bytes, so for megabytes write 2000MB"),
-        ("openings 5 --tune way=sideways", 2, "lists, shadows or tiles"),
+        ("openings 5 --tune way=sideways", 2, "way takes lists, shadows"),
         ("openings 5 --fromat json", 2, "--format"),
         ("openings", 2, "BOARD"),
         ("positions 1000000000x3", 3, "memory"),

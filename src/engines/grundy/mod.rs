@@ -16,15 +16,15 @@ use std::sync::Arc;
 use self::block::Sets;
 use self::tails::Tails;
 use crate::Error;
-use crate::engines::{Cut, Estimate, Head, HeadId, Heads, LevelOrder, Levels, Results, Sample};
+use crate::engines::{
+    Cut, Estimate, Head, HeadId, Heads, LevelOrder, Levels, Results, Sample, Values,
+};
 use crate::game::{Board, Magnitude, Ranking};
 use crate::runtime::kernel::{Cpu, OnCpu};
 use crate::runtime::{Control, InstructionSet, Progress, thread_pool};
 
 pub(crate) type Value = u16;
 
-/// A value is below the number of cells, which itself stands for the empty board.
-pub(crate) const MOST_CELLS: u64 = Value::MAX as u64;
 /// A block's sets then take at most 1 MB, and stay in the second cache.
 const BLOCK: u64 = 1 << 14;
 
@@ -61,7 +61,7 @@ impl Sweeper<'_> {
         let cells = board.cells() as f64;
         let threads = self.threads as f64;
         let seconds = seconds(board, self.threads);
-        if board.cells() > MOST_CELLS || board.positions().is_none() {
+        if board.cells() > Values::MOST_CELLS || board.positions().is_none() {
             return (Estimate::new(seconds, positions * 0.5), false);
         }
         let cut = self.cut(board);

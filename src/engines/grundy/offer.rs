@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
 
-use super::{MOST_CELLS, Sweeper, ValuedBlock, seconds};
+use super::{Sweeper, ValuedBlock, seconds};
 use crate::Error;
 use crate::engines::{
     EachAsked, Engine, Form, GrundyCounts, Job, Key, Need, Offer, Price, Probe, Question, Selected,
-    Settings, Tuning, Valuer, ValuesOf, Wanted, Work,
+    Settings, Tuning, Valuer, Values, ValuesOf, Wanted, Work,
 };
 use crate::game::{Below, Board};
 use crate::runtime::{PerThread, Progress};
@@ -50,7 +50,7 @@ impl Engine<ValuesOf> for GrundyBlocks {
 
     fn selected_by(&self, tuning: &Tuning) -> Selected {
         let is_set = tuning.instruction_set.is_some() || tuning.number::<u64>(BLOCK).is_some();
-        if is_set { Selected::Exclusively } else { Selected::No }
+        if is_set { Selected::UnlessFarSlower } else { Selected::No }
     }
 }
 
@@ -95,8 +95,8 @@ fn offer<N: Need>(
     let work = Work::estimated(task, price.estimate).paced_by(&PROBE);
     let name = format!("{asked} with Grundy values");
     let mut offer = Offer::new(name, price, work.clone(), move |job| start(job, work));
-    if asked.cells() > MOST_CELLS {
-        offer = offer.past(Error::TooManyCells(MOST_CELLS));
+    if asked.cells() > Values::MOST_CELLS {
+        offer = offer.past(Error::TooManyCells(Values::MOST_CELLS));
     }
     offer.price.fits &= is_possible;
     offer.following(settings.tuning.only(KEYS))

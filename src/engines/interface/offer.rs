@@ -29,9 +29,9 @@ pub(crate) trait Engine<N: Need>: Sync {
 pub(crate) enum Selected {
     No,
     /// It is to be used, unless that takes far longer. If it does not fit, no other of its kind is.
-    Exclusively,
+    UnlessFarSlower,
     /// It is to be used however long it takes, unless it does not fit.
-    IfItFits,
+    UnlessTooLarge,
 }
 
 /// What some work takes, or at least would take if it does not fit.

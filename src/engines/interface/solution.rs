@@ -36,6 +36,11 @@ pub(crate) struct Values {
     pub remoteness: Option<u16>,
 }
 
+impl Values {
+    /// A value is below the number of cells, which itself can stand for the empty board.
+    pub const MOST_CELLS: u64 = u16::MAX as u64;
+}
+
 /// All there is to know about playing one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -2,7 +2,6 @@
 
 use super::{Plan, Size, SolvedRegion};
 use crate::Error;
-use crate::engines::grundy::MOST_CELLS;
 use crate::engines::{
     EachAsked, Engine, Estimate, Form, Found, Interest, Job, Kept, LookUp, Moves, Need, Offer,
     Positions, Price, Probe, Question, Reader, SYMMETRY, Settings, Sink, Solution, Symmetry,
@@ -108,8 +107,8 @@ fn offer<N: Need>(
     let mut offer = Offer::new(name, price, all_stages[0].clone(), start).following(followed);
     offer.stages = all_stages;
     offer.positions = count;
-    if positions.has_values() && region.cells() > MOST_CELLS {
-        offer = offer.past(Error::TooManyCells(MOST_CELLS));
+    if positions.has_values() && region.cells() > Values::MOST_CELLS {
+        offer = offer.past(Error::TooManyCells(Values::MOST_CELLS));
     }
     Ok(offer)
 }

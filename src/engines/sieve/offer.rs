@@ -54,7 +54,7 @@ impl Engine<Positions> for Sieve {
     }
 
     fn selected_by(&self, tuning: &Tuning) -> Selected {
-        if is_forced(tuning) { Selected::Exclusively } else { Selected::No }
+        if is_forced(tuning) { Selected::UnlessFarSlower } else { Selected::No }
     }
 }
 

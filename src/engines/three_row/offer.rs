@@ -103,7 +103,7 @@ impl Engine<FamilyFates> for ThreeRows {
 
     fn selected_by(&self, tuning: &Tuning) -> Selected {
         let is_set = tuning.instruction_set.is_some() || tuning.number::<u32>(TILE).is_some();
-        if is_set { Selected::IfItFits } else { Selected::No }
+        if is_set { Selected::UnlessTooLarge } else { Selected::No }
     }
 }
 

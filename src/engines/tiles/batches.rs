@@ -34,7 +34,7 @@ pub struct Batches {
     pub rows: usize,
     pub all: Vec<Batch>,
     /// How many slots the batches use.
-    pub slots: usize,
+    pub slot_count: usize,
 }
 
 impl Batch {
@@ -83,7 +83,7 @@ pub const MOST_TOPS: u64 = 1 << 29;
 
 impl Batches {
     pub fn new(split: &Split, most_steps: usize, progress: &Progress) -> Result<Self, Error> {
-        let mut batches = Self { rows: split.top.len(), all: Vec::new(), slots: 0 };
+        let mut batches = Self { rows: split.top.len(), all: Vec::new(), slot_count: 0 };
         macro_rules! with_rows {
             ($($rows:literal)*) => {
                 match batches.rows {
@@ -178,8 +178,8 @@ impl Batches {
                     *slot = match inherited {
                         Some(inherited) if marked & READS_LAST != 0 => inherited,
                         _ => {
-                            let own = free.pop().unwrap_or(self.slots as u32);
-                            self.slots = self.slots.max(own as usize + 1);
+                            let own = free.pop().unwrap_or(self.slot_count as u32);
+                            self.slot_count = self.slot_count.max(own as usize + 1);
                             copies.extend(inherited.map(|inherited| [inherited, own]));
                             own
                         }

@@ -88,7 +88,7 @@ impl<'s, 'a> Desk<'s, 'a> {
             self.tile[0].0[0] = 1;
         }
         tile::to_bottoms(cpu, tops, &mut self.tile, ahead);
-        self.sieve(cpu, strip, shadows, tops.batch.last_pivot() > strip.pivot)?;
+        self.solve_bottoms(cpu, strip, shadows, tops.batch.last_pivot() > strip.pivot)?;
         tile::to_tops(cpu, tops, &mut self.tile, ahead);
         let mut live = [0; LANES];
         let live = tile::scatter(cpu, tops, slots, &self.tile, &mut live);
@@ -96,7 +96,7 @@ impl<'s, 'a> Desk<'s, 'a> {
     }
 
     /// If the batch `goes_on` with the next pivot, the pivot's shadow is widened for that.
-    fn sieve<C: Cpu>(
+    fn solve_bottoms<C: Cpu>(
         &mut self,
         cpu: C,
         strip: &Strip,
@@ -113,7 +113,7 @@ impl<'s, 'a> Desk<'s, 'a> {
             if is_first {
                 page[0] = CacheLine::default();
             }
-            tile::sieve(cpu, self.bottom_rows, strip, &mut self.tile, page, of_bottom);
+            tile::solve_bottoms(cpu, self.bottom_rows, strip, &mut self.tile, page, of_bottom);
             if bequeaths {
                 self.legacy.copy_from_slice(page);
             }

@@ -92,12 +92,12 @@ impl Engine<Positions> for Tiles {
         if region.board().is_some() {
             work = work.of_storable_sweep(sweep_seconds);
         }
-        let stage = work.clone();
+        let announced = work.clone();
         let followed = followed(settings, &plan);
         let frame = Frame::new(View::whole(asked.wide(), asked), region);
         let stream =
             Stream::new(frame.clone(), 0, move |job, sinks| run(job, &plan, &work, &frame, sinks));
-        let offer = Offer::new(region, price, stage, |_| Ok(Found::Stream(stream)));
+        let offer = Offer::new(region, price, announced, |_| Ok(Found::Stream(stream)));
         // No P-position outside the region's limits is found, so none is passed over.
         Ok(offer.streaming_some(question, 0.0).following(followed))
     }
@@ -105,7 +105,7 @@ impl Engine<Positions> for Tiles {
     fn selected_by(&self, tuning: &Tuning) -> Selected {
         let has_top = tuning.number::<usize>(TOP).is_some();
         let is_asked_for = tuning.word(WAY).map_or(has_top, |way| way == NAME);
-        if is_asked_for { Selected::IfItFits } else { Selected::No }
+        if is_asked_for { Selected::UnlessTooLarge } else { Selected::No }
     }
 }
 

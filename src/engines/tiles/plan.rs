@@ -50,7 +50,7 @@ pub fn all_splits(limits: &[u32]) -> Vec<Split> {
 pub fn quickest_chain(splits: &[Split]) -> Option<Vec<Split>> {
     /// The time for all that is left from some base on, and the end of the split that has that base.
     type Onwards = Option<(f64, u32)>;
-    let bases = (0..BASES).map(|step| splits[0].pivot * step / BASES).dedup().collect_vec();
+    let bases = (0..BASES).map(|step| splits[0].longest_pivot * step / BASES).dedup().collect_vec();
     let mut best: Vec<Vec<Onwards>> = vec![vec![None; bases.len()]; splits.len() + 1];
     for (at, split) in splits.iter().enumerate().rev() {
         let starts = Starts::new(split);
@@ -65,7 +65,7 @@ pub fn quickest_chain(splits: &[Split]) -> Option<Vec<Split>> {
             for (end, cost) in (1..).zip(costs(&split, &starts)) {
                 seconds += cost.seconds;
                 let rest = match bases.binary_search(&end) {
-                    _ if end > split.pivot => Some(0.0),
+                    _ if end > split.longest_pivot => Some(0.0),
                     Ok(later) if later > step => best[at + 1][later].map(|(rest, _)| rest),
                     _ => None,
                 };
@@ -84,7 +84,7 @@ pub fn quickest_chain(splits: &[Split]) -> Option<Vec<Split>> {
     for (split, best) in splits.iter().zip(best).skip(first) {
         let (_, end) = best[bases.binary_search(&base).ok()?]?;
         chain.push(split.between(base, end));
-        if end > split.pivot {
+        if end > split.longest_pivot {
             break;
         }
         base = end;

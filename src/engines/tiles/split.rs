@@ -3,15 +3,17 @@
 /// The most rows in a top, and in a bottom.
 pub const MOST_ROWS: usize = 10;
 
-/// It is for the positions whose top has no row shorter than `base`, and whose pivot is shorter than `end`.
 /// Counts stop at `u64::MAX`.
 #[derive(Clone, Debug)]
 pub struct Split {
-    /// The greatest length of each row.
+    /// The greatest length of each row of a top.
     pub top: Vec<u32>,
-    pub pivot: u32,
+    pub longest_pivot: u32,
+    /// The greatest length of each row of a bottom.
     pub bottom: Vec<u32>,
+    /// Tops with a row shorter than this were solved by the split before.
     pub base: u32,
+    /// Pivots from this length on are left to the next split.
     pub end: u32,
     /// `[rows][length]`: the first so many rows of a top, where the last of them is at least so long.
     starts: Vec<Vec<u64>>,
@@ -45,7 +47,7 @@ impl Split {
         }
         Self {
             top: top.into(),
-            pivot,
+            longest_pivot: pivot,
             bottom: bottom.into(),
             base: 0,
             end: pivot + 1,
@@ -76,7 +78,7 @@ impl Split {
     }
 
     pub fn bottoms(&self, pivot: u32) -> u64 {
-        self.ends(0, pivot.min(self.pivot) + 1)
+        self.ends(0, pivot.min(self.longest_pivot) + 1)
     }
 
     /// About how many stretches of bottoms there are that differ only in their last row.

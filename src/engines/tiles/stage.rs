@@ -138,7 +138,7 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
 
     pub fn solve(&self) -> Result<(), Error> {
         let Sweep { plan, pages, frame, sinks, .. } = self.sweep;
-        let lines = self.batches.slots.next_power_of_two() * plan.strips_in_pass;
+        let lines = self.batches.slot_count.next_power_of_two() * plan.strips_in_pass;
         let presenter = |_| Presenter::new(self.split, frame, sinks);
         let runner = |_| {
             Ok::<_, Error>(Runner {
@@ -162,7 +162,7 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
     ) -> Result<(), Error> {
         let cpu = self.cpu;
         let Runner { strips, presenters, slots, desk } = runner;
-        let lines = self.batches.slots.next_power_of_two();
+        let lines = self.batches.slot_count.next_power_of_two();
         let slots = slots.lines(lines * presenters.len());
         let pivot = strips[0].pivot;
         let is_far = |&rows: &usize| {
@@ -224,9 +224,11 @@ impl<'s, 'a, C: Cpu> Stage<'s, 'a, C> {
             by_bottom(shadows.of_bottom[0])[EMPTY] = Lanes::default();
         }
         self.sweep.pages.will_read(shadows.of_pivot.get(pass.strips.clone()).unwrap_or_default());
-        let tops =
-            Tops { batch, rows, lanes: batch.first_lane(rows, pivot)..batch.first_rows.len() };
-        let lanes = tops.lanes.start..batch.first_lane(rows, pivot.max(split.base) + 1);
+        // The tops that can stand on this pivot. The first of them end in the shortest row that they can.
+        let first_fitting = batch.first_lane(rows, pivot);
+        let first_raised = batch.first_lane(rows, pivot.max(split.base) + 1);
+        let tops = Tops { batch, rows, lanes: first_fitting..batch.first_rows.len() };
+        let lanes = first_fitting..first_raised;
         let on_floor =
             || floor::resting(&tops, lanes.clone(), |start| self.starts.number(split, start));
         let (resting, for_floor) = match self.cellar_for(pivot) {

@@ -73,7 +73,7 @@ impl Strip {
         self.plan_runs(split, first);
         self.list_stretches(split.bottom.len() - 1);
         self.bequests.clear();
-        if pivot < split.pivot {
+        if pivot < split.longest_pivot {
             split.widening(0, pivot + 1).for_each(|transfer| self.add_bequests(transfer, first));
         }
     }

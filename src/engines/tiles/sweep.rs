@@ -49,7 +49,7 @@ impl OnCpu for Sweep<'_, '_> {
         for (split, batches) in self.plan.splits.iter().zip(self.batches) {
             let stage = Stage::new(cpu, self, split, batches, cellar);
             stage.solve()?;
-            cellar = (split.end <= split.pivot).then(|| stage.into_cellar());
+            cellar = (split.end <= split.longest_pivot).then(|| stage.into_cellar());
         }
         Ok(())
     }

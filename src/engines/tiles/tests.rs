@@ -34,7 +34,7 @@ fn p_positions(plan: &Plan, limits: &[u32]) -> Vec<Vec<u32>> {
 fn chain(splits: &[Split], bases: &[u32]) -> Vec<Split> {
     let mut chain = vec![splits[0].clone()];
     for (split, base) in splits[1..].iter().zip(bases.iter().copied().sorted().dedup()) {
-        let Some(last) = chain.last_mut().filter(|last| base <= last.pivot) else { break };
+        let Some(last) = chain.last_mut().filter(|last| base <= last.longest_pivot) else { break };
         last.end = base;
         chain.push(split.between(base, split.end));
     }

@@ -113,7 +113,7 @@ pub fn gather<C: Cpu>(cpu: C, tops: &Tops, slots: &[CacheLine], tile: &mut Tile)
     unrolled!(cpu, tops.rows, step(cpu, tops, slots, tile));
 }
 
-/// Step 2.
+/// Step 2: transposes the tile, so that a vector is one bottom.
 pub fn to_bottoms<C: Cpu>(cpu: C, tops: &Tops, tile: &mut Tile, ahead: Ahead) {
     let rows = tops.rows;
     transpose::near(
@@ -144,7 +144,7 @@ pub fn to_bottoms<C: Cpu>(cpu: C, tops: &Tops, tile: &mut Tile, ahead: Ahead) {
 }
 
 /// Step 3: goes through the bottoms, and leaves the P-positions in `tile`.
-pub fn sieve<C: Cpu>(
+pub fn solve_bottoms<C: Cpu>(
     cpu: C,
     rows: usize,
     strip: &Strip,
@@ -179,6 +179,7 @@ pub fn sieve<C: Cpu>(
             let count = usize::from(run.count);
             let tile = &mut tile[start..][..count];
             let pivot = &mut pivot[start..][..count];
+            // The remainder never wraps. It only spares a check of bounds.
             let shadows: [_; ROWS] =
                 from_fn(|row| &from_place(run.places[row % run.places.len()] as usize)[..count]);
             for at in 0..count {
@@ -205,7 +206,7 @@ pub fn sieve<C: Cpu>(
     unrolled!(cpu, rows - 1, step(cpu, strip, by_bottom(tile), by_bottom(pivot), &shadows))
 }
 
-/// Step 4.
+/// Step 4: transposes it back, so that a vector is one top.
 pub fn to_tops<C: Cpu>(cpu: C, tops: &Tops, tile: &mut Tile, ahead: Ahead) {
     let rows = tops.rows;
     transpose::far_back(
