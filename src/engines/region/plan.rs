@@ -95,8 +95,11 @@ impl Plan {
             }
         };
         let own = plan(region.clone(), false);
-        let turned = (!is_symmetric).then(|| plan(turned, true));
-        turned.filter(|x| x.size.lines + x.entries < own.size.lines + own.entries).unwrap_or(own)
+        let own_size = own.size.lines + own.entries;
+        // Counting its lines takes memory for each entry, so that is done only if it can be the smaller.
+        let may_be_smaller = !is_symmetric && Bodies::entries(&turned) < own_size;
+        let turned = may_be_smaller.then(|| plan(turned, true));
+        turned.filter(|x| x.size.lines + x.entries < own_size).unwrap_or(own)
     }
 
     /// The seconds on one thread for the outcomes.
