@@ -10,7 +10,7 @@ use super::parents::Parents;
 use super::sorter::{Sorted, Sorter};
 use crate::Error;
 use crate::engines::{Job, Moves, Settings, Stream, View, Work};
-use crate::game::{Below, Board, Facts, Outcome, Ranking, Rows};
+use crate::game::{Below, Board, Facts, Outcome, Ranking, Rows, Unranker};
 
 const STRETCH_LEN: u64 = 1 << 16;
 
@@ -76,8 +76,9 @@ pub(super) fn p_positions(
     work.begin(job)?;
     job.progress.count_to(sorted.count());
     let mut lengths = vec![0; board.rows() as usize];
+    let mut unranker = Unranker::new(&ranking, lengths.len(), 0);
     sorted.ranks().try_for_each(|rank| {
-        ranking.unrank(rank?, &mut lengths);
+        unranker.unrank(rank?, &mut lengths);
         visit(Facts::of_p_position(Rows::new(&lengths), false))?;
         job.progress.advance(1)
     })

@@ -18,6 +18,7 @@ mod rows;
 mod staircase;
 mod sum;
 mod union;
+mod unranker;
 mod whole_number;
 
 pub(crate) use below::Below;
@@ -37,6 +38,7 @@ pub use rows::{Rows, RowsIncrease};
 pub use staircase::Staircase;
 pub use sum::{Part, Play, Sum, SumError, SumMove};
 pub(crate) use union::Union;
+pub(crate) use unranker::Unranker;
 pub(crate) use whole_number::whole_number;
 
 use std::fmt;

@@ -3,13 +3,17 @@
 //! The rank of a staircase depends on its number of rows (empty ones count) but not on the width
 //! of the box, so a narrower box is a prefix of a wider one.
 
+use std::sync::OnceLock;
+
 use super::Board;
+use super::unranker::Endings;
 
 /// The binomials that rank every staircase of a board, or of fewer rows.
 #[derive(Debug)]
 pub(crate) struct Ranking {
     /// `[rows][length]`: the staircases of that many rows whose first is shorter than `length`.
     shorter: Vec<Vec<u64>>,
+    endings: OnceLock<Endings>,
 }
 
 impl Ranking {
@@ -25,7 +29,13 @@ impl Ranking {
             }
             shorter.push(counts);
         }
-        Self { shorter }
+        Self { shorter, endings: OnceLock::new() }
+    }
+
+    pub(super) fn endings(&self) -> &Endings {
+        let rows = self.shorter.len() - 1;
+        let cols = self.shorter[0].len() as u32 - 2;
+        self.endings.get_or_init(|| Endings::new(self, rows, cols))
     }
 
     /// The rank of the first staircase of `rows` rows whose first row is `length` long.

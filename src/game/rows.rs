@@ -87,8 +87,16 @@ impl<'a> Rows<'a> {
     /// The heights of the columns, which are written over `buffer`.
     pub(crate) fn transposed(self, buffer: &mut Vec<u32>) -> Rows<'_> {
         buffer.clear();
-        for (above, &length) in self.0.iter().enumerate().rev() {
-            buffer.resize(length as usize, above as u32 + 1);
+        buffer.resize(self.cols() as usize, 0);
+        // Each row's last cell gives a height, and no column is lower than the next. Neither loop has a
+        // branch on the lengths.
+        for (height, &length) in (1..).zip(self.0) {
+            buffer[length as usize - 1] = height;
+        }
+        let mut highest = 0;
+        for height in buffer.iter_mut().rev() {
+            highest = highest.max(*height);
+            *height = highest;
         }
         Rows(buffer)
     }

@@ -1,7 +1,7 @@
 //! P-positions as the sieve finds them and a store keeps them.
 
-use crate::engines::{Cut, Head};
-use crate::game::Ranking;
+use crate::engines::Head;
+use crate::game::{Ranking, Unranker};
 
 /// P-positions that have one head.
 #[derive(Clone, Copy, Debug)]
@@ -19,23 +19,9 @@ impl SolvedBlock<'_> {
         let columns = self.head.columns.len() as u32;
         let mut lengths = Vec::new();
         self.head.whole_rows(rows, &mut lengths);
-        if rows == 0 {
-            return ranks.iter().for_each(|_| visit(&lengths));
-        }
-        // The sub-block that each tail row is in. Neighbouring P-positions share most of them.
-        let mut starts = [0; Cut::MOST_TAIL_ROWS as usize];
-        let mut ends = starts;
+        let mut unranker = Unranker::new(ranking, rows, columns);
         for &rank in ranks {
-            let rank = u64::from(rank - base);
-            let last = rows - 1;
-            let changed = ends[..last].iter().position(|&end| end <= rank).unwrap_or(last);
-            for row in changed..last {
-                let length = ranking.first_row(rows - row, rank - starts[row]);
-                lengths[above + row] = columns + length;
-                starts[row + 1] = starts[row] + ranking.first_with(rows - row, length);
-                ends[row] = starts[row] + ranking.count(rows - row, length);
-            }
-            lengths[above + last] = columns + (rank - starts[last]) as u32;
+            unranker.unrank(u64::from(rank - base), &mut lengths[above..][..rows]);
             visit(&lengths);
         }
     }
