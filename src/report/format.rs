@@ -17,14 +17,17 @@ const OWN_ANCHOR: &str = concat!(
     r"\def\theHtable{chomp.\arabic{chomptable}}%",
 );
 
-pub(super) enum Lines {
-    /// With a line to fill, since csv writes a whole one faster than its fields.
-    Csv(Box<csv::Writer<Output>>, csv::ByteRecord),
-    Text(Box<BufWriter<Output>>, Text),
+pub(super) struct Lines {
+    out: BufWriter<Output>,
+    text: Text,
+    /// Working space.
+    line: Vec<u8>,
 }
 
-pub(super) enum Text {
-    /// With each column's key, and whether a line has been written.
+enum Text {
+    /// With what knows which fields need quotation marks.
+    Csv(Box<csv_core::Writer>),
+    /// With what comes before each column's value, and whether a line has been written.
     Json(Vec<String>, bool),
     Markdown,
     /// With whether it has a caption.
@@ -44,21 +47,22 @@ impl Lines {
         first: &[&Cell],
         caveat: Option<&str>,
     ) -> io::Result<Self> {
-        if style.format == Format::Csv {
-            let mut csv = csv::WriterBuilder::new().buffer_capacity(BUFFER).from_writer(output);
-            let headings = columns.iter().map(|column| escape::spreadsheet(column).into_owned());
-            csv.write_record(headings).map_err(unwrap_io)?;
-            return Ok(Self::Csv(Box::new(csv), csv::ByteRecord::new()));
-        }
         let mut out = BufWriter::with_capacity(BUFFER, output);
         let is_text = (0..columns.len()).map(|at| first.get(at).is_some_and(|x| x.is_text()));
         let text = match style.format {
+            Format::Csv => {
+                let csv = csv_core::Writer::new();
+                let mut line = Vec::new();
+                add_csv_line(&mut line, &csv, columns.iter().map(Cell::text).collect_vec().iter());
+                out.write_all(&line)?;
+                Text::Csv(Box::new(csv))
+            }
             Format::Json => {
                 out.write_all(b"[")?;
-                Text::Json(
-                    columns.iter().map(|x| serde_json::json!(x).to_string()).collect(),
-                    false,
-                )
+                let key = |(at, column)| {
+                    format!("{}{}: ", if at == 0 { "" } else { ", " }, serde_json::json!(column))
+                };
+                Text::Json(columns.iter().enumerate().map(key).collect(), false)
             }
             Format::Markdown => {
                 writeln!(out, "| {} |", columns.iter().map(|x| escape::markdown(x)).format(" | "))?;
@@ -76,49 +80,37 @@ impl Lines {
             Format::Tabular => {
                 Text::Tabular(Tabular::new(columns, computed, style.latex_caption()))
             }
-            Format::Csv | Format::Bfile => {
+            Format::Bfile => {
                 caveat.map(|caveat| writeln!(out, "# {caveat}")).transpose()?;
                 Text::Bfile
             }
         };
-        Ok(Self::Text(Box::new(out), text))
+        Ok(Self { out, text, line: Vec::new() })
     }
 
     pub fn write<'a>(&mut self, cells: impl Iterator<Item = &'a Cell>) -> io::Result<()> {
-        let (out, text) = match self {
-            Self::Text(out, text) => (out, text),
-            Self::Csv(csv, line) => {
-                line.clear();
-                for cell in cells {
-                    match cell {
-                        Cell::Whole(number) => {
-                            line.push_field(itoa::Buffer::new().format(*number).as_bytes())
-                        }
-                        Cell::Text(text) => line.push_field(escape::spreadsheet(text).as_bytes()),
-                        Cell::Names(_) => {
-                            line.push_field(escape::spreadsheet(&cell.to_string()).as_bytes())
-                        }
-                        other => line.push_field(other.to_string().as_bytes()),
-                    }
-                }
-                return csv.write_byte_record(line).map_err(unwrap_io);
-            }
-        };
+        let Self { out, text, line } = self;
+        line.clear();
         match text {
+            Text::Csv(csv) => {
+                add_csv_line(line, csv, cells);
+                out.write_all(line)
+            }
             Text::Json(keys, any) => {
-                let values = spelt(cells, |text| serde_json::json!(text).to_string(), "null");
-                let members = keys.iter().zip(values).map(|(key, value)| format!("{key}: {value}"));
-                let comma = if std::mem::replace(any, true) { "," } else { "" };
-                write!(out, "{comma}\n  {{{}}}", members.format(", "))
+                if std::mem::replace(any, true) {
+                    line.push(b',');
+                }
+                add_json_line(line, keys, cells)?;
+                out.write_all(line)
             }
             Text::Markdown => {
-                writeln!(out, "| {} |", spelt(cells, escape::markdown, "").format(" | "))
+                writeln!(out, "| {} |", spelt(cells, escape::markdown).format(" | "))
             }
             Text::Longtable(_) => {
-                writeln!(out, r"{} \\", spelt(cells, escape::latex, "").format(" & "))
+                writeln!(out, r"{} \\", spelt(cells, escape::latex).format(" & "))
             }
             Text::Tabular(tabular) => tabular.write(out, &cells.collect_vec()),
-            Text::Bfile => writeln!(out, "{}", spelt(cells, str::to_owned, "").format(" ")),
+            Text::Bfile => writeln!(out, "{}", spelt(cells, str::to_owned).format(" ")),
         }
     }
 
@@ -127,18 +119,12 @@ impl Lines {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Csv(csv, _) => csv.flush(),
-            Self::Text(out, _) => out.flush(),
-        }
+        self.out.flush()
     }
 
     /// Also tells whether the table is too large for its page.
     pub fn end(self) -> io::Result<(Output, bool)> {
-        let (mut out, text) = match self {
-            Self::Csv(csv, _) => return Ok((csv.into_inner().map_err(|x| x.into_error())?, false)),
-            Self::Text(out, text) => (out, text),
-        };
+        let Self { mut out, text, .. } = self;
         let mut is_too_large = false;
         match text {
             Text::Json(..) => writeln!(out, "\n]")?,
@@ -148,23 +134,91 @@ impl Lines {
                 writeln!(out, "\\end{{longtable}}\n{give_back}\\endgroup")?;
             }
             Text::Tabular(tabular) => is_too_large = tabular.end(&mut out)?,
-            Text::Markdown | Text::Bfile => {}
+            Text::Csv(_) | Text::Markdown | Text::Bfile => {}
         }
         Ok((out.into_inner().map_err(|error| error.into_error())?, is_too_large))
     }
 }
 
+/// Most numbers are the lengths of rows, with one digit or two.
+#[inline]
+fn add_whole(line: &mut Vec<u8>, number: u64) {
+    match number {
+        ..10 => line.push(b'0' + number as u8),
+        10..100 => line.extend([b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]),
+        _ => line.extend(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+fn add_csv_field(line: &mut Vec<u8>, csv: &csv_core::Writer, field: &str) {
+    if !csv.should_quote(field.as_bytes()) {
+        return line.extend(field.as_bytes());
+    }
+    let mut quoted = vec![0; 2 * field.len()];
+    let (_, _, length) = csv_core::quote(field.as_bytes(), &mut quoted, b'"', b'"', true);
+    line.push(b'"');
+    line.extend(&quoted[..length]);
+    line.push(b'"');
+}
+
+/// `line` is empty.
+fn add_csv_line<'a>(
+    line: &mut Vec<u8>,
+    csv: &csv_core::Writer,
+    cells: impl Iterator<Item = &'a Cell>,
+) {
+    for cell in cells {
+        match *cell {
+            // These are most of a list of positions.
+            Cell::Whole(digit @ ..10) => {
+                line.extend_from_slice(&[b'0' + digit as u8, b',']);
+                continue;
+            }
+            Cell::Whole(number) => add_whole(line, number),
+            Cell::Text(ref text) => add_csv_field(line, csv, &escape::spreadsheet(text)),
+            Cell::Names(_) => add_csv_field(line, csv, &escape::spreadsheet(&cell.to_string())),
+            _ => add_csv_field(line, csv, &cell.to_string()),
+        }
+        line.push(b',');
+    }
+    line.pop();
+    // Readers pass over a blank line.
+    if line.is_empty() {
+        line.extend(b"\"\"");
+    }
+    line.push(b'\n');
+}
+
+fn add_json_line<'a>(
+    line: &mut Vec<u8>,
+    keys: &[String],
+    cells: impl Iterator<Item = &'a Cell>,
+) -> io::Result<()> {
+    line.extend(b"\n  {");
+    for (key, cell) in keys.iter().zip(cells) {
+        line.extend(key.as_bytes());
+        match cell {
+            Cell::Whole(number) => add_whole(line, *number),
+            Cell::Number(_) | Cell::Computed(_) => write!(line, "{cell}")?,
+            Cell::Text(words) => serde_json::to_writer(&mut *line, words)?,
+            Cell::Empty | Cell::Unknown => line.extend(b"null"),
+            list => serde_json::to_writer(&mut *line, &list.to_string())?,
+        }
+    }
+    line.push(b'}');
+    Ok(())
+}
+
 fn spelt<'a>(
     cells: impl Iterator<Item = &'a Cell>,
     text: fn(&str) -> String,
-    empty: &'static str,
 ) -> impl Iterator<Item = String> {
     cells.map(move |cell| match cell {
         Cell::Whole(number) => number.to_string(),
         Cell::Number(number) => number.clone(),
         Cell::Computed(number) => number.to_string(),
         Cell::Text(words) => text(words),
-        Cell::Empty | Cell::Unknown => empty.into(),
+        Cell::Empty | Cell::Unknown => String::new(),
         list => text(&list.to_string()),
     })
 }
@@ -203,12 +257,4 @@ fn begin_longtable(
         writeln!(out, "{caption} \\\\\n{head}\n\\endfirsthead")?;
     }
     writeln!(out, "{head}\n\\endhead\n\\bottomrule\n\\endfoot")
-}
-
-/// csv's own conversion hides the kind, which is how a closed pipe is known.
-fn unwrap_io(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    }
 }
