@@ -24,6 +24,8 @@ pub enum Term<V> {
     Variable(V),
     Unary(Unary, Box<Self>),
     Binary(Box<Self>, Operator, Box<Self>),
+    /// The first where the condition is true, and the second where it is false.
+    If(Box<Condition<V>>, Box<[Self; 2]>),
 }
 
 const UNARY: [(&str, Unary); 5] = [
@@ -39,6 +41,11 @@ const FOLDS: [(&str, Operator); 4] = [
     ("gcd", Operator::Gcd),
     ("xor", Operator::Xor),
 ];
+
+const IF: &str = "if";
+/// A chain of comparisons has each inner term twice, so each `if` inside the condition of another can double
+/// the work. It counts as so many levels.
+const DEPTH_OF_A_CONDITION: usize = 25;
 
 pub struct Compiler<'a, S: Scope + ?Sized> {
     pub scope: &'a S,
@@ -158,6 +165,16 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
                 let right = self.term(right, depth)?;
                 Term::Binary(Box::new(left), *operator, Box::new(right))
             }
+            Kind::Call(name, arguments) if name == IF => {
+                let [condition, a, b] = &arguments[..] else {
+                    return Err((at, "`if` takes a condition and two numbers".into()));
+                };
+                let condition = self.condition(condition, depth + DEPTH_OF_A_CONDITION)?;
+                Term::If(
+                    Box::new(condition),
+                    Box::new([self.term(a, depth)?, self.term(b, depth)?]),
+                )
+            }
             Kind::Call(name, arguments) => {
                 let depth = depth + arguments.len().saturating_sub(1);
                 if let Some(&(_, operator)) = FOLDS.iter().find(|fold| fold.0 == name) {
@@ -178,7 +195,7 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
                     return Err((at, format!("`{name}` is not a function; write * for a product")));
                 } else {
                     let names = UNARY.iter().map(|x| x.0).chain(FOLDS.iter().map(|x| x.0));
-                    let names: Vec<_> = names.map(String::from).collect();
+                    let names: Vec<_> = names.chain([IF]).map(String::from).collect();
                     return Err(unknown("function", name, &names));
                 }
             }
@@ -225,7 +242,7 @@ impl<V: Copy> Term<V> {
     fn is_constant(&self) -> bool {
         match self {
             Self::Constant(_) => true,
-            Self::Variable(_) => false,
+            Self::Variable(_) | Self::If(..) => false,
             Self::Unary(_, inner) => inner.is_constant(),
             Self::Binary(left, _, right) => left.is_constant() && right.is_constant(),
         }

@@ -115,7 +115,7 @@ impl<V: Copy> Term<V> {
             Self::Binary(left, operator, right) => {
                 Self::small_binary(left, *operator, right, value)
             }
-            Self::Constant(_) | Self::Unary(..) => None,
+            Self::Constant(_) | Self::Unary(..) | Self::If(..) => None,
         }
     }
 
@@ -147,6 +147,12 @@ impl<V: Copy> Term<V> {
                 Value::Computed(computed) => Ok(computed.0),
                 Value::Within(span) => Ok(Number::Between(span.least as f64, span.most as f64)),
                 Value::Inapplicable => Err(NoNumber::Inapplicable),
+                _ => Err(NoNumber::Unknown),
+            },
+            Self::If(condition, branches) => match condition.test(value)? {
+                Truths::TRUE => branches[0].evaluate(value),
+                Truths::FALSE => branches[1].evaluate(value),
+                Truths::INAPPLICABLE => Err(NoNumber::Inapplicable),
                 _ => Err(NoNumber::Unknown),
             },
             Self::Unary(function, inner) => Ok(function(inner.evaluate(value)?)?),

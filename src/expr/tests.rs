@@ -47,6 +47,32 @@ fn what_is_unknown_differs_from_what_does_not_apply() {
 }
 
 #[test]
+fn only_the_branch_that_is_taken_can_fail() {
+    assert_eq!(test("if(order = 0, rows, cols / order) = 5"), Ok(true));
+    assert_eq!(test("if(order > 0, 1 / order, if(rows < cols, 1/2, 3)) = 0.5"), Ok(true));
+    assert_eq!(test("if(order = 0, 1 / order, 1) = 1"), Err(MathError::DivisionByZero));
+    assert_eq!(test("if(1 / order = 0, 1, 1) = 1"), Err(MathError::DivisionByZero));
+    let case = [Value::Whole(5), Value::Unknown, Value::Inapplicable];
+    assert_eq!(truths("if(cols > 1, 1, 2) = 1", case), Ok(Truths::UNKNOWN));
+    assert_eq!(truths("if(order > 1, 1, 2) = 1", case), Ok(Truths::INAPPLICABLE));
+    assert_eq!(truths("if(rows > 1, 1, cols + order) = 1", case), Ok(Truths::TRUE));
+}
+
+#[test]
+fn an_if_that_is_malformed_or_would_take_for_ever_is_refused() {
+    let doubling =
+        (0..40).fold("1".into(), |inner: String, _| format!("if(0 < {inner} < 2, 1, 0)"));
+    for (term, cause) in [
+        ("if(rows > 1, 1)", "a condition and two numbers"),
+        ("if(rows, 1, 2)", "compare it"),
+        (&doubling, "nested"),
+    ] {
+        let error = Claim::parse(&format!("{term} = 1"), &NAMES[..]).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_span_of_values_decides_what_all_of_them_agree_on() {
     let case = [Value::Whole(5), Span::at_least(9u32).into(), Value::Unknown];
     for text in ["cols < 9", "cols = rows", "2 * cols <= rows + 12", "not cols >= 9"] {
