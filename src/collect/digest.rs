@@ -8,7 +8,7 @@ use std::fmt;
 
 use sha2::{Digest as _, Sha256};
 
-use crate::engines::Statistic;
+use crate::engines::{Frame, SolvedBlock, Statistic};
 use crate::game::{Facts, Rows};
 
 pub(crate) const SECONDS_PER_HASH: f64 = 1.5e-7;
@@ -97,6 +97,18 @@ impl Statistic for Digester {
 
     fn add(&self, sum: &mut Digest, facts: Facts) {
         sum.add(HASHER.with_borrow_mut(|hasher| hasher.hash(facts.unturned)));
+    }
+
+    fn add_block(&self, sum: &mut Digest, frame: &Frame, block: &SolvedBlock) {
+        let mut hasher = Hasher::default();
+        let mut last = Digest::default();
+        frame.for_each_unturned(block, |facts| {
+            // A mirror image has the text of the position before it.
+            if facts.transposed == frame.view.transposed {
+                last = hasher.hash(facts.unturned);
+            }
+            sum.add(last);
+        });
     }
 }
 

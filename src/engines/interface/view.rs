@@ -120,7 +120,27 @@ impl Frame {
         }
     }
 
-    /// The same for each position of a block.
+    /// Like [`Self::for_each`], but a mirror image comes right after the position that it is the transpose
+    /// of, with the same `unturned` rows. That is quicker, for a sink that heeds [`Facts::transposed`].
+    #[inline]
+    pub fn for_each_unturned(&self, block: &SolvedBlock, mut visit: impl FnMut(Facts)) {
+        if !self.view.is_mirrored() || self.region.is_some() {
+            return self.for_each(block, visit);
+        }
+        let side = self.view.inner.rows();
+        let mut buffer = Vec::new();
+        block.for_each(|lengths| {
+            let rows = Rows::new(lengths);
+            visit(Facts::of_p_position(rows, false));
+            if rows.cols() == side {
+                visit(Facts::of_p_position(rows, true));
+            } else if let Some(hook) = self.view.mirror_image(rows, &mut buffer) {
+                visit(Facts::of_p_position(hook, false));
+            }
+        });
+    }
+
+    /// [`Self::show`] for each position of a block.
     #[inline]
     pub fn for_each(&self, block: &SolvedBlock, mut visit: impl FnMut(Facts)) {
         if self.view.touches(block) {
