@@ -93,6 +93,10 @@ impl<V: Copy + PartialEq> Hypothesis<V> {
         self.judge_unseen(value) == Judgement::Undecided
     }
 
+    pub fn filter(&self) -> Option<&Claim<V>> {
+        self.filter.as_ref()
+    }
+
     /// Perhaps with repeats.
     pub fn variables(&self) -> impl Iterator<Item = V> {
         self.claim.variables().chain(self.filter.iter().flat_map(Claim::variables))

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::hypothesis::Hypothesis;
 use super::tally::Tally;
 use crate::Error;
+use crate::collect::narrowing::Narrowed;
 use crate::collect::variables::Variable;
 use crate::collect::walk::{Order, Purpose, Walk};
 use crate::engines::{Job, Positions, Statistic};
@@ -47,7 +48,10 @@ pub(crate) fn tally_positions(
     hypothesis: &Hypothesis<Variable>,
 ) -> Result<Tally, Error> {
     let purpose = Purpose { order: Order::Any, seconds_each: SECONDS_PER_CASE, held: &|_| 0.0 };
-    let walks: Vec<_> = regions.iter().map(|x| Walk::admit(job, x, need, purpose)).try_collect()?;
+    let narrowed =
+        regions.iter().map(|x| Narrowed::new(x, need, hypothesis.filter())).collect_vec();
+    let walks: Vec<_> =
+        narrowed.iter().map(|x| Walk::admit(job, &x.region, x.need, purpose)).try_collect()?;
     let mut total = Tally::default();
     for (at, walk) in walks.into_iter().enumerate() {
         let judge = Judge { hypothesis: hypothesis.clone(), earlier: regions[..at].into() };

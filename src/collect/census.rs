@@ -4,9 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::variables::{Quantity, Variable, holds_for};
-use crate::engines::Statistic;
+use crate::engines::{Frame, SolvedBlock, Statistic};
 use crate::expr::{CaseError, Claim};
 use crate::game::{Board, Facts, Outcome};
+
+const MOST_SMALL: i64 = 4095;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grouping {
@@ -20,7 +22,9 @@ pub(crate) struct Grouping {
 #[derive(Default)]
 pub(crate) struct Groups {
     /// By the values: the positions, and the P-positions.
-    pub counts: FxHashMap<Box<[i64]>, [u64; 2]>,
+    counts: FxHashMap<Box<[i64]>, [u64; 2]>,
+    /// In place of that, for a single value up to `MOST_SMALL`. Most counts are by such a value.
+    small: Vec<[u64; 2]>,
     /// With the cells and the rows of its position. The smallest is kept, so that the message does
     /// not depend on threads.
     pub error: Option<((u64, Vec<u32>), CaseError)>,
@@ -81,6 +85,32 @@ impl Grouping {
 }
 
 impl Groups {
+    /// For each combination of values that occurs, in no order: the positions, and the P-positions.
+    pub fn into_counts(self) -> impl Iterator<Item = (Box<[i64]>, [u64; 2])> {
+        let small = (0..).zip(self.small).filter(|(_, counts)| counts[0] > 0);
+        small.map(|(value, counts)| ([value].into(), counts)).chain(self.counts)
+    }
+
+    /// Adds to the group that has its `values`.
+    #[inline]
+    fn add(&mut self, more: [u64; 2]) {
+        let counts = match self.values[..] {
+            [value @ 0..=MOST_SMALL] => {
+                let value = value as usize;
+                if value >= self.small.len() {
+                    self.small.resize(value + 1, [0; 2]);
+                }
+                &mut self.small[value]
+            }
+            _ => match self.counts.get_mut(&self.values[..]) {
+                Some(counts) => counts,
+                None => self.counts.entry(self.values[..].into()).or_default(),
+            },
+        };
+        counts[0] += more[0];
+        counts[1] += more[1];
+    }
+
     fn offer(&mut self, error: Option<((u64, Vec<u32>), CaseError)>) {
         self.error = self.error.take().into_iter().chain(error).min_by(|a, b| a.0.cmp(&b.0));
     }
@@ -106,23 +136,18 @@ impl Statistic for Grouping {
                 return groups.offer(Some((size, error)));
             }
         }
-        let is_p = u64::from(facts.outcome == Outcome::P);
-        match groups.counts.get_mut(&groups.values[..]) {
-            Some([positions, p_positions]) => {
-                *positions += 1;
-                *p_positions += is_p;
-            }
-            None => {
-                groups.counts.insert(groups.values[..].into(), [1, is_p]);
-            }
-        }
+        groups.add([1, u64::from(facts.outcome == Outcome::P)]);
     }
 
-    fn merge(&self, groups: &mut Groups, other: Groups) {
-        groups.offer(other.error);
-        for (values, more) in other.counts {
-            let counts = groups.counts.entry(values).or_default();
-            *counts = [counts[0] + more[0], counts[1] + more[1]];
+    fn add_block(&self, groups: &mut Groups, frame: &Frame, block: &SolvedBlock) {
+        frame.for_each_unturned(block, |facts| self.add(groups, facts));
+    }
+
+    fn merge(&self, groups: &mut Groups, mut other: Groups) {
+        groups.offer(other.error.take());
+        for (values, more) in other.into_counts() {
+            groups.values = values.into();
+            groups.add(more);
         }
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod areas;
 pub(crate) mod census;
 pub(crate) mod digest;
 mod listing;
+pub(crate) mod narrowing;
 pub(crate) mod openings;
 pub(crate) mod parents;
 pub(crate) mod shapes;

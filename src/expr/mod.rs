@@ -2,6 +2,7 @@
 
 mod compile;
 mod evaluate;
+mod foresee;
 mod formula;
 mod number;
 mod syntax;
@@ -172,6 +173,11 @@ impl<V: Copy + PartialEq> Claim<V> {
     /// Whether it may be true of anything with values within these.
     pub fn may_be_true<'a>(&self, value: &impl Fn(V) -> Value<'a>) -> bool {
         self.condition.test(value).map_or(true, Truths::may_be_true)
+    }
+
+    /// Whether it has this `truth`, and no fault, for everything with values within these.
+    pub fn is_surely<'a>(&self, truth: bool, value: &impl Fn(V) -> Value<'a>) -> bool {
+        self.condition.is_surely(truth, value)
     }
 
     /// The quantity that it bounds, in a case that its conclusion speaks of.

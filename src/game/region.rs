@@ -144,6 +144,27 @@ impl Region {
         Self::of_steps(&steps, Some(cells), self.name.clone())
     }
 
+    /// The same region with one row, counted from 0, no longer than this. It keeps the poison.
+    pub(crate) fn with_row_at_most(&self, row: u32, length: u32) -> Self {
+        let length = if row == 0 { length.max(1) } else { length };
+        let parts = |step: &Board| {
+            let above = Board::new(step.rows().min(row), step.cols());
+            let narrow = Board::new(step.rows(), step.cols().min(length));
+            above.into_iter().chain(narrow)
+        };
+        let steps = self.steps.iter().flat_map(parts).collect_vec();
+        Self::of_steps(&steps, Some(self.cells), self.name.clone())
+    }
+
+    /// With a name that fits, if it is less than the `whole` from which it was made.
+    pub(crate) fn as_part_of(&self, whole: &Self) -> Self {
+        match self.board() {
+            _ if self == whole => whole.clone(),
+            Some(board) => board.into(),
+            None => Self { name: format!("the chosen part of {whole}"), ..self.clone() },
+        }
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         let steps = self.steps.iter().rev().map(|step| step.transposed()).collect();
         Self { steps, ..self.clone() }

@@ -8,9 +8,10 @@ use super::with::LineFacts;
 use super::{Cell, Row, Schema, Which, With};
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
+use crate::collect::narrowing::Narrowed;
 use crate::collect::variables::{Variable, holds_for, position_claim_with};
 use crate::collect::walk::{Order, Purpose, Walk};
-use crate::engines::{Job, Positions, Symmetry};
+use crate::engines::{Job, Symmetry};
 use crate::expr::{CaseError, Claim, Span, Value};
 use crate::game::{Bite, Facts, Outcome, Region, Rows};
 use crate::solver::Solver;
@@ -88,7 +89,7 @@ pub struct Listing<'a> {
     solver: &'a Solver,
     region: Region,
     which: Which,
-    need: Positions,
+    narrowed: Narrowed,
     choice: Option<Choice>,
     with: With,
     count: Option<f64>,
@@ -102,6 +103,14 @@ pub(super) enum Choice {
 }
 
 impl Choice {
+    /// What holds for each position that matters.
+    fn filter(&self) -> Option<&Claim<Variable>> {
+        match self {
+            Self::Matching(filter) => Some(filter),
+            Self::Refuting(hypothesis) => hypothesis.filter(),
+        }
+    }
+
     fn variables(&self) -> Vec<Variable> {
         match self {
             Self::Matching(filter) => filter.variables().collect(),
@@ -212,8 +221,9 @@ impl<'a> Listing<'a> {
         if matches!(choice, Some(Choice::Refuting(_))) {
             need = need.with_symmetry(Symmetry::Tested);
         }
+        let narrowed = Narrowed::new(&region, need, choice.as_ref().and_then(Choice::filter));
         let mut listing =
-            Self { solver, region, which, need, choice, with: With::default(), count: None };
+            Self { solver, region, which, narrowed, choice, with: With::default(), count: None };
         // A board that is refused can have more rows than there is room to name.
         let count = listing.walk(&Job::silent(solver.to_solve()?))?.count();
         listing.count = count;
@@ -224,7 +234,7 @@ impl<'a> Listing<'a> {
     fn walk<'b>(&'b self, job: &Job<'b>) -> Result<Walk<'b>, Error> {
         let seconds_each = SECONDS_PER_CELL * f64::from(self.region.bounding_box().rows() + 4);
         let purpose = Purpose { order: Order::Lexicographic, seconds_each, held: &|_| 0.0 };
-        Walk::admit(job, &self.region, self.need, purpose)
+        Walk::admit(job, &self.narrowed.region, self.narrowed.need, purpose)
     }
 
     /// `row_1`, `row_2` and so on for each row of the region, `outcome`, and any further values.

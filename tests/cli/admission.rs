@@ -18,7 +18,7 @@ const COMMANDS: &[&str] = &[
     "census B",
     "census B --by shape",
     "census B --by area-grundy",
-    "positions B --where rows=1",
+    "positions B --where rows^2=1",
     "positions B --outcome N --where 'winning_moves > 6'",
     "check B",
     "check B --over p-positions --claim cells>0",
@@ -26,7 +26,7 @@ const COMMANDS: &[&str] = &[
     "grundy B",
     "breaks B",
     "census B --by remoteness,corners",
-    "positions B --with moves --outcome N --where cells=9",
+    "positions B --with moves --outcome N --where cells^2=81",
     "query B",
     "query B --grundy",
     "strategy B",
@@ -117,7 +117,7 @@ fn the_cells_that_a_refusal_suggests_run() {
     for command in [
         "census",
         "census --by cells,grundy",
-        "positions --with remoteness --where rows=2",
+        "positions --with remoteness --where rows^2=4",
         "check",
     ] {
         let run = |cells: &str, megabytes| {
@@ -149,7 +149,7 @@ fn a_folder_in_memory_is_not_taken_for_a_disk() {
         let refusal = folder.run(&format!("{command} {flag} {}/s", in_memory.path().display()));
         refusal.ends(3, "in memory and on no disk");
     }
-    let mut listing = folder.command("positions 18x18 --where rows=1 --memory 200MB --threads 2");
+    let mut listing = folder.command("positions 18x18 --where rows^2=1 --memory 200MB --threads 2");
     Ran::of(listing.env("TMPDIR", in_memory.path()), b"").ends(3, "needs about");
 }
 

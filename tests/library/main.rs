@@ -3,3 +3,4 @@
 mod floors;
 mod jobs;
 mod lookups;
+mod planner;

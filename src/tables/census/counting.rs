@@ -4,6 +4,8 @@ use itertools::Itertools;
 
 use super::{Census, Count};
 use crate::collect::areas::{Areas, positions_by_area};
+use crate::collect::census::Grouping;
+use crate::collect::narrowing::Narrowed;
 use crate::collect::shapes::{Shapes, positions_with_shape};
 use crate::collect::variables::Variable;
 use crate::collect::walk::{Order, Purpose, Walk};
@@ -97,12 +99,14 @@ impl Census {
             each * self.grouping.groups(load.board, load.region.cells(), load.positions)
         };
         let purpose = Purpose { order: Order::Any, seconds_each: SECONDS_TO_COUNT, held: &held };
-        let groups = Walk::admit(job, &self.region, self.need(), purpose)?
-            .sum(job, self.grouping.clone())?;
-        if let Some((_, error)) = groups.error {
+        let narrowed = Narrowed::new(&self.region, self.need(), self.grouping.among.as_ref());
+        let among = self.grouping.among.clone().filter(|_| !narrowed.is_exact);
+        let walk = Walk::admit(job, &narrowed.region, narrowed.need, purpose)?;
+        let mut groups = walk.sum(job, Grouping { among, ..self.grouping.clone() })?;
+        if let Some((_, error)) = groups.error.take() {
             return Err(error.into());
         }
-        let counts = groups.counts.into_iter().sorted_unstable();
+        let counts = groups.into_counts().sorted_unstable();
         Ok(counts.map(|(values, [all, p])| self.count(values, all, p)).collect())
     }
 }
