@@ -20,6 +20,16 @@ BOARDS = ["18x18", "20x20", "17x21", "13x27", "4x1000"]
 TILED = ["6x220", "7x130", "8x88", "9x68", "10x54", "11x44", "10x42", "8x64"]
 # None of these was used to fit the planner's constants.
 UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
+QUESTIONS = [
+    'census 16x16 --by row_3 --among "outcome = P"',
+    'census 4x400 --by row_4 --among "outcome = P"',
+    'positions 4x1500 --where "row_4 = 3 and row_3 = 8"',
+    "census 16x16 --by durfee",
+    'check 17x17 --over p-positions --claim "row_1 <= cells"',
+    "positions 17x17",
+    "positions 17x17 --format json",
+    "tables 17x17 --digest --force --out {out}",
+]
 
 
 def run(command):
@@ -108,6 +118,13 @@ class Benchmark:
         self.compare(self.of("openings 10x42") | {"a claim": self.chomp(claim)} | self.of("check 10x42"))
         self.compare(self.of("verify 20x20"), 1)
 
+    def questions(self) -> None:
+        release = self.options.release
+        for text in QUESTIONS:
+            alone, both = (self.chomp(f"{text.format(out=self.out)} --threads {x}") for x in [1, 2])
+            other = {"  by the other build": [release, *alone[1:]]} if release else {}
+            self.compare({text: alone, "  on two threads": both} | other)
+
     def estimates(self):
         for board in UNFITTED:
             table = subprocess.check_output(self.chomp(f"estimate {board}"), text=True)
@@ -170,7 +187,7 @@ class Benchmark:
 
 def main():
     groups = ["speed", "tables", "tiles", "three_rows", "threads", "store_costs", "claims", "estimates"]
-    groups += ["engines", "regions", "large", "others", "posets", "large_posets"]
+    groups += ["questions", "engines", "regions", "large", "others", "posets", "large_posets"]
     with_mpi = ["cluster", "cluster_memory", "cluster_traffic"]
     parser = argparse.ArgumentParser(description=__doc__)
     choices = f"{', '.join(groups)} (the default) and, built with MPI, {', '.join(with_mpi)}"
@@ -178,6 +195,7 @@ def main():
     parser.add_argument("--mpirun", default="mpirun --oversubscribe", help="the launcher and its flags")
     parser.add_argument("--chomp", default=str(Path(__file__).parent.parent / "target/release/chomp"))
     parser.add_argument("--baseline", help="another solver's command, to which a board is appended")
+    parser.add_argument("--release", help="another build of chomp, to compare with in `questions`")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
