@@ -139,11 +139,13 @@ impl Poset {
     }
 
     /// If it is a box.
+    #[cfg(feature = "cli")]
     pub(crate) fn sides(&self) -> Option<&[u32]> {
         if let Kind::Box(sides) = &self.0 { Some(sides) } else { None }
     }
 
     /// If it is Schuh's game.
+    #[cfg(feature = "cli")]
     pub(crate) fn number(&self) -> Option<u128> {
         if let Kind::Divisors(number) = self.0 { Some(number) } else { None }
     }

@@ -201,6 +201,7 @@ impl GraphFile {
     }
 
     /// Whether the ending of its name, or its header, says that a file is one of these.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_declared(source: &mut Source) -> Result<bool, Error> {
         let name = source.name.to_lowercase();
         if name.ends_with(".g6") || name.ends_with(".s6") {

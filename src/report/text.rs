@@ -52,6 +52,7 @@ pub(crate) fn open(path: &Path) -> io::Result<Source> {
 
 impl Source {
     /// The text in so many of its first bytes, which stay to be read.
+    #[cfg(feature = "cli")]
     pub fn start(&mut self, length: usize) -> io::Result<String> {
         let mut start = Vec::new();
         let read = self.bytes.by_ref().take(length as u64).read_to_end(&mut start);

@@ -21,9 +21,11 @@ pub(crate) trait Source: std::fmt::Debug + Send + Sync {
     fn may_solve(&self, what: &str) -> Result<(), Error>;
 
     /// Whether it has an end, so that a table of all that it holds can be asked for with no board.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fn is_finite(&self) -> bool;
 
     /// A note for the user on where its answers come from, if they are not solved.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fn provenance(&self) -> Option<String>;
 
     /// Calls `visit` with each bar, in order. For a verdict it returns their range, if that is not the

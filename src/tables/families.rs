@@ -49,13 +49,16 @@ impl OfValue {
     }
 
     /// A third row or a family, as a line of that table.
+    #[cfg(feature = "cli")]
     pub fn line(self, row: impl Row) -> impl Row {
         ValuedFate(row, self)
     }
 }
 
+#[cfg(feature = "cli")]
 struct ValuedFate<R>(R, OfValue);
 
+#[cfg(feature = "cli")]
 impl<R: Row> Row for ValuedFate<R> {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
         let Self(row, OfValue(grundy)) = self;

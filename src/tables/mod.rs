@@ -44,22 +44,26 @@ pub use bar_values::{BarValues, rectangles_with};
 pub use bars::{
     CountedOpening, GridLine, GrundyValue, OpeningGrid, grundy, opening_lines, openings, rectangles,
 };
+#[cfg(feature = "cli")]
 pub(crate) use beyond::{Growth, Series};
 pub use breaks::{BreaksCheck, breaks};
 pub(crate) use breaks::{admit_breaks, break_rows};
 pub use cases::{Counterexample, Over};
 pub use census::{Census, Count};
 pub use check::{Verdict, check};
+#[cfg(feature = "cli")]
 pub(crate) use claim::Certainty;
 pub use claim::OwnClaim;
 pub use each_move::{Move, MoveInSum, each_move, each_move_in_sums};
 pub use estimate::{BoardEstimate, estimate, estimate_grundy, estimate_region};
+#[cfg(feature = "cli")]
 pub(crate) use families::OfValue;
 pub use families::{
     Family, SavedFamilies, ThirdRow, families, families_of_value, saved_families, three_row,
     three_row_of_value,
 };
 pub(crate) use horizon::Indexing;
+#[cfg(feature = "cli")]
 pub(crate) use poset::PosetTable;
 pub use poset::{PosetLines, PosetPosition, SolvedPoset, poset, poset_p_positions};
 pub use positions::{ListedPosition, Listing};

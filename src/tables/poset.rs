@@ -170,6 +170,7 @@ impl<'a> PosetTable<'a> {
     }
 
     /// For orders that have been admitted.
+    #[cfg(feature = "cli")]
     pub fn write(
         &mut self,
         posets: &[Poset],

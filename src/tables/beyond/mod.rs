@@ -4,10 +4,12 @@
 //! such as `rows = 3` and `cols ≥ 89`, and stands for all lines whose coordinates lie in those.
 
 mod keyed;
+#[cfg(feature = "cli")]
 mod orders;
 mod staircases;
 
 pub(super) use keyed::{MoreSticks, bar_value};
+#[cfg(feature = "cli")]
 pub(crate) use orders::{Growth, Series};
 pub(super) use staircases::{LargerFamilies, Staircases};
 
@@ -24,6 +26,7 @@ pub(super) struct Sequence<'a> {
     pub term: &'a str,
     /// Whether a column decides its terms or their order.
     pub uses: &'a dyn Fn(&str) -> bool,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_sorted: bool,
     /// Whether a column gives each term its index, so that no line is counted.
     pub has_index: bool,
