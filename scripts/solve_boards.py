@@ -68,7 +68,7 @@ def read(folder: Path) -> dict[Bar, Result]:
             for cells in list(csv.reader(file))[1:]:
                 line = tuple(map(int, cells))
                 rows, cols = line[:2]
-                if rows <= cols :
+                if rows <= cols:
                     getattr(results.setdefault((rows, cols), Result([], [])), table).append(line)
     return results
 
