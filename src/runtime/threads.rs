@@ -9,9 +9,6 @@ use crossbeam_utils::{Backoff, CachePadded};
 
 use crate::Error;
 
-/// The same on every system, whose main threads have as little as 1 MiB.
-const STACK_BYTES: usize = 2 << 20;
-
 /// One sweep's queue of jobs, and the switch that ends it early.
 #[derive(Debug, Default)]
 pub(crate) struct Control {
@@ -77,8 +74,7 @@ impl Control {
 }
 
 pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    let built =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    let built = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     built.map_err(|error| {
         Error::system(format!("cannot start {threads} threads: {error}; try fewer"))
     })
