@@ -3,9 +3,12 @@
 use itertools::Itertools;
 
 use super::variables::Variable;
+use crate::engines::region::{Size, within_limits};
 use crate::engines::{Positions, Usage, Wanted};
 use crate::expr::{Claim, Span, Value};
 use crate::game::{Outcome, Region};
+
+const MOST_OF_ITS_BOX: f64 = 0.25;
 
 /// What has to be gone through for a filter.
 #[derive(Clone, Debug)]
@@ -31,10 +34,21 @@ impl Narrowed {
                 narrowed = keep_within(&narrowed, variable, most);
             }
         }
+        if region.board().is_some() && !is_worth_its_shape(&narrowed) {
+            narrowed = narrowed.bounding_box().into();
+        }
         let is_exact = filter.is_surely(true, &|variable| range(&narrowed, outcome, variable));
         let need = if is_only_p { for_p_positions(need) } else { need };
         Self { region: narrowed.as_part_of(region), need, is_exact }
     }
+}
+
+/// Whether `region` is enough smaller than its bounding box. A whole board is solved and gone through
+/// faster, position for position.
+fn is_worth_its_shape(region: &Region) -> bool {
+    let most = MOST_OF_ITS_BOX * region.bounding_box().about_positions();
+    within_limits(region).is_ok()
+        && Size::at_most(&region.limits(), region.cells()).positions <= most
 }
 
 /// Their Grundy value is 0, and is not worked out.
@@ -111,22 +125,24 @@ mod tests {
     fn narrowed(filter: &str) -> Narrowed {
         let filter = position_claim(filter).unwrap();
         let need = all_positions_with(|variable| filter.uses(variable));
-        Narrowed::new(&Board::new(4, 9).unwrap().into(), need, Some(&filter))
+        Narrowed::new(&Board::new(4, 90).unwrap().into(), need, Some(&filter))
     }
 
     #[test]
     fn a_bound_narrows_the_region() {
         for (filter, limits) in [
-            ("row_4 = 3 and row_3 = 8", vec![9, 9, 8, 3]),
+            ("row_4 = 3 and row_3 = 8", vec![90, 90, 8, 3]),
             ("rows < 3 and not cols > 5", vec![5, 5]),
-            ("col_3 <= 1", vec![9, 2, 2, 2]),
-            ("2 * row_2 + row_3 < 7", vec![9, 3, 3, 3]),
-            ("row_2 = 1 or row_2 = 4", vec![9, 4, 4, 4]),
-            ("cells <= 3", vec![3, 1, 1]),
+            ("col_3 <= 1", vec![90, 2, 2, 2]),
+            ("2 * row_2 + row_3 < 7", vec![90, 3, 3, 3]),
+            ("row_2 = 1 or row_2 = 4", vec![90, 4, 4, 4]),
+            ("cells <= 30", vec![30; 4]),
+            // Nearly all of the board would be left.
+            ("row_4 < 80", vec![90; 4]),
             ("row_1 = 0", vec![1, 1, 1, 1]),
-            ("row_2 = 1 or row_3 = 4", vec![9; 4]),
+            ("row_2 = 1 or row_3 = 4", vec![90; 4]),
             // This has a fault where the row is long, which has to be told.
-            ("row_1^50 < 9", vec![9; 4]),
+            ("row_1^50 < 9", vec![90; 4]),
         ] {
             assert_eq!(narrowed(filter).region.limits(), limits, "{filter}");
         }
