@@ -67,6 +67,10 @@ impl Error {
         Self::Request(message.to_string())
     }
 
+    pub(crate) fn too_many_groups() -> Self {
+        Self::PastLimit("the groups are too many for the memory; group by fewer values".into())
+    }
+
     pub(crate) fn system(message: impl ToString) -> Self {
         Self::Io(io::Error::other(message.to_string()))
     }

@@ -34,6 +34,12 @@ class JobOptions(TypedDict, total=False):
 class TableOptions(JobOptions, total=False):
     """With those that shape a table, and that write it to a file as well."""
 
+    with_: Names
+    among: str | None
+    by: Names
+    summary: Names
+    where: str | None
+    grid: bool
     columns: Names
     column: str
     sort: Names

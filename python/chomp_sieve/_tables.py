@@ -2,6 +2,9 @@
 
 A flag is a keyword of the same name, with `_` for `-`. Python keeps `from` and `with` for itself, so
 those two are `from_` and `with_`. What the command says on standard error is in `attrs["notes"]`.
+
+Every table takes the same steps: `with_` adds columns, `among` chooses lines, `by` and `summary` group
+them, `where` chooses among the result, and `grid`, `sort` and `columns` lay it out.
 """
 
 from __future__ import annotations
@@ -23,8 +26,6 @@ if TYPE_CHECKING:
 
 def openings(
     *boards: BoardLike | Iterable[BoardLike],
-    where: str | None = None,
-    grid: bool = False,
     from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -34,13 +35,11 @@ def openings(
     `from_` reads saved tables, as files or DataFrames, and solves nothing; with no board, it gives all
     that they hold.
     """
-    return frame("openings", options, boards=boards, where=where, grid=grid, from_=from_)
+    return frame("openings", options, boards=boards, from_=from_)
 
 
 def rectangles(
     *boards: BoardLike | Iterable[BoardLike],
-    with_: Names = (),
-    where: str | None = None,
     from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -48,14 +47,12 @@ def rectangles(
 
     `with_` adds columns, such as ["moves", "grundy"]. `where` and `from_` are as for `openings`.
     """
-    return frame("rectangles", options, boards=boards, with_=with_, where=where, from_=from_)
+    return frame("rectangles", options, boards=boards, from_=from_)
 
 
-def grundy(
-    *boards: BoardLike | Iterable[BoardLike], where: str | None = None, **options: Unpack[TableOptions]
-) -> DataFrame:
+def grundy(*boards: BoardLike | Iterable[BoardLike], **options: Unpack[TableOptions]) -> DataFrame:
     """The Grundy value of every rectangle in the boards. That of 1x1 is 0."""
-    return frame("grundy", options, boards=boards, where=where)
+    return frame("grundy", options, boards=boards)
 
 
 def positions(
@@ -64,8 +61,6 @@ def positions(
     cells: int | None = None,
     below: PositionLike | None = None,
     outcome: str = "P",
-    with_: Names = (),
-    where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
     """The P-positions, with a column for each row. `outcome` can also be "N" or "all".
@@ -73,9 +68,7 @@ def positions(
     They fit in `board`, have at most `cells` cells, and fit under the position `below`, as far as
     those are given. `with_` adds columns, such as "remoteness", and `where` is a claim to satisfy.
     """
-    return frame(
-        "positions", options, board=board, cells=cells, below=below, outcome=outcome, with_=with_, where=where
-    )
+    return frame("positions", options, board=board, cells=cells, below=below, outcome=outcome)
 
 
 def census(
@@ -83,9 +76,6 @@ def census(
     *,
     cells: int | None = None,
     below: PositionLike | None = None,
-    by: Names = "area",
-    among: str | None = None,
-    where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
     """Positions and P-positions, counted `by` values such as "cells", "shape" or "row_1 mod 7".
@@ -93,7 +83,7 @@ def census(
     `board`, `cells` and `below` are as for `positions`. `among` chooses the positions that are counted,
     and `where` the lines.
     """
-    return frame("census", options, board=board, cells=cells, below=below, by=by, among=among, where=where)
+    return frame("census", options, board=board, cells=cells, below=below)
 
 
 def query(
@@ -101,7 +91,6 @@ def query(
     file: FileName | None = None,
     fields: Names = (),
     grundy: bool = False,
-    with_: Names = (),
     each_move: bool = False,
     within: BoardLike | None = None,
     from_: Files | None = None,
@@ -123,7 +112,6 @@ def query(
         file=file,
         fields=fields,
         grundy=grundy,
-        with_=with_,
         each_move=each_move,
         within=within,
         from_=from_,
@@ -149,7 +137,6 @@ def three_row(
     up_to: int | None = None,
     *,
     grundy: int = 0,
-    where: str | None = None,
     from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -157,7 +144,7 @@ def three_row(
 
     With `grundy`, the same for the positions of that Grundy value.
     """
-    return frame("three_row", options, up_to=up_to, grundy=grundy, where=where, from_=from_)
+    return frame("three_row", options, up_to=up_to, grundy=grundy, from_=from_)
 
 
 def families(
@@ -166,7 +153,6 @@ def families(
     below: PositionLike | None = None,
     up_to: int | None = None,
     grundy: int = 0,
-    where: str | None = None,
     from_: Files | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -174,9 +160,7 @@ def families(
 
     A family is "unsettled" if its second row reaches `up_to` first.
     """
-    return frame(
-        "families", options, board=board, below=below, up_to=up_to, grundy=grundy, where=where, from_=from_
-    )
+    return frame("families", options, board=board, below=below, up_to=up_to, grundy=grundy, from_=from_)
 
 
 def check(
@@ -186,7 +170,6 @@ def check(
     only: Names = (),
     claim: str | None = None,
     over: str | None = None,
-    where: str | None = None,
     list: bool = False,
     up_to: int | None = None,
     from_: Files | None = None,
@@ -208,7 +191,6 @@ def check(
         only=only,
         claim=claim,
         over=over,
-        where=where,
         list=list,
         up_to=up_to,
         from_=from_,
@@ -243,7 +225,6 @@ def sticks(
     max_length: int = 4,
     invariant: str | None = None,
     strategy: bool = False,
-    where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
     """Each position of the stick game with at most `up_to` sticks of each length, against an invariant.
@@ -257,26 +238,21 @@ def sticks(
         max_length=max_length,
         invariant=invariant,
         strategy=strategy,
-        where=where,
     )
 
 
-def breaks(
-    *boards: BoardLike | Iterable[BoardLike], where: str | None = None, **options: Unpack[TableOptions]
-) -> DataFrame:
+def breaks(*boards: BoardLike | Iterable[BoardLike], **options: Unpack[TableOptions]) -> DataFrame:
     """The fewest and the most breaks that take each bar apart into squares."""
-    return frame("breaks", options, boards=boards, where=where)
+    return frame("breaks", options, boards=boards)
 
 
 def poset(
     *posets: object,
     graph: object = None,
-    with_: Names = (),
     inside: bool = False,
     list: bool = False,
     header: bool | str | None = None,
     fields: Names = (),
-    where: str | None = None,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
     """Chomp on other orders: "3x3x5", "divisors:1..100", "subsets:6,3", or a file.
@@ -292,8 +268,8 @@ def poset(
     the P-positions instead.
     """
     asked = given(posets, graph)
-    own = {"with_": with_, "inside": inside, "list": list, "header": header, "fields": fields}
-    return frame("poset", options, posets=asked, where=where, **own)
+    own = {"inside": inside, "list": list, "header": header, "fields": fields}
+    return frame("poset", options, posets=asked, **own)
 
 
 def tables(

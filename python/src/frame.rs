@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use bytesize::ByteSize;
+use chomp_sieve::game::Outcome;
 use chomp_sieve::report::{Destination, Format, LineWriter, Style};
 use chomp_sieve::requests::{Heading, Output, Request};
-use chomp_sieve::tables::{Cell, Content, Line, Row, Selection};
+use chomp_sieve::tables::{self, Cell, Content, Line, LineBatch, Listing, Row, Selection, Steps};
 use chomp_sieve::{Error, Solver};
 use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
@@ -41,11 +42,15 @@ fn too_large(needed: &str) -> Error {
 
 /// Fails where a plain push would end the process.
 #[inline]
+fn append_all<T>(values: &mut Vec<T>, more: impl ExactSizeIterator<Item = T>) -> Result<(), Error> {
+    values.try_reserve(more.len()).map_err(|_| too_large("more than the system's"))?;
+    values.extend(more);
+    Ok(())
+}
+
+#[inline]
 fn append<T>(values: &mut Vec<T>, value: T) -> Result<(), Error> {
-    values
-        .try_reserve(1)
-        .map(|()| values.push(value))
-        .map_err(|_| too_large("more than the system's"))
+    append_all(values, [value].into_iter())
 }
 
 impl Column {
@@ -74,6 +79,25 @@ impl Column {
             }
             _ => self.push_other(cell),
         }
+    }
+
+    /// The same for the first cells of a column, which are so many `lines`.
+    fn push_all(&mut self, column: &tables::Column, lines: usize) -> Result<u64, Error> {
+        use tables::Column::{Outcomes, Whole};
+        let each = match (&mut self.values, column) {
+            (Values::Small(values), Whole(new)) if new.iter().fold(0, |bits, x| bits | x) < 256 => {
+                append_all(values, new[..lines].iter().map(|&x| x as u8)).map(|()| 9)
+            }
+            (Values::Whole(values, _), Whole(new)) => {
+                append_all(values, new[..lines].iter().map(|&x| x.into())).map(|()| 8)
+            }
+            (Values::Outcomes(codes), Outcomes(new)) => {
+                append_all(codes, new[..lines].iter().map(|&x| (x == Outcome::N).into()))
+                    .map(|()| 1)
+            }
+            _ => return (0..lines).map(|line| self.push(&column.cell(line))).sum(),
+        };
+        Ok(each? * lines as u64)
     }
 
     fn push_other(&mut self, cell: &Cell) -> Result<u64, Error> {
@@ -171,8 +195,7 @@ fn object(py: Python, cell: Cell, content: Content) -> PyResult<Bound<PyAny>> {
 
 /// The keywords that shape any table, and that save it to a file as well.
 pub struct Shape {
-    columns: Vec<String>,
-    sort: Vec<String>,
+    steps: Steps,
     output: Option<(PathBuf, Style)>,
     inputs: Vec<PathBuf>,
 }
@@ -196,10 +219,18 @@ impl Shape {
                 "format, caption, label and offset are for a file; name it with output=",
             ));
         }
-        let columns = [keywords.names("column")?, keywords.names("columns")?].concat();
+        let mut steps = Steps::default();
+        steps.with = keywords.names("with_")?;
+        steps.among = keywords.get("among")?;
+        steps.by = keywords.names("by")?;
+        steps.summary = keywords.names("summary")?;
+        steps.filter = keywords.get("where")?;
+        steps.grid = keywords.flag("grid")?;
+        steps.sort = keywords.names("sort")?;
+        steps.columns = [keywords.names("column")?, keywords.names("columns")?].concat();
         let mut inputs = keywords.paths("from_")?;
         inputs.extend(keywords.get::<PathBuf>("file")?);
-        Ok(Self { columns, sort: keywords.names("sort")?, output: path.zip(Some(style)), inputs })
+        Ok(Self { steps, output: path.zip(Some(style)), inputs })
     }
 
     /// With further files that the output must not replace.
@@ -228,10 +259,9 @@ struct Gathering<'a> {
 
 impl Output for Gathering<'_> {
     fn begin(&mut self, heading: Heading) -> Result<(), Error> {
-        let Shape { columns, sort, output, inputs } = self.shape;
-        let selection =
-            Selection::from(heading.schema).narrowed(columns)?.sorted(sort, self.solver)?;
-        let mut selection = selection.filtered(heading.filter)?;
+        let Shape { steps, output, inputs } = self.shape;
+        let steps = heading.steps.as_ref().unwrap_or(steps);
+        let mut selection = Selection::new(heading.schema, steps, self.solver)?;
         let mut file = None;
         if let Some((path, style)) = output {
             let destination = Destination::probe(Some(path))?.sparing(inputs)?;
@@ -244,7 +274,7 @@ impl Output for Gathering<'_> {
             notes: Vec::new(),
             warnings: Vec::new(),
         };
-        if heading.filter.is_none() {
+        if steps.keeps_all_lines() {
             table.expect(heading.lines)?;
         }
         self.frame = Some(Frame { selection, file, table });
@@ -257,6 +287,15 @@ impl Output for Gathering<'_> {
         selection.push(row, &mut |line| table.add(line, file))
     }
 
+    fn write_listing(&mut self, listing: &Listing) -> Result<u64, Error> {
+        let Frame { selection, file, table } =
+            self.frame.as_mut().expect("the table has been begun");
+        let Some(chosen) = selection.only_narrows_to().filter(|_| file.is_none()) else {
+            return listing.for_each_row(&mut |row| self.write(row));
+        };
+        listing.for_each_batch(|batch| batch, |batch| table.add_batch(&batch, chosen))
+    }
+
     fn suspect(&mut self, row: &dyn Row) {
         if let Some(frame) = &mut self.frame {
             frame.selection.suspect(row);
@@ -267,8 +306,8 @@ impl Output for Gathering<'_> {
         self.shape.output.as_ref().map(|(_, style)| style.format)
     }
 
-    fn columns(&self) -> Vec<String> {
-        self.shape.columns.clone()
+    fn steps(&self) -> &Steps {
+        &self.shape.steps
     }
 
     fn option(&self, name: &str, value: &str) -> String {
@@ -328,9 +367,24 @@ impl Table {
         for (column, cell) in self.columns.iter_mut().zip(line.cells()) {
             bytes += column.push(cell)?;
         }
+        self.take_room(bytes)?;
+        file.as_mut().map_or(Ok(()), |file| file.write(line))
+    }
+
+    /// Of the batch's columns, it has the `chosen` ones.
+    fn add_batch(&mut self, batch: &LineBatch, chosen: &[usize]) -> Result<(), Error> {
+        let mut bytes = 0;
+        for (column, &at) in self.columns.iter_mut().zip(chosen) {
+            bytes += column.push_all(&batch.columns[at], batch.lines)?;
+        }
+        self.take_room(bytes)
+    }
+
+    #[inline]
+    fn take_room(&mut self, bytes: u64) -> Result<(), Error> {
         self.room =
             self.room.checked_sub(bytes).ok_or_else(|| too_large("more than the allowed"))?;
-        file.as_mut().map_or(Ok(()), |file| file.write(line))
+        Ok(())
     }
 
     pub fn into_python(self, py: Python) -> PyResult<Bound<PyAny>> {

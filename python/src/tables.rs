@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use chomp_sieve::game::Board;
 use chomp_sieve::report::{Fault, Format, MainTables, PositionFile, PositionFileError};
-use chomp_sieve::requests::{self, Limits, Request, Where};
-use chomp_sieve::tables::{Strategy, Which, With};
+use chomp_sieve::requests::{self, Limits, Request};
+use chomp_sieve::tables::{Strategy, Which};
 use chomp_sieve::{Error, Solver};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -20,62 +20,44 @@ use crate::job::{exception, run};
 pub fn table<'py>(command: &str, keywords: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
     let py = keywords.py();
     let given = &Keywords(keywords);
-    let filter = Where { filter: given.get("where")? };
-    let table = match command {
-        "openings" => given.answer(requests::Openings {
-            boards: given.some_boards()?,
-            filter,
-            grid: given.flag("grid")?,
-        }),
-        "rectangles" => given.answer(requests::Rectangles {
-            boards: given.some_boards()?,
-            with: given.names("with_")?,
-            filter,
-        }),
-        "grundy" => given.answer(requests::Grundy { boards: given.some_boards()?, filter }),
-        "breaks" => given.answer(requests::Breaks { boards: given.some_boards()?, filter }),
-        "three_row" => given.answer(requests::ThreeRow {
-            up_to: given.get("up_to")?,
-            grundy: given.get("grundy")?.unwrap_or(0),
-            filter,
-        }),
-        "verify" => {
-            given.answer(requests::Verify { boards: given.boards()?, full: given.flag("full")? })
-        }
-        "families" => given.answer(requests::Families {
-            board: given.board("board")?,
-            below: given.position("below")?,
-            up_to: given.get("up_to")?,
-            grundy: given.get("grundy")?.unwrap_or(0),
-            filter,
-        }),
-        "positions" => given.answer(requests::Positions {
-            board: given.board("board")?,
-            limits: given.limits()?,
-            with: given.names("with_")?,
-            outcome: given.parsed("outcome")?.unwrap_or(Which::P),
-            filter,
-        }),
-        "census" => given.answer(requests::Census {
-            board: given.board("board")?,
-            limits: given.limits()?,
-            by: given.names("by")?,
-            among: given.get("among")?,
-            filter,
-        }),
-        "estimate" => given.answer(requests::Estimate {
-            boards: given.boards()?,
-            limits: given.limits()?,
-            grundy: given.flag("grundy")?,
-            ranks: given.get("ranks")?,
-        }),
-        "check" => given.answer(given.check()?),
-        "sticks" => given.answer(given.sticks(filter)?),
-        "strategy" => given.answer(given.strategy()?),
-        "query" => given.query(),
-        "poset" => given.poset(filter),
-        _ => Err(bad(format!("there is no command {command}"))),
-    };
+    let table =
+        match command {
+            "openings" => given.answer(requests::Openings { boards: given.some_boards()? }),
+            "rectangles" => given.answer(requests::Rectangles { boards: given.some_boards()? }),
+            "grundy" => given.answer(requests::Grundy { boards: given.some_boards()? }),
+            "breaks" => given.answer(requests::Breaks { boards: given.some_boards()? }),
+            "three_row" => given.answer(requests::ThreeRow {
+                up_to: given.get("up_to")?,
+                grundy: given.get("grundy")?.unwrap_or(0),
+            }),
+            "verify" => given
+                .answer(requests::Verify { boards: given.boards()?, full: given.flag("full")? }),
+            "families" => given.answer(requests::Families {
+                board: given.board("board")?,
+                below: given.position("below")?,
+                up_to: given.get("up_to")?,
+                grundy: given.get("grundy")?.unwrap_or(0),
+            }),
+            "positions" => given.answer(requests::Positions {
+                board: given.board("board")?,
+                limits: given.limits()?,
+                outcome: given.parsed("outcome")?.unwrap_or(Which::P),
+            }),
+            "census" => given
+                .answer(requests::Census { board: given.board("board")?, limits: given.limits()? }),
+            "estimate" => given.answer(requests::Estimate {
+                boards: given.boards()?,
+                limits: given.limits()?,
+                grundy: given.flag("grundy")?,
+                ranks: given.get("ranks")?,
+            }),
+            "check" => given.answer(given.check()?),
+            "sticks" => given.answer(given.sticks()?),
+            "strategy" => given.answer(given.strategy()?),
+            "query" => given.query(),
+            "poset" => given.poset(),
+            _ => Err(bad(format!("there is no command {command}"))),
+        };
     table?.into_python(py)
 }
 
@@ -146,14 +128,12 @@ impl Keywords<'_> {
             only: self.names("only")?,
             claim: self.get("claim")?,
             over: self.parsed("over")?,
-            filter: self.get("where")?,
             up_to: self.get("up_to")?,
             list: self.flag("list")?,
         };
-        let needs_claim =
-            check.over.is_some() || check.filter.is_some() || check.up_to.is_some() || check.list;
+        let needs_claim = check.over.is_some() || check.up_to.is_some() || check.list;
         match check.claim {
-            None if needs_claim => Err(bad("over, where, list and up_to need a claim")),
+            None if needs_claim => Err(bad("over, list and up_to need a claim")),
             Some(_) if !check.only.is_empty() => {
                 Err(bad("only is for the catalogue, and not for a claim"))
             }
@@ -161,15 +141,15 @@ impl Keywords<'_> {
         }
     }
 
-    fn sticks(&self, filter: Where) -> PyResult<requests::Sticks> {
+    fn sticks(&self) -> PyResult<requests::Sticks> {
         let invariant: Option<String> = self.get("invariant")?;
         let strategy = self.flag("strategy")?;
-        if strategy && (invariant.is_some() || filter.filter.is_some()) {
-            return Err(bad("strategy goes with up_to alone"));
+        if strategy && invariant.is_some() {
+            return Err(bad("strategy does not go with invariant"));
         }
         let up_to = self.get("up_to")?;
         let max_length = self.get("max_length")?.unwrap_or(4);
-        Ok(requests::Sticks { up_to, max_length, invariant, filter, strategy })
+        Ok(requests::Sticks { up_to, max_length, invariant, strategy })
     }
 
     fn strategy(&self) -> PyResult<Strategy> {
@@ -181,15 +161,13 @@ impl Keywords<'_> {
         Ok(if self.flag("all_openings")? { strategy.with_all_openings() } else { strategy })
     }
 
-    fn poset(&self, filter: Where) -> PyResult<Table> {
+    fn poset(&self) -> PyResult<Table> {
         let request = requests::Posets {
             posets: self.posets()?,
-            with: self.names("with_")?,
             inside: self.flag("inside")?,
             list: self.flag("list")?,
             header: self.yes_or_no("header")?,
             fields: self.names("fields")?,
-            filter,
         };
         let files = request.posets.iter().filter_map(|poset| poset.file().map(PathBuf::from));
         let shape = Shape::of(self)?.sparing(files);
@@ -198,23 +176,18 @@ impl Keywords<'_> {
 
     fn query(&self) -> PyResult<Table> {
         let mut asked = self.asked()?;
-        let mut with = self.names("with_")?;
         let each_move = self.flag("each_move")?;
         let file = self.get::<PathBuf>("file")?;
         let fields = self.names("fields")?;
         let within = self.board("within")?;
         let grundy = self.flag("grundy")?;
         if let Some(counts) = self.raw("sticks")? {
-            let has_more = file.is_some() || within.is_some() || !with.is_empty() || each_move;
+            let has_more = file.is_some() || within.is_some() || each_move;
             if !asked.is_empty() || has_more || self.has_saved_tables()? {
                 return Err(bad("sticks goes with grundy alone"));
             }
             return self.answer(requests::QuerySticks { sticks: sticks(&counts)?, grundy });
         }
-        if grundy {
-            with.insert(0, "grundy".into());
-        }
-        let with = With::new(&with).map_err(exception)?;
         let shape = Shape::of(self)?;
         run(self, |solver| {
             let read = file
@@ -223,7 +196,7 @@ impl Keywords<'_> {
                 .unwrap_or_default();
             asked.add_positions(read.positions);
             let mut table =
-                shape.gather(requests::Query { asked, with, within, each_move }, solver)?;
+                shape.gather(requests::Query { asked, grundy, within, each_move }, solver)?;
             table
                 .notes
                 .extend(read.remarks.iter().map(|(line, remark)| format!("line {line}: {remark}")));

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::tally::Tally;
 use crate::engines::{Frame, SolvedBlock, Statistic, View};
-use crate::game::{Board, Facts, Ranking, Rows};
+use crate::game::{Batch, Board, Facts, Ranking, Rows};
 
 /// Thin positions are as the board was asked, and ranks are those of the board that was swept.
 #[derive(Default)]
@@ -155,12 +155,13 @@ impl Statistic for Witness {
     }
 
     /// The three-row table takes it for granted that no two positions differ only in the third row.
-    #[inline]
-    fn add(&self, evidence: &mut Evidence, facts: Facts) {
-        self.add_position(evidence, facts);
-        if self.tests_last_row && facts.unturned.len() < self.view.swept.rows() as usize {
-            evidence.near_head.push(self.rank(facts.unturned));
-        }
+    fn add(&self, evidence: &mut Evidence, batch: &Batch) {
+        batch.for_each(|facts| {
+            self.add_position(evidence, facts);
+            if self.tests_last_row && facts.unturned.len() < self.view.swept.rows() as usize {
+                evidence.near_head.push(self.rank(facts.unturned));
+            }
+        });
     }
 
     fn add_block(&self, evidence: &mut Evidence, frame: &Frame, block: &SolvedBlock) {

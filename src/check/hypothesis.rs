@@ -1,8 +1,15 @@
 //! A user's claim with its filter, and what the two make of one case.
 
+use std::collections::hash_map::Entry;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::collect::values::BatchValues;
 use crate::collect::variables::Variable;
-use crate::expr::{CaseError, Claim, ClaimError, Truths, Value};
-use crate::game::Facts;
+use crate::expr::{CaseError, Claim, ClaimError, Columns, Evaluation, Truths, Value};
+use crate::game::Batch;
 
 /// What a statement makes of one case.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,9 +114,79 @@ impl<V: Copy + PartialEq> Hypothesis<V> {
     }
 }
 
+/// What a hypothesis makes of a batch of positions.
+pub(crate) struct Judged {
+    /// Among the positions that were judged: those that are cases, and those in which it fails.
+    pub is_case: Vec<bool>,
+    pub fails: Vec<bool>,
+    /// The extremes of any quantity that it bounds.
+    pub observed: Option<(f64, f64)>,
+    /// The places of those for which it is neither true nor false, in order.
+    pub others: Vec<(usize, Result<Judgement, CaseError>)>,
+}
+
 impl Hypothesis<Variable> {
-    #[inline]
-    pub fn judge_position(&self, facts: Facts) -> Result<Judgement, CaseError> {
-        self.judge(&|variable| variable.value(&facts), || facts.as_case())
+    /// For the positions that `are_asked` about.
+    pub fn judge_batch(&self, batch: &Batch, are_asked: &[bool]) -> Judged {
+        let values = BatchValues::new(batch, self.variables());
+        let mut evaluation = Evaluation::new(&values);
+        let mut is_case = are_asked.to_vec();
+        if let Some(filter) = &self.filter {
+            Batch::narrow(&mut is_case, &evaluation.test(filter), |&matches| matches);
+        }
+        let mut holds = evaluation.test(&self.claim);
+        let (mut observed, error) = evaluation.observe(&self.claim).unwrap_or_default();
+        if error > 0.0 {
+            // The values that may be the extremes are worked out exactly.
+            let mut is_sure = is_case.clone();
+            Batch::narrow(&mut is_sure, &evaluation.is_unsure, |is_unsure| !is_unsure);
+            let (least, most) = extremes(&observed, &is_sure).unwrap_or_default();
+            for (&value, is_unsure) in observed.iter().zip(&mut evaluation.is_unsure) {
+                *is_unsure |= value <= least + 2.0 * error || value >= most - 2.0 * error;
+            }
+        }
+        let mut others = Vec::new();
+        if evaluation.is_unsure.contains(&true) {
+            // Neighbours often agree in all that the claim speaks of.
+            let variables = self.variables().unique().collect_vec();
+            let mut known = FxHashMap::<SmallVec<[u32; 4]>, Judgement>::default();
+            for at in (0..batch.len()).filter(|&at| are_asked[at] && evaluation.is_unsure[at]) {
+                let judged =
+                    match known.entry(variables.iter().map(|&x| values.numbers(x)[at]).collect()) {
+                        Entry::Occupied(same) => Ok(*same.get()),
+                        Entry::Vacant(new) => {
+                            self.judge(&values.of(at), || values.case(at)).map(|x| *new.insert(x))
+                        }
+                    };
+                is_case[at] = matches!(judged, Ok(Judgement::Tested { .. }));
+                match judged {
+                    Ok(Judgement::Tested { holds: own, observed: value }) => {
+                        holds[at] = own;
+                        if let Some(place) = observed.get_mut(at) {
+                            *place = value.unwrap_or(f64::NAN);
+                        }
+                    }
+                    Ok(Judgement::Outside) => {}
+                    other => others.push((at, other)),
+                }
+            }
+        }
+        let fails = is_case.iter().zip(holds).map(|(is_case, holds)| is_case & !holds).collect();
+        Judged { observed: extremes(&observed, &is_case), is_case, fails, others }
     }
+}
+
+/// Of the values that count and are not NaN.
+fn extremes(values: &[f64], counts: &[bool]) -> Option<(f64, f64)> {
+    let mut least = f64::INFINITY;
+    let mut most = f64::NEG_INFINITY;
+    for (&value, &counts) in values.iter().zip(counts) {
+        // The extremes seldom change, so this is the branch that can be foreseen.
+        if (value < least || value > most) && counts {
+            least = least.min(value);
+            most = most.max(value);
+        }
+    }
+    // Adding 0 turns -0 into 0.
+    (least <= most).then_some((least + 0.0, most + 0.0))
 }

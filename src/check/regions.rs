@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::catalogue::Test;
 use super::evidence::has_long_first_row;
 use super::tally::Tally;
+use crate::collect::narrowing::Narrowed;
 use crate::collect::walk::{Order, Purpose, Walk};
 use crate::engines::{Job, Load, Positions, Reader, Solution, Statistic, Symmetry};
-use crate::game::{Facts, Outcome, Region, Rows};
+use crate::game::{Batch, Facts, Outcome, Region, Rows};
 use crate::lookup::look_ups;
 use crate::{Error, choice};
 
@@ -94,17 +95,19 @@ impl Statistic for Inspector {
         Findings { tallies: vec![Tally::default(); self.tests.len()], failure: None }
     }
 
-    fn add(&self, findings: &mut Findings, facts: Facts) {
-        if !self.is_new(facts) {
-            return;
-        }
-        for (&test, tally) in self.tests.iter().zip(&mut findings.tallies) {
-            match self.holds(test, facts) {
-                Ok(Some(holds)) => tally.record(&facts, holds),
-                Ok(None) => {}
-                Err(error) => findings.failure = Some(error),
+    fn add(&self, findings: &mut Findings, batch: &Batch) {
+        batch.for_each(|facts| {
+            if !self.is_new(facts) {
+                return;
             }
-        }
+            for (&test, tally) in self.tests.iter().zip(&mut findings.tallies) {
+                match self.holds(test, facts) {
+                    Ok(Some(holds)) => tally.record(&facts, holds),
+                    Ok(None) => {}
+                    Err(error) => findings.failure = Some(error),
+                }
+            }
+        });
     }
 
     fn merge(&self, findings: &mut Findings, other: Findings) {
@@ -129,7 +132,8 @@ pub(super) fn tally_in_regions(
         };
         let purpose =
             Purpose { order: Order::Any, seconds_each: SECONDS_PER_P_POSITION, held: &held };
-        let walk = Walk::admit(job, region, Positions::P.with_symmetry(Symmetry::Tested), purpose)?;
+        let whole = Narrowed::new(region, Positions::P.with_symmetry(Symmetry::Tested), None);
+        let walk = Walk::admit(job, &whole, purpose)?;
         let inspector = Inspector {
             tests: tests.into(),
             solution: look_ups::solve(job, region.clone(), need)?,

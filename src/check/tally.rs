@@ -17,7 +17,7 @@ pub(crate) trait Case {
 
 impl Case for Facts<'_> {
     fn size(&self) -> (u64, Vec<u32>) {
-        (self.cells(), self.rows(&mut Vec::new()).to_vec())
+        Facts::size(self)
     }
 
     fn cells(&self) -> u64 {
@@ -111,8 +111,13 @@ impl Tally {
         self.record(case, deviation.abs() < bound);
     }
 
+    /// The cells of the smallest counterexample so far. One with more need only be counted.
+    pub fn fewest_cells(&self) -> u64 {
+        self.first.0.as_ref().map_or(u64::MAX, |((cells, _), _)| *cells)
+    }
+
     #[inline]
-    fn widen(&mut self, (low, high): (f64, f64)) {
+    pub fn widen(&mut self, (low, high): (f64, f64)) {
         let (least, most) = self.observed.unwrap_or((low, high));
         self.observed = Some((least.min(low), most.max(high)));
     }

@@ -9,6 +9,7 @@ use super::catalogue::{Entry, Test};
 use super::evidence::{Evidence, LastRows, Witness};
 use super::regions::tally_in_regions;
 use super::tally::Tally;
+use crate::collect::narrowing::Narrowed;
 use crate::collect::walk::{Order, Purpose, Walk};
 use crate::engines::{Job, Load, Positions, Question, Settings, Stream, Symmetry, ThirdRows};
 use crate::game::{Board, Facts, Region, Rows, Union};
@@ -191,10 +192,10 @@ fn hooks(union: &Union, evidence: &[Evidence]) -> Tally {
 fn each_p_position(job: &Job, board: Board, mut visit: impl FnMut(Facts)) -> Result<(), Error> {
     let purpose =
         Purpose { order: Order::Lexicographic, seconds_each: SECONDS_PER_SORTED, held: &|_| 0.0 };
-    let region = board.into();
     let need = Positions::P.with_symmetry(Symmetry::Tested);
-    Walk::admit(job, &region, need, purpose)?.list(job, &|_| true, &mut |facts, _| {
-        visit(facts);
+    let walk = Walk::admit(job, &Narrowed::new(&board.into(), need, None), purpose)?;
+    walk.list(job, &|batch| batch.is_chosen.clone(), &|batch| batch, &mut |batch| {
+        batch.for_each(&mut visit);
         Ok(())
     })
 }

@@ -35,8 +35,6 @@ pub(super) struct Common {
     /// Let what does not fit in memory wait in this folder
     #[arg(long, global = true, value_name = "DIR")]
     scratch: Option<PathBuf>,
-    #[command(flatten)]
-    pub output: OutputFlags,
     /// No progress and no summaries
     #[arg(short, long, global = true)]
     quiet: bool,
@@ -45,6 +43,8 @@ pub(super) struct Common {
     pub alone: bool,
     #[arg(long, global = true, value_name = "KEY=VALUE", value_delimiter = ',', help = tune_help())]
     tune: Vec<String>,
+    #[command(flatten)]
+    pub output: OutputFlags,
 }
 
 #[derive(Clone, Copy, Debug)]

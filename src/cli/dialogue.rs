@@ -29,8 +29,8 @@ pub fn answer(
     listens: bool,
 ) -> Done {
     let mut table = Printer::new(context);
-    query.begin(solver, &mut table)?;
-    let within = Within::new(solver, board, &query.with)?;
+    let with = query.begin(solver, &mut table)?;
+    let within = Within::new(solver, board, &with)?;
     let mut unanswered = 0;
     let mut ask =
         |table: &mut Printer, place: &dyn Fn() -> String, position: Result<&Staircase, Error>| {

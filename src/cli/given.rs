@@ -38,7 +38,7 @@ impl Given {
         Self {
             inputs: files.chain(of_posets).map(PathBuf::from).collect(),
             expressions: EXPRESSIONS.into_iter().filter_map(expression).collect(),
-            counts_by: matches.try_contains_id("by").unwrap_or(false),
+            counts_by: matches.contains_id("by"),
         }
     }
 

@@ -11,6 +11,7 @@ const NOTICES: &str = concat!(
 );
 
 pub fn run(context: &Context) -> Done {
+    context.common.output.is_not_for_a_table("this command writes no table")?;
     context.saved(context.destination()?.save(NOTICES.as_bytes())?);
     Ok(())
 }

@@ -10,6 +10,7 @@ mod display;
 mod ending;
 mod failure;
 mod given;
+mod help;
 mod licenses;
 mod monitor;
 mod output;
@@ -60,12 +61,16 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     allocator::take_over();
     system::spare_address_space();
     let typed = arguments.iter().skip(1).map(|x| x.to_string_lossy().into_owned()).collect_vec();
-    let parsed = Cli::command().try_get_matches_from(arguments).and_then(|matches| {
+    let parsed = Cli::command().try_get_matches_from(&arguments).and_then(|matches| {
         Ok(Cli { given: Given::of(&matches), ..Cli::from_arg_matches(&matches)? })
     });
     let cli = match parsed {
         Ok(cli) => Cli { typed, ..cli },
-        Err(error) if !error.use_stderr() => return processes::show(&error),
+        // Fitting the help to each command takes time, so it waits until it is asked for.
+        Err(error) if !error.use_stderr() => {
+            let fitted = help::command().try_get_matches_from(&arguments).err();
+            return processes::show(&fitted.unwrap_or(error));
+        }
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return processes::show(&error);
         }

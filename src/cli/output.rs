@@ -6,17 +6,36 @@ use clap::builder::PossibleValue;
 
 use super::{Done, Failure};
 use crate::report::{Format, Style};
-use crate::tables::{Schema, Selection};
-use crate::{Error, Solver};
+use crate::tables::Steps;
 
 #[derive(Debug, clap::Args)]
+#[command(next_help_heading = "The table")]
 pub(super) struct OutputFlags {
     /// Write to this file instead of standard output
     #[arg(id = "output", short, long, global = true, value_name = "FILE")]
+    #[arg(help_heading = "Common options")]
     pub file: Option<PathBuf>,
     /// The format of tables [default: csv, or what the file's ending says]
     #[arg(long, global = true, ignore_case = true)]
     pub format: Option<Format>,
+    /// Add columns, such as "cols/rows as ratio"
+    #[arg(long, global = true, value_name = "EXPR,…", allow_hyphen_values = true)]
+    with: Vec<String>,
+    /// Only the lines for which this holds
+    #[arg(long = "where", global = true, value_name = "EXPR", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// Group the lines by these columns or expressions, and count them
+    #[arg(long, global = true, value_name = "EXPR,…", allow_hyphen_values = true)]
+    by: Vec<String>,
+    /// Group only the lines for which this holds
+    #[arg(long, global = true, value_name = "EXPR", allow_hyphen_values = true)]
+    among: Option<String>,
+    /// Add sum(x), min(x), max(x) or mean(x) for each group, or give them for the whole table
+    #[arg(long, global = true, value_name = "EXPR,…")]
+    summary: Vec<String>,
+    /// Lay one value of each bar out as a matrix of rows by columns; --column says which
+    #[arg(long, global = true)]
+    grid: bool,
     /// Write only this column; a b-file needs it
     #[arg(long, global = true, value_name = "NAME", conflicts_with = "columns")]
     pub column: Option<String>,
@@ -55,12 +74,17 @@ impl clap::ValueEnum for Format {
 }
 
 impl OutputFlags {
-    pub fn columns(&self) -> Vec<String> {
-        self.column.iter().chain(&self.columns).cloned().collect()
-    }
-
-    pub fn selection(&self, schema: Schema, solver: &Solver) -> Result<Selection, Error> {
-        Selection::from(schema).narrowed(&self.columns())?.sorted(&self.sort, solver)
+    pub fn steps(&self) -> Steps {
+        Steps {
+            with: self.with.clone(),
+            among: self.among.clone(),
+            by: self.by.clone(),
+            summary: self.summary.clone(),
+            filter: self.filter.clone(),
+            grid: self.grid,
+            sort: self.sort.clone(),
+            columns: self.column.iter().chain(&self.columns).cloned().collect(),
+        }
     }
 
     pub fn style(&self) -> Style {
@@ -77,6 +101,12 @@ impl OutputFlags {
     /// Refuses, for this `reason`, the flags that shape one table.
     pub fn is_not_for_a_table(&self, reason: &str) -> Done {
         let flags = [
+            ("with", !self.with.is_empty()),
+            ("where", self.filter.is_some()),
+            ("by", !self.by.is_empty()),
+            ("among", self.among.is_some()),
+            ("summary", !self.summary.is_empty()),
+            ("grid", self.grid),
             ("columns", !self.columns.is_empty()),
             ("sort", !self.sort.is_empty()),
             ("caption", self.caption.is_some()),

@@ -8,7 +8,7 @@ use super::{Context, Done, Failure};
 use crate::game::{Bite, Staircase};
 use crate::report::{Format, TableWriter, draw};
 use crate::requests::{Conclusion, Heading, Output, Request, Weight};
-use crate::tables::Row;
+use crate::tables::{Listing, Row, Selection, Steps};
 use crate::{Error, Solver};
 
 /// More drawings than this would scroll the table off the screen.
@@ -27,6 +27,7 @@ pub(super) struct Printer<'a> {
     context: &'a Context,
     /// `None` until it is begun, and once the reader has gone away.
     table: Option<TableWriter>,
+    steps: Steps,
     has_rows: bool,
     /// If the reader goes away, the work then goes on unprinted, since the verdict and its smallest
     /// counterexample depend on all of it.
@@ -37,7 +38,15 @@ pub(super) struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, table: None, has_rows: false, has_verdict: false, drawings: Vec::new() }
+        let steps = context.common.output.steps();
+        Self {
+            context,
+            steps,
+            table: None,
+            has_rows: false,
+            has_verdict: false,
+            drawings: Vec::new(),
+        }
     }
 
     fn finish(&mut self, conclusion: &Conclusion) -> Done {
@@ -75,8 +84,8 @@ impl<'a> Printer<'a> {
 impl Output for Printer<'_> {
     fn begin(&mut self, heading: Heading) -> Result<(), Error> {
         let Context { common, solver, .. } = self.context;
-        let selection =
-            common.output.selection(heading.schema, solver)?.filtered(heading.filter)?;
+        let steps = heading.steps.as_ref().unwrap_or(&self.steps);
+        let selection = Selection::new(heading.schema, steps, solver)?;
         self.table =
             Some(TableWriter::new(selection, common.output.style(), self.context.destination()?)?);
         self.has_verdict = heading.has_verdict;
@@ -97,6 +106,14 @@ impl Output for Printer<'_> {
         Ok(())
     }
 
+    fn write_listing(&mut self, listing: &Listing) -> Result<u64, Error> {
+        match &mut self.table {
+            // On a terminal, the progress has to give way to the first line.
+            Some(table) if !self.context.on_terminal() => table.write_listing(listing),
+            _ => listing.for_each_row(&mut |row| self.write(row)),
+        }
+    }
+
     fn suspect(&mut self, row: &dyn Row) {
         if let Some(table) = &mut self.table {
             table.selection.suspect(row);
@@ -111,8 +128,8 @@ impl Output for Printer<'_> {
         Some(self.context.common.output.style().format)
     }
 
-    fn columns(&self) -> Vec<String> {
-        self.context.common.output.columns()
+    fn steps(&self) -> &Steps {
+        &self.steps
     }
 
     fn option(&self, name: &str, value: &str) -> String {

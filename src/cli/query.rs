@@ -11,7 +11,6 @@ use crate::Solver;
 use crate::game::{Board, Staircase};
 use crate::report::{Fault, PositionFile, PositionFileError};
 use crate::requests::{Asked, FromFiles, Query, QuerySticks};
-use crate::tables::With;
 
 /// An argument that ends with one of these goes on in the next, and one that starts so goes on from the last.
 const JOINING: [char; 4] = [',', ';', '+', '⊕'];
@@ -34,9 +33,6 @@ pub struct Args {
     /// Add the Grundy value
     #[arg(long)]
     grundy: bool,
-    /// Further columns, such as remoteness or "xor(rows, cols) as nim"
-    #[arg(long, value_name = "EXPR,…", allow_hyphen_values = true)]
-    with: Vec<String>,
     /// A line for each move instead, about the position that it leaves
     #[arg(long)]
     each_move: bool,
@@ -46,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "BOARD")]
     within: Option<Board>,
     /// A position of the stick game: the counts of lengths 1, 2, 3 and so on, such as 1,0,0,4
-    #[arg(long, value_name = "COUNTS", num_args = 1.., conflicts_with_all = ["positions", "file", "within", "with", "each_move", "from"])]
+    #[arg(long, value_name = "COUNTS", num_args = 1.., conflicts_with_all = ["positions", "file", "within", "each_move", "from"])]
     sticks: Vec<String>,
 }
 
@@ -118,9 +114,6 @@ pub fn run(args: Args, context: &Context) -> Done {
         let sticks = args.sticks.join(" ").parse().map_err(Failure::usage)?;
         return context.print(QuerySticks { sticks, grundy: args.grundy }, &context.solver);
     }
-    let grundy = args.grundy.then_some("grundy");
-    let with =
-        With::new(&Vec::from_iter(grundy.into_iter().chain(args.with.iter().map(String::as_str))))?;
     let mut asked = Asked::default();
     for text in written(&args.positions) {
         asked.add_written(&text).map_err(|error| misspelt(&text, error))?;
@@ -131,7 +124,8 @@ pub fn run(args: Args, context: &Context) -> Done {
     if let Some(path) = args.file.as_ref().filter(|_| !is_dialogue) {
         asked.add_positions(from_file(path, &args.fields, &context.solver)?);
     }
-    let query = Query { asked, with, within: args.within, each_move: args.each_move };
+    let query =
+        Query { asked, grundy: args.grundy, within: args.within, each_move: args.each_move };
     let solver = &args.files.solver(&context.solver)?;
     match args.within {
         Some(board) => dialogue::answer(context, solver, &query, board, is_dialogue),

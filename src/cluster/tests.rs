@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use super::peers::Link;
 use super::*;
 use crate::engines::{Collector, EachBlock, Statistic, View};
-use crate::game::{Below, Board, Facts, Reference};
+use crate::game::{Batch, Below, Board, Reference};
 use crate::runtime::Launch;
 use crate::store::{Segment, Store, fill};
 
@@ -49,8 +49,10 @@ impl<const DIVIDED: bool> Statistic for All<DIVIDED> {
         Vec::new()
     }
 
-    fn add(&self, total: &mut Self::Total, facts: Facts) {
-        total.push(facts.unturned.to_vec());
+    fn add(&self, total: &mut Self::Total, batch: &Batch) {
+        batch.for_each(|facts| {
+            total.push(facts.unturned.to_vec());
+        });
     }
 
     fn merge(&self, total: &mut Self::Total, other: Self::Total) {

@@ -3,16 +3,14 @@
 //! It is the sum mod 2²⁵⁶ of SHA-256 over the positions' texts, each turned to have fewer rows,
 //! or else to come first. People compare it across releases, so it must never change.
 
-use std::cell::RefCell;
 use std::fmt;
 
 use sha2::{Digest as _, Sha256};
 
 use crate::engines::{Frame, SolvedBlock, Statistic};
-use crate::game::{Facts, Rows};
+use crate::game::{Batch, MOST_DIGITS, Rows, Turn, write_digits};
 
 pub(crate) const SECONDS_PER_HASH: f64 = 1.5e-7;
-const MOST_BYTES_PER_ROW: usize = "4294967295 ".len();
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
@@ -43,6 +41,8 @@ pub(crate) struct Digester;
 struct Hasher {
     columns: Vec<u32>,
     text: Vec<u8>,
+    /// For each position of the last batch, if it counted.
+    hashes: Vec<Option<Digest>>,
 }
 
 impl Hasher {
@@ -50,38 +50,31 @@ impl Hasher {
         let turned =
             (rows.cols() as usize <= rows.len()).then(|| rows.transposed(&mut self.columns));
         let rows = turned.filter(|x| (x.len(), &**x) < (rows.len(), &*rows)).unwrap_or(rows);
-        self.text.resize(self.text.len().max(MOST_BYTES_PER_ROW * rows.len()), 0);
+        self.text.resize(self.text.len().max(MOST_DIGITS * rows.len()), 0);
+        let text = &mut self.text[..];
         let mut end = 0;
         for &length in &*rows {
-            end += spell(length, &mut self.text[end..]);
+            end += write_digits(&mut text[end..], length.into(), b' ');
         }
-        let hash: [u8; 32] = Sha256::digest(&self.text[..end.saturating_sub(1)]).into();
+        let hash: [u8; 32] = Sha256::digest(&text[..end.saturating_sub(1)]).into();
         let [high, low] = bytemuck::cast::<_, [[u8; 16]; 2]>(hash).map(u128::from_be_bytes);
         Digest { high, low }
     }
-}
 
-/// Writes a length and a space, and gives their number of bytes. Most lengths have one digit or two, in
-/// no pattern, so those are written without a branch.
-#[inline]
-fn spell(length: u32, text: &mut [u8]) -> usize {
-    if length < 100 {
-        let tens = b'0' + (length / 10) as u8;
-        let ones = b'0' + (length % 10) as u8;
-        let skipped = usize::from(length < 10);
-        let bytes = u32::from_le_bytes([tens, ones, b' ', 0]) >> (8 * skipped);
-        text[..4].copy_from_slice(&bytes.to_le_bytes());
-        return 3 - skipped;
+    /// Mirror images have the texts of the batch before them.
+    fn add(&mut self, sum: &mut Digest, batch: &Batch) {
+        if batch.turn != Turn::Mirrored {
+            self.hashes.clear();
+        }
+        self.hashes.resize(batch.len(), None);
+        let mut lengths = Vec::new();
+        for at in batch.chosen() {
+            let hash = self.hashes[at]
+                .unwrap_or_else(|| self.hash(batch.facts(at, &mut lengths).unturned));
+            self.hashes[at] = Some(hash);
+            sum.add(hash);
+        }
     }
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(length).as_bytes();
-    text[..digits.len()].copy_from_slice(digits);
-    text[digits.len()] = b' ';
-    digits.len() + 1
-}
-
-thread_local! {
-    static HASHER: RefCell<Hasher> = RefCell::default();
 }
 
 impl Statistic for Digester {
@@ -95,20 +88,13 @@ impl Statistic for Digester {
         sum.add(other);
     }
 
-    fn add(&self, sum: &mut Digest, facts: Facts) {
-        sum.add(HASHER.with_borrow_mut(|hasher| hasher.hash(facts.unturned)));
+    fn add(&self, sum: &mut Digest, batch: &Batch) {
+        Hasher::default().add(sum, batch);
     }
 
     fn add_block(&self, sum: &mut Digest, frame: &Frame, block: &SolvedBlock) {
         let mut hasher = Hasher::default();
-        let mut last = Digest::default();
-        frame.for_each_unturned(block, |facts| {
-            // A mirror image has the text of the position before it.
-            if facts.transposed == frame.view.transposed {
-                last = hasher.hash(facts.unturned);
-            }
-            sum.add(last);
-        });
+        frame.for_each_batch(block, |batch| hasher.add(sum, batch));
     }
 }
 

@@ -4,179 +4,216 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-use itertools::Itertools;
+use num_integer::Integer;
 
-use super::parents::Parents;
+use super::parents::{Parents, per_position};
 use super::sorter::{Sorted, Sorter};
 use crate::Error;
-use crate::engines::{Job, Moves, Settings, Stream, View, Work};
-use crate::game::{Below, Board, Facts, Outcome, Ranking, Rows, Unranker};
+use crate::engines::{EachBatch, Job, Moves, Settings, Stream, View, Work};
+use crate::game::{Batch, Below, Bite, Board, Outcome, Ranking, Turn};
 
-const STRETCH_LEN: u64 = 1 << 16;
+/// A thread hands so many to the sorter at a time.
+const WINS_AT_A_TIME: usize = 1 << 14;
 
-pub(crate) type Keep<'a> = &'a (dyn Fn(Facts) -> bool + Sync);
-
-/// Which way round the positions are numbered.
-#[derive(Clone, Copy)]
-struct Lying {
-    board: Board,
-    /// Whether they are the transposes of those that were asked for.
-    is_transposed: bool,
-}
-
-impl Lying {
-    fn as_asked(view: View) -> Self {
-        Self { board: view.asked(), is_transposed: false }
-    }
-
-    #[inline]
-    fn rows<'a>(self, facts: Facts<'a>, buffer: &'a mut Vec<u32>) -> Rows<'a> {
-        if self.is_transposed { facts.unturned } else { facts.rows(buffer) }
-    }
-}
+/// Tells for each position of a batch whether it counts, and may be wanted.
+pub(crate) type Keep<'a> = &'a (dyn Fn(&Batch) -> Vec<bool> + Sync);
 
 /// What a listing of `board` holds, with a column of a table for each row.
 pub(super) fn bytes(settings: &Settings, board: Board, moves: Option<Moves>) -> f64 {
     let known = match moves {
         // At most one bite in each row or column wins, so a count fits in a byte.
         Some(Moves::Counted) => board.about_positions() + 1e6,
+        Some(Moves::Listed) => {
+            Sorter::bytes(board.about_positions() * per_position(board), settings)
+        }
         _ => Sorter::bytes(board.about_p_positions(), settings),
     };
-    known + 24.0 * board.about_cells() + 300.0 * f64::from(board.rows())
+    known + 32.0 * board.about_cells() + 300.0 * f64::from(board.rows())
 }
 
-/// The ranks of the P-positions that `keep` accepts, in the board as it is `lying`.
-fn sort(
-    job: &Job,
-    stream: Stream,
-    lying: Lying,
-    ranking: &Ranking,
-    keep: Keep,
-) -> Result<Sorted, Error> {
-    let all_rows = lying.board.rows() as usize;
-    let sorter = Sorter::of(job)?;
-    let sink = sorter.sink(&stream.frame, |facts, buffer| {
-        keep(facts).then(|| ranking.rank(all_rows, lying.rows(facts, buffer).iter().copied()))
-    });
-    stream.run(job, &[&sink])?;
-    Ok(sorter.finish())
+/// The positions of a board, by rank.
+pub(super) struct Numbering {
+    board: Board,
+    /// How they stand to those that were asked for.
+    turn: Turn,
+    ranking: Ranking,
 }
 
-/// Visits the P-positions that `keep`, which runs on all threads, accepts. `work` is the visiting.
-pub(super) fn p_positions(
-    job: &Job,
-    stream: Stream,
-    work: &Work,
-    keep: Keep,
-    mut visit: impl FnMut(Facts) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let lying @ Lying { board, .. } = Lying::as_asked(stream.frame.view);
-    let ranking = Ranking::new(board);
-    let sorted = sort(job, stream, lying, &ranking, keep)?;
-    work.begin(job)?;
-    job.progress.count_to(sorted.count());
-    let mut lengths = vec![0; board.rows() as usize];
-    let mut unranker = Unranker::new(&ranking, lengths.len(), 0);
-    sorted.ranks().try_for_each(|rank| {
-        unranker.unrank(rank?, &mut lengths);
-        visit(Facts::of_p_position(Rows::new(&lengths), false))?;
-        job.progress.advance(1)
-    })
+impl Numbering {
+    pub fn as_asked(view: View) -> Self {
+        Self { board: view.asked(), turn: Turn::AsAsked, ranking: Ranking::new(view.asked()) }
+    }
+
+    /// For when the order does not matter, so that a tall board is gone through wide.
+    pub fn as_swept(view: View) -> Self {
+        Self { board: view.inner, turn: view.turn(), ranking: Ranking::new(view.inner) }
+    }
+
+    fn height(&self) -> usize {
+        self.board.rows() as usize
+    }
+
+    /// The ranks of the P-positions that `keep` accepts.
+    pub fn sort(&self, job: &Job, stream: Stream, keep: Keep) -> Result<Sorted, Error> {
+        let sorter = Sorter::of(job)?;
+        let sink = sorter.sink(&stream.frame, |batch| self.ranks(batch, &keep(batch)));
+        stream.run(job, &[&sink])?;
+        Ok(sorter.finish())
+    }
+
+    fn ranks(&self, batch: &Batch, is_kept: &[bool]) -> Vec<u64> {
+        let ranks = batch.ranks(&self.ranking, self.height(), batch.turn != self.turn);
+        ranks
+            .into_iter()
+            .zip(is_kept)
+            .filter(|(_, is_kept)| **is_kept)
+            .map(|(rank, _)| rank)
+            .collect()
+    }
+
+    /// The positions with these rising ranks, as if all were P.
+    pub fn batch(&self, ranks: &mut [u64]) -> Batch {
+        let mut batch =
+            Batch::unranked(&vec![0; self.height()], 0..self.height(), &self.ranking, ranks);
+        batch.turn = self.turn;
+        batch
+    }
 }
 
 /// A solved board, all of whose positions can be gone through, the empty one too.
 pub(super) struct AllPositions {
-    lying: Lying,
-    numbering: Below,
-    p_ranks: Option<Sorted>,
-    /// By rank, if they were counted.
-    winning_moves: Vec<AtomicU8>,
+    numbering: Numbering,
+    count: u64,
+    wins: Wins,
+}
+
+/// What is known of who wins, and how.
+enum Wins {
+    /// The ranks of the P-positions.
+    Outcomes(Sorted),
+    /// By rank, the number of winning moves.
+    Counted(Vec<AtomicU8>),
+    /// For each winning move: the rank times the board's cells, plus the number of the cell, row by row.
+    Listed(Sorted),
 }
 
 /// Some positions in a row.
-pub(super) struct Stretch<'a> {
-    all: &'a AllPositions,
-    ranks: Range<u64>,
-    p_ranks: Vec<u64>,
+pub(super) struct Stretch {
+    pub ranks: Range<u64>,
+    /// What the sorted [`Wins`] have for them.
+    sorted: Vec<u64>,
 }
 
 impl AllPositions {
     /// Runs the stream, and begins the `work` of going through its board.
-    pub fn as_asked(job: &Job, stream: Stream, moves: Moves, work: &Work) -> Result<Self, Error> {
-        Self::new(job, Lying::as_asked(stream.frame.view), stream, moves, work)
-    }
-
-    /// The same where the order does not matter, so that a tall board is gone through wide.
-    pub fn as_swept(job: &Job, stream: Stream, moves: Moves, work: &Work) -> Result<Self, Error> {
-        let View { inner, transposed, .. } = stream.frame.view;
-        Self::new(job, Lying { board: inner, is_transposed: transposed }, stream, moves, work)
-    }
-
-    fn new(
+    pub fn new(
         job: &Job,
-        lying: Lying,
+        numbering: Numbering,
         stream: Stream,
         moves: Moves,
         work: &Work,
     ) -> Result<Self, Error> {
-        let board = lying.board;
-        let numbering = Below::of_board(board);
-        let mut p_ranks = None;
-        let mut winning_moves = Vec::new();
-        if moves == Moves::Counted {
-            winning_moves.resize_with(numbering.count() as usize, AtomicU8::default);
-            let progress = &job.progress.uncounted();
-            let transposes = stream.frame.view.transposed && !lying.is_transposed;
-            let parents = Parents { numbering: &numbering, transposes, end: u64::MAX, progress };
-            let count = |parent: u64| {
-                winning_moves[parent as usize].fetch_add(1, Relaxed);
-            };
-            let sink = parents.sink(&stream.frame, count);
-            stream.run(job, &[&sink])?;
-        } else {
-            p_ranks = Some(sort(job, stream, lying, &Ranking::new(board), &|_| true)?);
-        }
+        let below = Below::of_board(numbering.board);
+        let count = below.count();
+        let progress = &job.progress.uncounted();
+        let transposes = stream.frame.view.turn() != numbering.turn;
+        let parents = Parents { numbering: &below, transposes, end: u64::MAX, progress };
+        let wins = match moves {
+            Moves::Ignored => {
+                Wins::Outcomes(numbering.sort(job, stream, &|batch| batch.is_chosen.clone())?)
+            }
+            Moves::Counted => Wins::Counted(count_wins(job, stream, &parents)?),
+            Moves::Listed => Wins::Listed(list_wins(job, stream, &parents, numbering.board)?),
+        };
         work.begin(job)?;
-        job.progress.count_to(numbering.count());
-        Ok(Self { lying, numbering, p_ranks, winning_moves })
+        job.progress.count_to(count);
+        Ok(Self { numbering, count, wins })
     }
 
-    /// In order. Each can go to a thread of its own.
-    pub fn stretches(&self) -> impl Iterator<Item = Result<Stretch<'_>, Error>> + Send {
-        let count = self.numbering.count();
-        let mut p_ranks = self.p_ranks.iter().flat_map(Sorted::ranks).peekable();
-        (0..count).step_by(STRETCH_LEN as usize).map(move |start| {
-            let ranks = start..count.min(start + STRETCH_LEN);
+    /// In order, with so many batches in each. Each can go to a thread of its own.
+    pub fn stretches(&self, batches: usize) -> impl Iterator<Item = Result<Stretch, Error>> + Send {
+        let length = batches * Batch::room_for(self.numbering.height());
+        let (mut rising, scale) = match &self.wins {
+            Wins::Outcomes(sorted) => (Some(sorted.ranks()), 1),
+            Wins::Counted(_) => (None, 1),
+            Wins::Listed(sorted) => (Some(sorted.ranks()), self.numbering.board.cells()),
+        };
+        (0..self.count).step_by(length).map(move |start| {
+            let ranks = start..self.count.min(start + length as u64);
             let inside =
-                p_ranks.peeking_take_while(|rank| !matches!(rank, Ok(rank) if *rank >= ranks.end));
-            Ok(Stretch { all: self, p_ranks: inside.try_collect()?, ranks })
+                rising.as_mut().map(|rising| rising.take_next(usize::MAX, ranks.end * scale));
+            Ok(Stretch { sorted: inside.transpose()?.unwrap_or_default(), ranks })
+        })
+    }
+
+    pub fn batches(&self, stretch: Stretch) -> impl Iterator<Item = Batch> {
+        let board = self.numbering.board;
+        let room = Batch::room_for(self.numbering.height());
+        let mut sorted = stretch.sorted.into_iter().peekable();
+        stretch.ranks.clone().step_by(room).map(move |start| {
+            let end = stretch.ranks.end.min(start + room as u64);
+            let mut batch = self.numbering.batch(&mut Vec::from_iter(start..end));
+            match &self.wins {
+                Wins::Outcomes(_) => {
+                    batch.known.iter_mut().for_each(|known| known.outcome = Outcome::N);
+                    while let Some(rank) = sorted.next_if(|&rank| rank < end) {
+                        batch.known[(rank - start) as usize].outcome = Outcome::P;
+                    }
+                    return batch;
+                }
+                Wins::Counted(counts) => {
+                    for (known, count) in batch.known.iter_mut().zip(&counts[start as usize..]) {
+                        known.winning_moves = count.load(Relaxed);
+                    }
+                }
+                Wins::Listed(_) => {
+                    batch.moves.resize(batch.len(), Vec::new());
+                    while let Some(win) = sorted.next_if(|&win| win < end * board.cells()) {
+                        let (at, cell) = (win - start * board.cells()).div_rem(&board.cells());
+                        let (row, col) = (cell as u32).div_rem(&board.cols());
+                        batch.moves[at as usize].push(Bite { row: row + 1, col: col + 1 });
+                        batch.known[at as usize].winning_moves += 1;
+                    }
+                }
+            }
+            for (known, rank) in batch.known.iter_mut().zip(start..) {
+                known.outcome = Outcome::p_if(known.winning_moves == 0 && rank > 0);
+            }
+            batch
         })
     }
 }
 
-impl Stretch<'_> {
-    /// Visits the positions, and counts them as done.
-    pub fn for_each(
-        &self,
-        job: &Job,
-        mut visit: impl FnMut(Facts) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let AllPositions { lying, numbering, winning_moves, .. } = self.all;
-        let mut lengths = numbering.unrank(self.ranks.start);
-        let mut p_ranks = self.p_ranks.iter().copied().peekable();
-        for rank in self.ranks.clone() {
-            let (is_p, winning_moves) =
-                match winning_moves.get(rank as usize).map(|x| x.load(Relaxed)) {
-                    Some(count) => (count == 0 && rank > 0, count),
-                    None => (p_ranks.next_if_eq(&rank).is_some(), 0),
-                };
-            visit(Facts {
-                winning_moves,
-                ..Facts::new(Rows::new(&lengths), lying.is_transposed, Outcome::p_if(is_p))
-            })?;
-            job.progress.check()?;
-            Rows::advance(&mut lengths, lying.board);
-        }
-        job.progress.advance(self.ranks.end - self.ranks.start)
+fn count_wins(job: &Job, stream: Stream, parents: &Parents) -> Result<Vec<AtomicU8>, Error> {
+    let counts: Vec<AtomicU8> = bytemuck::zeroed_vec(parents.numbering.count() as usize);
+    let sink = EachBatch::new(&stream.frame, |batch: &Batch| {
+        parents.for_each(batch, |_, parent| {
+            counts[parent as usize].fetch_add(1, Relaxed);
+            Ok(())
+        })
+    });
+    stream.run(job, &[&sink])?;
+    Ok(counts)
+}
+
+fn list_wins(job: &Job, stream: Stream, parents: &Parents, board: Board) -> Result<Sorted, Error> {
+    if parents.numbering.count().checked_mul(board.cells()).is_none() {
+        return Err(Error::PastLimit(format!("{board} has too many moves to list; ask for less")));
     }
+    let sorter = Sorter::of(job)?;
+    let sink = EachBatch::new(&stream.frame, |batch: &Batch| {
+        let mut wins = Vec::new();
+        parents.for_each(batch, |bite, parent| {
+            wins.push(
+                parent * board.cells() + u64::from((bite.row - 1) * board.cols() + bite.col - 1),
+            );
+            if wins.len() == WINS_AT_A_TIME {
+                sorter.add(&std::mem::take(&mut wins))?;
+            }
+            Ok(())
+        })?;
+        Ok(sorter.add(&wins)?)
+    });
+    stream.run(job, &[&sink])?;
+    Ok(sorter.finish())
 }

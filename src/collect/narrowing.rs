@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::variables::Variable;
+use crate::engines::Positions;
 use crate::engines::region::{Size, within_limits};
-use crate::engines::{Positions, Usage, Wanted};
 use crate::expr::{Claim, Span, Value};
-use crate::game::{Outcome, Region};
+use crate::game::{Facts, Outcome, Region, Rows};
 
 const MOST_OF_ITS_BOX: f64 = 0.25;
 
@@ -15,6 +15,8 @@ const MOST_OF_ITS_BOX: f64 = 0.25;
 pub(crate) struct Narrowed {
     pub region: Region,
     pub need: Positions,
+    /// Whether the empty board may be chosen, although no other N-position is gone through.
+    pub has_empty: bool,
     /// Whether the filter chooses all of that, and so need not be tested.
     pub is_exact: bool,
 }
@@ -23,7 +25,7 @@ impl Narrowed {
     /// `need` is for going through `region`, with the variables that the filter uses.
     pub fn new(region: &Region, need: Positions, filter: Option<&Claim<Variable>>) -> Self {
         let Some(filter) = filter else {
-            return Self { region: region.clone(), need, is_exact: true };
+            return Self { region: region.clone(), need, has_empty: false, is_exact: true };
         };
         let is_only_p = need.moves().is_none()
             || filter.is_surely(false, &|variable| range(region, Some(Outcome::N), variable));
@@ -37,9 +39,16 @@ impl Narrowed {
         if region.board().is_some() && !is_worth_its_shape(&narrowed) {
             narrowed = narrowed.bounding_box().into();
         }
-        let is_exact = filter.is_surely(true, &|variable| range(&narrowed, outcome, variable));
-        let need = if is_only_p { for_p_positions(need) } else { need };
-        Self { region: narrowed.as_part_of(region), need, is_exact }
+        // It is left out wherever Grundy values or remoteness are used.
+        let empty = Facts::new(Rows::new(&[]), false, Outcome::N);
+        let has_empty = is_only_p
+            && need.moves().is_some()
+            && !need.has_values()
+            && !filter.is_surely(false, &|variable| variable.value(&empty));
+        let is_exact =
+            !has_empty && filter.is_surely(true, &|variable| range(&narrowed, outcome, variable));
+        let need = if is_only_p { need.only_p() } else { need };
+        Self { region: narrowed.as_part_of(region), need, has_empty, is_exact }
     }
 }
 
@@ -51,32 +60,20 @@ fn is_worth_its_shape(region: &Region) -> bool {
         && Size::at_most(&region.limits(), region.cells()).positions <= most
 }
 
-/// Their Grundy value is 0, and is not worked out.
-fn for_p_positions(need: Positions) -> Positions {
-    let wanted = Wanted { grundy: false, ..need.wanted };
-    Positions { usage: Usage::PPositions, wanted, ..need }
-}
-
 /// The greatest value in `region`, of a variable that a region can bound.
 fn greatest(region: &Region, variable: Variable) -> Option<u64> {
-    Some(match variable {
-        Variable::Cells => region.cells(),
-        Variable::Cols => region.limit(0).into(),
-        Variable::Row(at) => region.limit(at).into(),
-        Variable::Rows => region.transposed().limit(0).into(),
-        Variable::Col(at) => region.transposed().limit(at).into(),
-        _ => return None,
-    })
+    use Variable::{Cells, Col, Cols, Row, Rows};
+    matches!(variable, Cells | Cols | Row(_) | Rows | Col(_)).then(|| variable.greatest(region))
 }
 
-/// What a variable can be for the positions of `region`, or for those with one `outcome`.
+/// What a variable can be for the positions of `region`, or for those with one `outcome` that are not empty.
 fn range(region: &Region, outcome: Option<Outcome>, variable: Variable) -> Value<'static> {
     match (variable, outcome) {
         (Variable::Outcome, Some(outcome)) => Value::Text(outcome.letter()),
         (Variable::Grundy | Variable::WinningMoves, Some(Outcome::P)) => Value::Whole(0),
-        // The empty board is left out wherever Grundy values are used. It is N with no winning move, so
-        // nothing of the kind holds for those.
-        (Variable::Grundy, Some(Outcome::N)) => Span::at_least(1u32).into(),
+        (Variable::Grundy | Variable::WinningMoves, Some(Outcome::N)) => {
+            Span::at_least(1u32).into()
+        }
         _ => greatest(region, variable).map_or(Value::Unknown, |most| Span::new(0u32, most).into()),
     }
 }
@@ -155,7 +152,8 @@ mod tests {
             ("outcome != N and cells mod 2 = 1", true, false),
             ("grundy = 0", true, true),
             ("outcome = P or rows = 1", false, false),
-            ("winning_moves = 0", false, false),
+            ("winning_moves = 0", true, false),
+            ("winning_moves = 0 and cells > 0", true, false),
         ] {
             let found = narrowed(filter);
             assert_eq!(found.need.moves().is_none(), is_only_p, "{filter}");

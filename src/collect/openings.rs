@@ -6,7 +6,7 @@
 use std::iter::repeat_n;
 
 use crate::engines::{Frame, Head, Interest, SolvedBlock, Statistic, Tails, View};
-use crate::game::{Bite, Board, Facts, Opening, Rows};
+use crate::game::{Batch, Bite, Board, Facts, Opening, Rows};
 
 /// `long_rows` rows of one length, and then `short_rows` of another.
 #[derive(Clone, Copy, Default)]
@@ -64,6 +64,13 @@ fn walk(steps: Steps, tails: Tails, visit: &mut impl FnMut(Steps)) {
 }
 
 impl Openings {
+    #[inline]
+    fn add_position(&self, found: &mut Vec<Opening>, facts: Facts) {
+        if let Some(steps) = Steps::of(facts.unturned.iter().copied()) {
+            self.record(found, steps);
+        }
+    }
+
     fn record(
         &self,
         found: &mut Vec<Opening>,
@@ -98,10 +105,8 @@ impl Statistic for Openings {
         Vec::new()
     }
 
-    fn add(&self, found: &mut Vec<Opening>, facts: Facts) {
-        if let Some(steps) = Steps::of(facts.unturned.iter().copied()) {
-            self.record(found, steps);
-        }
+    fn add(&self, found: &mut Vec<Opening>, batch: &Batch) {
+        batch.for_each(|facts| self.add_position(found, facts));
     }
 
     fn add_block(&self, found: &mut Vec<Opening>, frame: &Frame, block: &SolvedBlock) {
@@ -114,7 +119,7 @@ impl Statistic for Openings {
             let empty_rows = columns.last().map_or(0, |&height| height as usize - lengths.len());
             let mut whole = Vec::new();
             Head { columns, rows: &lengths }.whole_rows(empty_rows, &mut whole);
-            frame.show(Rows::new(&whole), &mut Vec::new(), |facts| self.add(found, facts));
+            frame.show(Rows::new(&whole), &mut Vec::new(), |facts| self.add_position(found, facts));
         });
     }
 

@@ -1,7 +1,7 @@
 //! Going from each P-position to all that can move to it.
 
-use crate::engines::{Batch, EachBatch, Frame, Sink};
-use crate::game::{Below, Board, Facts};
+use crate::Error;
+use crate::game::{Batch, Below, Bite, Board, Facts, Turn};
 use crate::runtime::Progress;
 
 /// One P-position can have a quarter of the board as its parents, so they are counted as they come.
@@ -22,29 +22,29 @@ pub(crate) struct Parents<'a> {
     pub progress: &'a Progress,
 }
 
-impl<'a> Parents<'a> {
-    /// A sink that calls `visit` with the rank of a position once for each of its winning moves.
-    pub fn sink<F: Fn(u64) + Sync>(self, frame: &Frame, visit: F) -> impl Sink + use<'a, F> {
-        let Self { numbering, transposes, end, progress } = self;
-        EachBatch::new(frame, move |positions: Batch| {
-            let mut visits = 0;
-            let mut going_on = Ok(());
-            let mut columns = Vec::new();
-            positions(&mut |facts| {
-                if going_on.is_ok() {
-                    let rows = Facts { transposed: transposes, ..facts }.rows(&mut columns);
-                    going_on = numbering.for_each_parent(&rows, end, |_, parent| {
-                        visit(parent);
-                        visits += 1;
-                        match visits {
-                            ..BETWEEN_COUNTS => Ok(()),
-                            _ => progress.advance(std::mem::take(&mut visits)),
-                        }
-                    });
+impl Parents<'_> {
+    /// Calls `visit` with each bite that leaves one of the positions, and the rank of the one that it is made in.
+    #[inline]
+    pub fn for_each(
+        &self,
+        batch: &Batch,
+        mut visit: impl FnMut(Bite, u64) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Self { numbering, transposes, end, progress } = *self;
+        let mut visits = 0;
+        let mut lengths = Vec::new();
+        let mut columns = Vec::new();
+        for at in batch.chosen() {
+            let transposed = transposes != (batch.turn == Turn::Mirrored);
+            let rows = Facts { transposed, ..batch.facts(at, &mut lengths) }.rows(&mut columns);
+            numbering.for_each_parent(&rows, end, |bite, parent| {
+                visits += 1;
+                if visits == BETWEEN_COUNTS {
+                    progress.advance(std::mem::take(&mut visits))?;
                 }
-            });
-            going_on?;
-            progress.advance(visits)
-        })
+                visit(bite, parent)
+            })?;
+        }
+        progress.advance(visits)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::engines::{Cut, Frame, Head, Interest, SolvedBlock, Statistic, Tails, View};
-use crate::game::{Board, Facts, Rows};
+use crate::game::{Batch, Board, Facts, Rows};
 
 /// Tails up to this rank have their empty rows looked up; about what the first cache holds.
 const TABLE_RANKS: u64 = 1 << 15;
@@ -140,9 +140,10 @@ impl Statistic for Shapes {
         vec![0; self.view.inner.cells() as usize]
     }
 
-    #[inline]
-    fn add(&self, counts: &mut Vec<u64>, Facts { unturned: rows, .. }: Facts) {
-        counts[ByShape::index(self.view.inner, rows.len() as u32, rows.cols())] += 1;
+    fn add(&self, counts: &mut Vec<u64>, batch: &Batch) {
+        batch.for_each(|Facts { unturned: rows, .. }| {
+            counts[ByShape::index(self.view.inner, rows.len() as u32, rows.cols())] += 1;
+        });
     }
 
     fn add_block(&self, counts: &mut Vec<u64>, _: &Frame, block: &SolvedBlock) {

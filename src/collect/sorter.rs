@@ -1,22 +1,23 @@
 //! Sorting more ranks than memory holds, in runs on an unnamed temporary file.
 
-use std::io::{self, BufReader, Read};
+use std::collections::VecDeque;
+use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use itertools::Itertools;
+use positioned_io::ReadAt;
 
 use crate::Error;
-use crate::engines::{Batch, EachBatch, Frame, Job, Settings, Sink};
-use crate::game::Facts;
+use crate::engines::{EachBatch, Frame, Job, Settings, Sink};
+use crate::game::Batch;
 use crate::runtime::disk::{self, SharedFile};
 use crate::runtime::lock;
 
 /// The ranks that are sorted in memory at a time.
 const RUN_LEN: usize = 1 << 21;
-/// A thread hands over this many at a time.
-const BATCH: usize = 1 << 14;
+/// So many of each run are read at a time.
+const READ_LEN: usize = 1 << 10;
 
 pub(super) struct Sorter {
     folder: PathBuf,
@@ -47,27 +48,15 @@ impl Sorter {
         Self { folder, run_len, pending: Mutex::default(), runs: Mutex::default() }
     }
 
-    /// A sink that adds the `rank` of each position that has one.
-    pub fn sink<F>(&self, frame: &Frame, rank: F) -> impl Sink + use<'_, F>
+    /// A sink that adds the `ranks` of each batch.
+    pub fn sink<F>(&self, frame: &Frame, ranks: F) -> impl Sink + use<'_, F>
     where
-        F: Fn(Facts, &mut Vec<u32>) -> Option<u64> + Sync,
+        F: Fn(&Batch) -> Vec<u64> + Sync,
     {
-        EachBatch::new(frame, move |positions: Batch| {
-            let mut ranks = Vec::new();
-            let mut buffer = Vec::new();
-            let mut added = Ok(());
-            positions(&mut |facts| {
-                ranks.extend(rank(facts, &mut buffer));
-                if ranks.len() == BATCH && added.is_ok() {
-                    added = self.add(&std::mem::take(&mut ranks));
-                }
-            });
-            added?;
-            Ok(self.add(&ranks)?)
-        })
+        EachBatch::new(frame, move |batch: &Batch| Ok(self.add(&ranks(batch))?))
     }
 
-    fn add(&self, ranks: &[u64]) -> io::Result<()> {
+    pub fn add(&self, ranks: &[u64]) -> io::Result<()> {
         let mut run = {
             let mut pending = lock(&self.pending);
             pending.extend_from_slice(ranks);
@@ -115,19 +104,70 @@ impl Sorted {
         self.runs.last().map_or(0, |run| run.end) + self.last.len() as u64
     }
 
-    /// All the ranks, rising.
-    pub fn ranks(&self) -> impl Iterator<Item = io::Result<u64>> + Send {
-        let Self { file, runs, last } = self;
-        let on_disk = file.iter().cartesian_product(runs).map(|(file, run)| {
-            let mut reader = BufReader::new(positioned_io::Cursor::new_pos(file, 8 * run.start));
-            itertools::Either::Left(run.clone().map(move |_| {
-                let mut bytes = [0; 8];
-                reader.read_exact(&mut bytes).map(|()| u64::from_ne_bytes(bytes))
-            }))
-        });
-        let runs = on_disk.chain([itertools::Either::Right(last.iter().copied().map(Ok))]);
-        // An error sorts first.
-        runs.kmerge_by(|a, b| a.as_ref().ok() < b.as_ref().ok())
+    pub fn ranks(&self) -> Rising<'_> {
+        let cursor = |run: &Range<u64>| Cursor { unread: run.clone(), read: Vec::new() };
+        let cursors = self.runs.iter().map(cursor).collect();
+        Rising { file: self.file.as_ref(), cursors, last: &self.last, merged: VecDeque::new() }
+    }
+}
+
+/// The ranks that are yet to be taken.
+pub(super) struct Rising<'a> {
+    file: Option<&'a SharedFile>,
+    cursors: Vec<Cursor>,
+    last: &'a [u64],
+    merged: VecDeque<u64>,
+}
+
+impl Rising<'_> {
+    /// The next ranks that are below `end`, but at `most` so many.
+    pub fn take_next(&mut self, most: usize, end: u64) -> Result<Vec<u64>, Error> {
+        while self.merged.len() < most && self.merged.back().is_none_or(|&rank| rank < end) {
+            let more = self.merge_more()?;
+            if more.is_empty() {
+                break;
+            }
+            self.merged.extend(more);
+        }
+        let count = self.merged.partition_point(|&rank| rank < end).min(most);
+        Ok(self.merged.drain(..count).collect())
+    }
+
+    /// All ranks up to a bound, below which no run has any that are yet to be read.
+    fn merge_more(&mut self) -> io::Result<Vec<u64>> {
+        let mut bound = self.last.get(READ_LEN).copied().unwrap_or(u64::MAX);
+        for (cursor, file) in self.cursors.iter_mut().zip(self.file.into_iter().cycle()) {
+            bound = bound.min(cursor.read_on(file)?);
+        }
+        let up_to_bound = |ranks: &[u64]| ranks.partition_point(|&rank| rank <= bound);
+        let mut ranks = self.last.split_off(..up_to_bound(self.last)).unwrap_or_default().to_vec();
+        for Cursor { read, .. } in &mut self.cursors {
+            ranks.extend(read.drain(..up_to_bound(read)));
+        }
+        // This sort merges stretches that are in order already.
+        ranks.sort();
+        Ok(ranks)
+    }
+}
+
+/// A place in one run of the file.
+struct Cursor {
+    unread: Range<u64>,
+    read: Vec<u64>,
+}
+
+impl Cursor {
+    /// Returns a rank that all the unread ones are above.
+    fn read_on(&mut self, file: &SharedFile) -> io::Result<u64> {
+        let Self { unread, read } = self;
+        let kept = read.len();
+        if kept < READ_LEN / 2 && !unread.is_empty() {
+            let more = (unread.end - unread.start).min(READ_LEN as u64);
+            read.resize(kept + more as usize, 0);
+            file.read_exact_at(8 * unread.start, bytemuck::cast_slice_mut(&mut read[kept..]))?;
+            unread.start += more;
+        }
+        Ok(read.last().copied().filter(|_| !unread.is_empty()).unwrap_or(u64::MAX))
     }
 }
 
@@ -144,6 +184,10 @@ mod tests {
         ranks.chunks(77).for_each(|some| sorter.add(some).unwrap());
         assert_eq!(lock(&sorter.runs).1.len(), 6);
         ranks.sort_unstable();
-        assert_eq!(sorter.finish().ranks().map(Result::unwrap).collect::<Vec<_>>(), ranks);
+        let sorted = sorter.finish();
+        let mut rising = sorted.ranks();
+        assert_eq!(rising.take_next(5, u64::MAX).unwrap(), ranks[..5]);
+        assert_eq!(rising.take_next(usize::MAX, ranks[7000]).unwrap(), ranks[5..7000]);
+        assert_eq!(rising.take_next(usize::MAX, u64::MAX).unwrap(), ranks[7000..]);
     }
 }

@@ -4,10 +4,11 @@ use std::fmt;
 
 use crate::Error;
 use crate::engines::Wanted;
-use crate::expr::{CaseError, Claim, ClaimError, Formula, Scope, Truths, Value, hint};
-use crate::game::{Facts, Outcome};
+use crate::expr::{Claim, ClaimError, Formula, Scope, Summary, Value, hint};
+use crate::game::{Facts, Outcome, Region};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Variable {
     Rows,
     Cols,
@@ -41,15 +42,6 @@ impl Quantity {
         match self {
             Self::Variable(variable) => vec![*variable],
             Self::Formula(formula) => formula.variables().collect(),
-        }
-    }
-
-    /// An outcome is 0 for P and 1 for N.
-    #[inline]
-    pub fn whole(&self, facts: &Facts) -> Result<i64, CaseError> {
-        match self {
-            Self::Variable(variable) => Ok(variable.of(facts) as i64),
-            Self::Formula(formula) => formula.whole(&|x| x.value(facts), || facts.as_case()),
         }
     }
 }
@@ -92,9 +84,61 @@ impl Variable {
 
     #[inline]
     pub fn value(self, facts: &Facts) -> Value<'static> {
+        self.showing(self.of(facts))
+    }
+
+    /// The value for which [`Self::of`] gives this number.
+    #[inline]
+    pub fn showing(self, number: u64) -> Value<'static> {
         match self {
-            Self::Outcome => Value::Text(facts.outcome.letter()),
-            _ => Value::Whole(self.of(facts).into()),
+            Self::Outcome => Value::Text(Outcome::LETTERS[number as usize]),
+            _ => Value::Whole(number.into()),
+        }
+    }
+
+    /// No position of `region` has more.
+    pub fn greatest(self, region: &Region) -> u64 {
+        match self {
+            Self::Cells | Self::Grundy | Self::Remoteness => region.cells(),
+            Self::Cols => region.limit(0).into(),
+            Self::Row(at) => region.limit(at).into(),
+            Self::Rows | Self::Col(_) => self.transposed().greatest(&region.transposed()),
+            Self::Outcome | Self::SelfConjugate => 1,
+            // At most one bite in each row or column wins.
+            Self::WinningMoves | Self::Durfee | Self::Corners => {
+                region.bounding_box().wide().rows().into()
+            }
+        }
+    }
+
+    /// What it is for the transposed position.
+    pub fn transposed(self) -> Self {
+        match self {
+            Self::Rows => Self::Cols,
+            Self::Cols => Self::Rows,
+            Self::Row(at) => Self::Col(at),
+            Self::Col(at) => Self::Row(at),
+            other => other,
+        }
+    }
+
+    /// Whether it is the sum of what is [added by each row](Self::added_by_row).
+    pub fn is_sum_over_rows(self) -> bool {
+        use Variable::{Cells, Col, Cols, Corners, Durfee, Row, Rows};
+        matches!(self, Rows | Cols | Cells | Row(_) | Col(_) | Durfee | Corners)
+    }
+
+    /// For a row that is not empty. It has a new length if it is the first, or shorter than the one above.
+    pub fn added_by_row(self, row: u32, length: u32, is_new_length: bool) -> u32 {
+        match self {
+            Self::Rows => 1,
+            Self::Cells => length,
+            Self::Cols if row == 0 => length,
+            Self::Row(at) if row == at => length,
+            Self::Col(at) => (length > at).into(),
+            Self::Durfee => (length > row).into(),
+            Self::Corners => is_new_length.into(),
+            _ => 0,
         }
     }
 
@@ -157,11 +201,22 @@ pub(crate) fn position_claim_with(
     Claim::parse(text, &PositionScope(defined))
 }
 
-pub(crate) fn position_formula(text: &str) -> Result<Formula<Variable>, ClaimError> {
-    Formula::parse(text, &PositionScope(&[]))
+pub(crate) fn position_formula(
+    text: &str,
+    defined: &[Definition],
+) -> Result<Formula<Variable>, ClaimError> {
+    Formula::parse(text, &PositionScope(defined))
 }
 
-type Definition<'a> = (&'a str, &'a Formula<Variable>);
+pub(crate) fn position_summary(
+    text: &str,
+    defined: &[Definition],
+) -> Result<Summary<Variable>, ClaimError> {
+    Summary::parse(text, &PositionScope(defined))
+}
+
+/// A formula after its name.
+pub(crate) type Definition<'a> = (&'a str, &'a Formula<Variable>);
 
 struct PositionScope<'a>(&'a [Definition<'a>]);
 
@@ -186,11 +241,6 @@ impl Scope for PositionScope<'_> {
         let numbered = (1..=40).flat_map(|k| [format!("row_{k}"), format!("col_{k}")]);
         NAMED.iter().map(|named| named.0.into()).chain(numbered).collect()
     }
-}
-
-#[inline]
-pub(crate) fn holds_for(claim: &Claim<Variable>, facts: Facts) -> Result<bool, CaseError> {
-    Ok(claim.test(&|variable| variable.value(&facts), || facts.as_case())? == Truths::TRUE)
 }
 
 /// A claim goes to another process as its text.

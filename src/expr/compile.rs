@@ -1,6 +1,6 @@
 //! Turning syntax into conditions and terms over known variables.
 
-use super::number::{MathError, Number, Operator, Relation};
+use super::number::{Function, Number, Operator, Relation};
 use super::syntax::{Kind, Mistake, Syntax, hint};
 use super::{MOST_NESTING, Scope};
 
@@ -16,25 +16,26 @@ pub enum Condition<V> {
     Or(Vec<Self>),
 }
 
-type Unary = fn(Number) -> Result<Number, MathError>;
-
 #[derive(Clone, Debug)]
 pub enum Term<V> {
     Constant(Number),
     Variable(V),
-    Unary(Unary, Box<Self>),
+    Unary(Function, Box<Self>),
+    /// A column that the user has added, with its variables. It does not apply where it is undefined, as 1/0 is.
+    BlankIfUndefined(Box<Self>, Vec<V>),
     Binary(Box<Self>, Operator, Box<Self>),
     /// The first where the condition is true, and the second where it is false.
     If(Box<Condition<V>>, Box<[Self; 2]>),
 }
 
-const UNARY: [(&str, Unary); 5] = [
-    ("abs", Number::abs),
-    ("floor", Number::floor),
-    ("ceil", Number::ceil),
-    ("sqrt", Number::sqrt),
-    ("log", Number::log),
+const UNARY: [(&str, Function); 5] = [
+    ("abs", Function::Abs),
+    ("floor", Function::Floor),
+    ("ceil", Function::Ceil),
+    ("sqrt", Function::Sqrt),
+    ("log", Function::Log),
 ];
+
 const FOLDS: [(&str, Operator); 4] = [
     ("min", Operator::Min),
     ("max", Operator::Max),
@@ -47,7 +48,7 @@ const IF: &str = "if";
 /// the work. It counts as so many levels.
 const DEPTH_OF_A_CONDITION: usize = 25;
 
-pub struct Compiler<'a, S: Scope + ?Sized> {
+pub struct Compiler<'a, S: Scope> {
     pub scope: &'a S,
     pub variables: Vec<S::Variable>,
 }
@@ -63,7 +64,7 @@ fn deeper(syntax: &Syntax, depth: usize) -> Result<usize, Mistake> {
     (depth < most).then_some(depth + 1).ok_or_else(mistake)
 }
 
-impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
+impl<V: Copy, S: Scope<Variable = V>> Compiler<'_, S> {
     pub fn condition(&mut self, syntax: &Syntax, depth: usize) -> Result<Condition<V>, Mistake> {
         let depth = deeper(syntax, depth)?;
         let mut each = |parts: &[Syntax]| {
@@ -135,7 +136,7 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
             Kind::Quoted(_) => return Err((at, "this is text, and a number is needed".into())),
             Kind::Name(name) if let Some(formula) = self.scope.definition(name) => {
                 self.variables.extend(&formula.variables);
-                formula.term.clone()
+                Term::BlankIfUndefined(formula.term.clone().into(), formula.variables.clone())
             }
             Kind::Name(name) if self.text(syntax).is_some() => {
                 return Err((
@@ -159,7 +160,9 @@ impl<V: Copy, S: Scope<Variable = V> + ?Sized> Compiler<'_, S> {
                 self.variables.push(variable);
                 Term::Variable(variable)
             }
-            Kind::Negate(inner) => Term::Unary(Number::negated, Box::new(self.term(inner, depth)?)),
+            Kind::Negate(inner) => {
+                Term::Unary(Function::Negate, Box::new(self.term(inner, depth)?))
+            }
             Kind::Arithmetic(left, operator, right) => {
                 let left = self.term(left, depth)?;
                 let right = self.term(right, depth)?;
@@ -243,7 +246,7 @@ impl<V: Copy> Term<V> {
         match self {
             Self::Constant(_) => true,
             Self::Variable(_) | Self::If(..) => false,
-            Self::Unary(_, inner) => inner.is_constant(),
+            Self::Unary(_, inner) | Self::BlankIfUndefined(inner, _) => inner.is_constant(),
             Self::Binary(left, _, right) => left.is_constant() && right.is_constant(),
         }
     }

@@ -115,7 +115,7 @@ impl<V: Copy> Term<V> {
             Self::Binary(left, operator, right) => {
                 Self::small_binary(left, *operator, right, value)
             }
-            Self::Constant(_) | Self::Unary(..) | Self::If(..) => None,
+            _ => None,
         }
     }
 
@@ -155,7 +155,15 @@ impl<V: Copy> Term<V> {
                 Truths::INAPPLICABLE => Err(NoNumber::Inapplicable),
                 _ => Err(NoNumber::Unknown),
             },
-            Self::Unary(function, inner) => Ok(function(inner.evaluate(value)?)?),
+            Self::Unary(function, inner) => Ok(function.apply(inner.evaluate(value)?)?),
+            Self::BlankIfUndefined(inner, variables) => match inner.evaluate(value) {
+                Err(NoNumber::Fault(fault)) if fault.is_undefined() => {
+                    // A fault of a span need not be one of the numbers in it.
+                    let has_span = variables.iter().any(|&x| matches!(value(x), Value::Within(_)));
+                    Err(if has_span { NoNumber::Unknown } else { NoNumber::Inapplicable })
+                }
+                other => other,
+            },
             Self::Binary(left, operator, right) => {
                 Ok(operator.apply(left.evaluate(value)?, right.evaluate(value)?)?)
             }

@@ -33,6 +33,7 @@ impl<V: Copy> Term<V> {
         match self {
             Self::Constant(Number::Whole(whole)) => whole.abs() <= MOST_PLAIN,
             Self::Variable(_) => true,
+            Self::BlankIfUndefined(inner, _) => inner.is_plain(),
             Self::Binary(left, Add | Subtract | Min | Max, right) => {
                 left.is_plain() && right.is_plain()
             }

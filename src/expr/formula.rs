@@ -19,7 +19,7 @@ const CLEARLY_APART: f64 = 1e-4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Formula<V> {
-    text: String,
+    pub(super) text: String,
     pub(super) term: Term<V>,
     pub(super) variables: Vec<V>,
 }
@@ -39,6 +39,10 @@ impl<V: Copy + PartialEq> Formula<V> {
         Ok(Self { text: text.into(), term, variables: compiler.variables })
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Each once.
     pub fn variables(&self) -> impl Iterator<Item = V> {
         let is_first = |&(at, variable): &(usize, &V)| !self.variables[..at].contains(variable);
@@ -51,13 +55,19 @@ impl<V: Copy + PartialEq> Formula<V> {
         value: &impl Fn(V) -> Value<'a>,
         case: impl FnOnce() -> String,
     ) -> Result<Value<'static>, CaseError> {
-        match self.term.evaluate(value) {
+        self.as_written(self.term.evaluate(value), case)
+    }
+
+    pub(super) fn as_written(
+        &self,
+        number: Result<Number, NoNumber>,
+        case: impl FnOnce() -> String,
+    ) -> Result<Value<'static>, CaseError> {
+        match number {
             Ok(Number::Whole(whole)) => Ok(Value::Whole(whole)),
             Ok(number) if decimal(number).is_some() => Ok(Value::Computed(Computed(number))),
             Ok(_) => Err(self.fault(MathError::TooClose, case())),
-            Err(NoNumber::Fault(fault @ (MathError::Overflow | MathError::TooClose))) => {
-                Err(self.fault(fault, case()))
-            }
+            Err(NoNumber::Fault(fault)) if !fault.is_undefined() => Err(self.fault(fault, case())),
             Err(NoNumber::Unknown) => Ok(Value::Unknown),
             Err(NoNumber::Inapplicable | NoNumber::Fault(_)) => Ok(Value::Inapplicable),
         }
@@ -110,9 +120,20 @@ impl Computed {
         Self(Number::Whole(number))
     }
 
+    /// A number as a table has it, such as `-2` or `3.3e601`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let about: f64 = text.parse().ok()?;
+        let near = Number::Between(about.next_down(), about.next_up());
+        Some(Self(Number::parse(text).unwrap_or(near)))
+    }
+
     /// Whole numbers and fractions are compared exactly. An irrational number counts as the decimal that
     /// is written for it.
+    #[inline]
     pub(crate) fn order(self, other: Self) -> Ordering {
+        if let (Number::Whole(a), Number::Whole(b)) = (self.0, other.0) {
+            return a.cmp(&b);
+        }
         let [a, b] = [self, other].map(|number| number.0.about());
         if (a - b).abs() > CLEARLY_APART * a.abs().max(b.abs()) {
             return a.total_cmp(&b);

@@ -1,15 +1,19 @@
 //! The language of claims, filters and invariants. `docs/claims.md` is its manual.
 
+mod columns;
 mod compile;
 mod evaluate;
 mod foresee;
 mod formula;
 mod number;
+mod summary;
 mod syntax;
 mod value;
 
+pub(crate) use columns::{Columns, Evaluation};
 pub use formula::Computed;
 pub(crate) use formula::Formula;
+pub(crate) use summary::{Summary, Total};
 pub(crate) use syntax::hint;
 pub(crate) use value::{Span, Truths, Value};
 
@@ -51,7 +55,7 @@ pub(crate) trait Scope {
 }
 
 /// The columns of a table, by number.
-impl<S: AsRef<str>> Scope for [S] {
+impl<S: AsRef<str>> Scope for Vec<S> {
     type Variable = usize;
 
     fn find(&self, name: &str) -> Option<usize> {
@@ -113,7 +117,7 @@ impl From<CaseError> for Error {
 /// Reads `text` within the limits, and lets `compile` make something of it.
 fn parse<T>(
     text: &str,
-    scope: &(impl Scope + ?Sized),
+    scope: &impl Scope,
     compile: impl FnOnce(&Syntax) -> Result<T, Mistake>,
 ) -> Result<T, ClaimError> {
     let refuse = |message| Err(ClaimError { message, place: None });
@@ -131,11 +135,18 @@ fn parse<T>(
     compile(&syntax::parse(text, &scope.names()).map_err(placed)?).map_err(placed)
 }
 
+/// The names in an expression, in lower case. A text that is no expression has none.
+pub(crate) fn names_in(text: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    let listed = parse(text, &Vec::<&str>::new(), |syntax| {
+        syntax.add_names(&mut names);
+        Ok(())
+    });
+    listed.map_or(Vec::new(), |()| names)
+}
+
 impl<V: Copy + PartialEq> Claim<V> {
-    pub fn parse(
-        text: &str,
-        scope: &(impl Scope<Variable = V> + ?Sized),
-    ) -> Result<Self, ClaimError> {
+    pub fn parse(text: &str, scope: &impl Scope<Variable = V>) -> Result<Self, ClaimError> {
         let mut compiler = Compiler { scope, variables: Vec::new() };
         let condition = parse(text, scope, |syntax| compiler.condition(syntax, 0))?;
         Ok(Self { text: text.into(), condition, variables: compiler.variables, quantity: None })

@@ -36,12 +36,29 @@ pub(crate) enum MathError {
     TooLargeToCountBy,
 }
 
+impl MathError {
+    /// Whether there is no such number, as opposed to one that is hard to find.
+    pub fn is_undefined(self) -> bool {
+        !matches!(self, Overflow | TooClose)
+    }
+}
+
 /// No part is ever `i128::MIN`, so negating is safe.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     Whole(i128),
     Fraction(Ratio<i128>),
     Between(f64, f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Function {
+    Negate,
+    Abs,
+    Floor,
+    Ceil,
+    Sqrt,
+    Log,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +92,16 @@ fn whole(result: Option<i128>) -> Result<Number, MathError> {
 fn exact(result: Option<Ratio<i128>>) -> Result<Number, MathError> {
     let ratio = result.filter(|ratio| *ratio.numer() != i128::MIN).ok_or(Overflow)?;
     Ok(if ratio.is_integer() { Whole(*ratio.numer()) } else { Fraction(ratio) })
+}
+
+/// From 64 bits, that takes one instruction.
+#[inline]
+fn nearest_float(whole: i128) -> f64 {
+    #[cold]
+    fn of_large(whole: i128) -> f64 {
+        whole as f64
+    }
+    i64::try_from(whole).map_or_else(|_| of_large(whole), |small| small as f64)
 }
 
 /// Four steps outwards cover a conversion, a division, or libm's `pow` or `log`, each within one.
@@ -116,7 +143,7 @@ impl Number {
     pub fn about(self) -> f64 {
         match self {
             Whole(whole) => whole as f64,
-            Fraction(ratio) => *ratio.numer() as f64 / *ratio.denom() as f64,
+            Fraction(ratio) => nearest_float(*ratio.numer()) / nearest_float(*ratio.denom()),
             Between(low, high) => low.midpoint(high),
         }
     }
@@ -221,6 +248,19 @@ fn root(base: Ratio<i128>, exponent: Ratio<i128>) -> Option<Ratio<i128>> {
     let degree = u32::try_from(*exponent.denom()).ok()?;
     let root = |x: &i128| Some(x.nth_root(degree)).filter(|r| r.checked_pow(degree) == Some(*x));
     Some(Ratio::new_raw(root(base.numer())?, root(base.denom())?))
+}
+
+impl Function {
+    pub fn apply(self, number: Number) -> Result<Number, MathError> {
+        match self {
+            Self::Negate => number.negated(),
+            Self::Abs => number.abs(),
+            Self::Floor => number.floor(),
+            Self::Ceil => number.ceil(),
+            Self::Sqrt => number.sqrt(),
+            Self::Log => number.log(),
+        }
+    }
 }
 
 impl Operator {

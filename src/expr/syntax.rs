@@ -26,6 +26,28 @@ pub enum Kind {
     Or(Vec<Syntax>),
 }
 
+impl Syntax {
+    /// Those of its variables and words, but not of its functions.
+    pub fn add_names(&self, names: &mut Vec<String>) {
+        let mut pending = vec![self];
+        while let Some(syntax) = pending.pop() {
+            match &syntax.kind {
+                Kind::Name(name) => names.push(name.clone()),
+                Kind::Number(_) | Kind::Quoted(_) => {}
+                Kind::Negate(inner) | Kind::Not(inner) => pending.push(inner),
+                Kind::Arithmetic(left, _, right) => pending.extend([&**right, left]),
+                Kind::Chain(first, rest) => {
+                    pending.extend(rest.iter().rev().map(|link| &link.1));
+                    pending.push(first);
+                }
+                Kind::Call(_, parts) | Kind::And(parts) | Kind::Or(parts) => {
+                    pending.extend(parts.iter().rev());
+                }
+            }
+        }
+    }
+}
+
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "implies", "mod"];
 
 pub fn parse(text: &str, variables: &[String]) -> Result<Syntax, Mistake> {

@@ -7,7 +7,7 @@ const NAMES: [&str; 3] = ["rows", "cols", "order"];
 const CASE: [Value; 3] = [Value::Whole(5), Value::Whole(9), Value::Whole(0)];
 
 fn truths(text: &str, case: [Value; 3]) -> Result<Truths, MathError> {
-    let claim = Claim::parse(text, &NAMES[..]).unwrap_or_else(|error| panic!("{error}"));
+    let claim = Claim::parse(text, &NAMES.to_vec()).unwrap_or_else(|error| panic!("{error}"));
     claim.test(&|at| case[at], String::new).map_err(|error| error.fault)
 }
 
@@ -67,7 +67,7 @@ fn an_if_that_is_malformed_or_would_take_for_ever_is_refused() {
         ("if(rows, 1, 2)", "compare it"),
         (&doubling, "nested"),
     ] {
-        let error = Claim::parse(&format!("{term} = 1"), &NAMES[..]).unwrap_err();
+        let error = Claim::parse(&format!("{term} = 1"), &NAMES.to_vec()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
@@ -127,7 +127,7 @@ fn small_numbers_give_what_exact_arithmetic_gives() {
     ] {
         // A power is always worked out exactly.
         let [quick, exact] = ["", " + 0^1"]
-            .map(|end| Claim::parse(&format!("order < {term}{end}"), &NAMES[..]).unwrap());
+            .map(|end| Claim::parse(&format!("order < {term}{end}"), &NAMES.to_vec()).unwrap());
         for case in itertools::iproduct!(values, values, values).map(<[_; 3]>::from) {
             assert_eq!(
                 quick.test(&|at| Value::Whole(case[at]), String::new),
@@ -188,7 +188,7 @@ fn a_comparison_shows_the_quantity_that_it_bounds() {
         ("rows < 1 or cols < 3", None),
         ("order < rows < cols", None),
     ] {
-        let claim = Claim::parse(text, &NAMES[..]).unwrap().observing();
+        let claim = Claim::parse(text, &NAMES.to_vec()).unwrap().observing();
         assert_eq!(claim.observe(&|at| CASE[at]), observed, "{text}");
     }
 }
@@ -213,7 +213,7 @@ fn never_guesses() {
 
 #[test]
 fn points_at_a_mistake() {
-    let error = |text: &str| Claim::parse(text, &NAMES[..]).unwrap_err().to_string();
+    let error = |text: &str| Claim::parse(text, &NAMES.to_vec()).unwrap_err().to_string();
     assert_eq!(error("1 ≤ colz"), "unknown name `colz`; did you mean `cols`?\n  1 ≤ colz\n      ^");
     assert!(error("cells = 1").contains("include rows, cols, order"));
     assert!(error("flor(rows) = 1").contains("`floor`"));

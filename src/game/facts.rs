@@ -56,6 +56,11 @@ impl<'a> Facts<'a> {
         region.holds(self.unturned, self.transposed)
     }
 
+    /// Its cells and its rows. Of several cases, a message names the one for which these are least.
+    pub fn size(&self) -> (u64, Vec<u32>) {
+        (self.unturned.cells(), self.rows(&mut Vec::new()).to_vec())
+    }
+
     /// Its name in the message of a claim that cannot be worked out.
     pub fn as_case(&self) -> String {
         format!("the position {self}")

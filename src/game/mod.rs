@@ -3,6 +3,7 @@
 //! The poison is at row 1, column 1. A position is its row lengths, poison row first. Whoever
 //! eats the poison loses, so the lone poison is a P-position and the empty board is N.
 
+mod batch;
 mod below;
 mod bite;
 mod board;
@@ -21,6 +22,7 @@ mod union;
 mod unranker;
 mod whole_number;
 
+pub(crate) use batch::{Batch, Known, Turn};
 pub(crate) use below::Below;
 pub use bite::Bite;
 pub use board::{Board, BoardError};
@@ -38,8 +40,7 @@ pub use rows::{Rows, RowsIncrease};
 pub use staircase::Staircase;
 pub use sum::{Part, Play, Sum, SumError, SumMove};
 pub(crate) use union::Union;
-pub(crate) use unranker::Unranker;
-pub(crate) use whole_number::whole_number;
+pub(crate) use whole_number::{MOST_DIGITS, whole_number, write_digits};
 
 use std::fmt;
 

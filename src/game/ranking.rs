@@ -6,14 +6,15 @@
 use std::sync::OnceLock;
 
 use super::Board;
-use super::unranker::Endings;
+use super::unranker::Unranker;
 
 /// The binomials that rank every staircase of a board, or of fewer rows.
 #[derive(Debug)]
 pub(crate) struct Ranking {
     /// `[rows][length]`: the staircases of that many rows whose first is shorter than `length`.
     shorter: Vec<Vec<u64>>,
-    endings: OnceLock<Endings>,
+    unranker: OnceLock<Unranker>,
+    by_columns: OnceLock<Vec<Vec<u64>>>,
 }
 
 impl Ranking {
@@ -29,13 +30,34 @@ impl Ranking {
             }
             shorter.push(counts);
         }
-        Self { shorter, endings: OnceLock::new() }
+        Self { shorter, unranker: OnceLock::new(), by_columns: OnceLock::new() }
     }
 
-    pub(super) fn endings(&self) -> &Endings {
+    /// Adds to `lengths` the staircases of some rising `ranks`, which are used up. It has first the first
+    /// row of each, then the second, and so on.
+    pub fn add_unranked(&self, ranks: &mut [u64], lengths: &mut [u32]) {
         let rows = self.shorter.len() - 1;
         let cols = self.shorter[0].len() as u32 - 2;
-        self.endings.get_or_init(|| Endings::new(self, rows, cols))
+        self.unranker.get_or_init(|| Unranker::new(self, rows, cols)).add(self, ranks, lengths);
+    }
+
+    /// `[col][height]`: what such a column adds to the rank of a staircase with all the board's rows.
+    pub(super) fn by_columns(&self) -> &[Vec<u64>] {
+        let terms = |col: usize| {
+            let of_cells =
+                self.shorter[1..].iter().rev().map(|firsts| firsts[col + 1] - firsts[col]);
+            let sums = of_cells.scan(0, |sum, more| {
+                *sum += more;
+                Some(*sum)
+            });
+            std::iter::once(0).chain(sums).collect()
+        };
+        self.by_columns.get_or_init(|| (0..self.shorter[0].len() - 2).map(terms).collect())
+    }
+
+    /// [`Self::first_with`] for each length, and then the number of all.
+    pub(super) fn firsts(&self, rows: usize) -> &[u64] {
+        &self.shorter[rows]
     }
 
     /// The rank of the first staircase of `rows` rows whose first row is `length` long.

@@ -104,12 +104,20 @@ impl Region {
             let (row, col) = if transposed { (col, row) } else { (row, col) };
             rows.get(row as usize).is_none_or(|&length| length <= col)
         };
-        let mut above = 0;
-        self.steps
-            .iter()
-            .all(|step| is_eaten(std::mem::replace(&mut above, step.rows()), step.cols()))
-            && is_eaten(above, 0)
+        self.eaten_cells().all(|(row, col)| is_eaten(row, col))
             && (self.board().is_some() || rows.cells() <= self.cells)
+    }
+
+    /// The row and column, from 0, of each first cell outside its staircase.
+    #[inline]
+    pub(super) fn eaten_cells(&self) -> impl Iterator<Item = (u32, u32)> {
+        let rows = std::iter::once(0).chain(self.steps.iter().map(|step| step.rows()));
+        rows.zip(self.steps.iter().map(|step| step.cols()).chain([0]))
+    }
+
+    /// Whether a position under its staircase can have too many cells for it.
+    pub(crate) fn is_limited_by_cells(&self) -> bool {
+        self.cells < Union::new(&self.steps).bars()
     }
 
     /// The smallest board that holds it.

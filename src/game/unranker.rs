@@ -1,29 +1,67 @@
-//! The staircases of rising ranks. Neighbours share their first rows, so only the others are worked out.
+//! The staircases of many ranks at once, one row at a time, with look-ups in place of searches.
 
-use smallvec::{SmallVec, smallvec};
+use std::sync::OnceLock;
+
+use wide::{CmpGt, i32x8};
 
 use super::Ranking;
 
 const MOST_ENDINGS: u64 = 1 << 15;
 const MOST_ROWS_IN_AN_ENDING: usize = 8;
+/// A board with more rows is so narrow that a search is short.
+const MOST_ROWS_GUESSED: usize = 64;
 
-/// All staircases of a few rows, by rank. The last rows of a position are looked up here, since they
-/// change too often for a search.
+/// Up to this length, to compare ranks with the first of each length is quicker than to look them up.
+const MOST_COMPARED: u32 = 24;
+
 #[derive(Debug)]
-pub(super) struct Endings {
-    rows: usize,
-    /// Empty for one row, whose length is its rank.
-    lengths: Vec<[u8; MOST_ROWS_IN_AN_ENDING]>,
+pub(super) struct Unranker {
+    /// All staircases of `ending_rows` rows, by rank. It is empty for one row, whose length is its rank.
+    endings: Vec<[u8; MOST_ROWS_IN_AN_ENDING]>,
+    ending_rows: usize,
+    /// By the number of rows.
+    guesses: Vec<OnceLock<Guesses>>,
 }
 
-impl Endings {
+/// The least first row for each *bucket*, which is the ranks that agree in their leading bits.
+#[derive(Debug)]
+struct Guesses {
+    /// Of a float's bits, those that do not count.
+    dropped_bits: u32,
+    lengths: Vec<u32>,
+}
+
+impl Guesses {
+    /// `firsts` has the first rank for each length, and then their end.
+    fn new(firsts: &[u64], rows: usize) -> Self {
+        // Enough that few buckets have more than two lengths.
+        let kept_bits = ((firsts.len() / rows + 1).ilog2() + 2).min(10);
+        let mut guesses =
+            Self { dropped_bits: f64::MANTISSA_DIGITS - 1 - kept_bits, lengths: Vec::new() };
+        for (length, &end) in (0..).zip(&firsts[1..]) {
+            guesses.lengths.resize(guesses.bucket(end - 1) + 1, length);
+        }
+        guesses
+    }
+
+    #[inline]
+    fn bucket(&self, rank: u64) -> usize {
+        // A signed number becomes a float in one instruction.
+        let float = (rank / 2 + 1).min(i64::MAX as u64) as i64 as f64;
+        ((float.to_bits() - 1f64.to_bits()) >> self.dropped_bits) as usize
+    }
+}
+
+impl Unranker {
     /// For staircases of at most so many rows and columns.
     pub fn new(ranking: &Ranking, most_rows: usize, cols: u32) -> Self {
+        let guesses = vec![(); 1 + most_rows.min(MOST_ROWS_GUESSED)];
+        let guesses = guesses.into_iter().map(|()| OnceLock::new()).collect();
         // Two rows are too many once a length is past a byte.
         let is_few = |rows: &usize| ranking.count(*rows, cols) <= MOST_ENDINGS;
         let Some(rows) = (2..=most_rows.min(MOST_ROWS_IN_AN_ENDING)).take_while(is_few).last()
         else {
-            return Self { rows: 1, lengths: Vec::new() };
+            return Self { endings: Vec::new(), ending_rows: 1, guesses };
         };
         let mut ending = vec![0; rows];
         let next = |_| {
@@ -32,66 +70,102 @@ impl Endings {
             Ranking::advance(&mut ending, cols);
             packed
         };
-        Self { rows, lengths: (0..ranking.count(rows, cols)).map(next).collect() }
-    }
-}
-
-/// The ranks that agree with the last one, down to some row.
-#[derive(Clone, Copy, Default)]
-struct Stretch {
-    start: u64,
-    end: u64,
-}
-
-pub(crate) struct Unranker<'a> {
-    ranking: &'a Ranking,
-    endings: &'a Endings,
-    /// It is added to every length.
-    indent: u32,
-    /// One for all ranks, and then one for each row above the ending.
-    stretches: SmallVec<[Stretch; 16]>,
-}
-
-impl<'a> Unranker<'a> {
-    /// For staircases of so many `rows`.
-    pub fn new(ranking: &'a Ranking, rows: usize, indent: u32) -> Self {
-        let endings = ranking.endings();
-        let mut stretches: SmallVec<[Stretch; 16]> = smallvec![Stretch { start: 0, end: u64::MAX }];
-        stretches.resize(1 + rows.saturating_sub(endings.rows), Stretch::default());
-        Self { ranking, endings, indent, stretches }
+        let endings = (0..ranking.count(rows, cols)).map(next).collect();
+        Self { endings, ending_rows: rows, guesses }
     }
 
-    /// `lengths` has a place for each row, and is as the last call left it. No rank is below the last.
-    #[inline]
-    pub fn unrank(&mut self, rank: u64, lengths: &mut [u32]) {
-        let stretches = &mut self.stretches[..];
-        let above = stretches.len() - 1;
-        let mut same = above;
-        while stretches[same].end <= rank {
-            same -= 1;
+    /// See [`Ranking::add_unranked`].
+    pub fn add(&self, ranking: &Ranking, ranks: &mut [u64], lengths: &mut [u32]) {
+        let count = ranks.len();
+        let mut is_shared = true;
+        let mut rest = lengths;
+        for rows in (1..=rest.len() / count).rev() {
+            if rows > 1 && rows == self.ending_rows {
+                return self.add_endings(ranks.iter().map(|&rank| rank as usize), rest);
+            }
+            let firsts = ranking.firsts(rows);
+            let first = ranking.first_row(rows, ranks[0]);
+            is_shared &= ranks[count - 1] < firsts[first as usize + 1];
+            let narrow =
+                firsts[(firsts.len() - 1).min(MOST_COMPARED as usize + 1)].min(i32::MAX as u64);
+            if !is_shared && ranks.iter().all(|&rank| rank < narrow) {
+                return self.add_by_comparing(ranking, ranks, rest);
+            }
+            let (row, below) = rest.split_at_mut(count);
+            rest = below;
+            if is_shared {
+                row.iter_mut().for_each(|length| *length += first);
+                ranks.iter_mut().for_each(|rank| *rank -= firsts[first as usize]);
+            } else if rows == 1 {
+                row.iter_mut().zip(&*ranks).for_each(|(length, &rank)| *length += rank as u32);
+            } else {
+                self.add_first_rows(ranking, rows, ranks, row);
+            }
         }
-        for row in same..above {
-            let rows = lengths.len() - row;
-            let start = stretches[row].start;
-            let length = self.ranking.first_row(rows, rank - start);
-            lengths[row] = self.indent + length;
-            stretches[row + 1] = Stretch {
-                start: start + self.ranking.first_with(rows, length),
-                end: start + self.ranking.count(rows, length),
-            };
-        }
-        let rest = rank - stretches[above].start;
-        match &mut lengths[above..] {
-            [last] => *last = self.indent + rest as u32,
-            last if last.len() == self.endings.rows => {
-                for (length, &ending) in last.iter_mut().zip(&self.endings.lengths[rest as usize]) {
-                    *length = self.indent + u32::from(ending);
+    }
+
+    /// For short rows and small ranks, of which a vector holds eight.
+    fn add_by_comparing(&self, ranking: &Ranking, ranks: &[u64], lengths: &mut [u32]) {
+        let count = ranks.len();
+        let mut vectors = vec![i32x8::splat(ranks[0] as i32); count.div_ceil(8)];
+        let small: &mut [i32] = bytemuck::cast_slice_mut(&mut vectors);
+        small.iter_mut().zip(ranks).for_each(|(small, &rank)| *small = rank as i32);
+        let mut found = vectors.clone();
+        let mut greatest = vectors.iter().fold(i32x8::ZERO, |a, &b| a.max(b));
+        let mut rest = lengths;
+        for rows in (1..=rest.len() / count).rev() {
+            if rows > 1 && rows == self.ending_rows {
+                let ranks: &[i32] = &bytemuck::cast_slice(&vectors)[..count];
+                return self.add_endings(ranks.iter().map(|&rank| rank as usize), rest);
+            }
+            let longest = ranking.first_row(rows, greatest.reduce_max() as u64);
+            // For each length but the longest: its last rank, and how many ranks it has.
+            let step = |two: &[u64]| [two[1] - 1, two[1] - two[0]].map(|x| i32x8::splat(x as i32));
+            let steps =
+                Vec::from_iter(ranking.firsts(rows)[..=longest as usize].windows(2).map(step));
+            greatest = i32x8::ZERO;
+            for (ranks, found) in vectors.iter_mut().zip(&mut found) {
+                let mut length = i32x8::ZERO;
+                let mut passed = i32x8::ZERO;
+                for &[last, size] in &steps {
+                    // True is -1.
+                    let is_longer = ranks.cmp_gt(last);
+                    length -= is_longer;
+                    passed += is_longer & size;
                 }
+                *found = length;
+                *ranks -= passed;
+                greatest = greatest.max(*ranks);
             }
-            few => {
-                self.ranking.unrank(rest, few);
-                few.iter_mut().for_each(|length| *length += self.indent);
+            let (row, below) = rest.split_at_mut(count);
+            rest = below;
+            let found: &[u32] = bytemuck::cast_slice(&found);
+            row.iter_mut().zip(found).for_each(|(length, found)| *length += found);
+        }
+    }
+
+    fn add_endings(&self, ranks: impl Iterator<Item = usize>, lengths: &mut [u32]) {
+        let endings = Vec::from_iter(ranks.map(|rank| u64::from_le_bytes(self.endings[rank])));
+        for (shift, row) in (0..).step_by(8).zip(lengths.chunks_exact_mut(endings.len())) {
+            for (length, ending) in row.iter_mut().zip(&endings) {
+                *length += (ending >> shift) as u32 & 0xff;
             }
+        }
+    }
+
+    /// Leaves the ranks of the rows below.
+    fn add_first_rows(&self, ranking: &Ranking, rows: usize, ranks: &mut [u64], row: &mut [u32]) {
+        let firsts = ranking.firsts(rows);
+        let guesses = self.guesses.get(rows).map(|x| x.get_or_init(|| Guesses::new(firsts, rows)));
+        for (length, rank) in row.iter_mut().zip(ranks) {
+            let mut first =
+                guesses.map_or(0, |guesses| guesses.lengths[guesses.bucket(*rank)] as usize);
+            first += usize::from(*rank >= firsts[first + 1]);
+            if *rank >= firsts[first + 1] {
+                first = ranking.first_row(rows, *rank) as usize;
+            }
+            *length += first as u32;
+            *rank -= firsts[first];
         }
     }
 }
@@ -102,22 +176,28 @@ mod tests {
     use crate::game::Board;
 
     #[test]
-    fn gives_what_unranking_afresh_does() {
+    fn gives_what_unranking_one_by_one_does() {
         let mut random = fastrand::Rng::with_seed(1974);
-        for (all_rows, cols) in [(1, 9), (3, 254), (3, 255), (3, 256), (12, 12), (40, 3), (5, 60)] {
+        let boards = [(1, 9), (3, 254), (3, 255), (3, 99999), (12, 12), (33, 34), (90, 3), (5, 60)];
+        for (all_rows, cols) in boards {
             let ranking = Ranking::new(Board::new(all_rows, cols).unwrap());
-            for rows in 0..=all_rows as usize {
-                let mut unranker = Unranker::new(&ranking, rows, 2);
-                let mut lengths = vec![0; rows];
-                let mut plain = vec![0; rows];
-                let count = ranking.count(rows, cols);
-                let mut rank = 0;
-                while rank < count {
-                    unranker.unrank(rank, &mut lengths);
+            for (rows, spread) in itertools::iproduct!(0..=all_rows as usize, [3, 5000, u64::MAX]) {
+                let last = ranking.count(rows, cols) - 1;
+                let first = random.u64(..=last);
+                let mut ranks = vec![first, first.saturating_add(spread).min(last)];
+                let [least, most] = [ranks[0], ranks[1]];
+                ranks.extend((0..30).map(|_| random.u64(least..=most)));
+                ranks.sort_unstable();
+                let mut lengths = vec![2; rows * ranks.len()];
+                ranking.add_unranked(&mut ranks.clone(), &mut lengths);
+                for (at, &rank) in ranks.iter().enumerate() {
+                    let mut plain = vec![0; rows];
                     ranking.unrank(rank, &mut plain);
-                    assert!(plain.iter().map(|length| length + 2).eq(lengths.iter().copied()));
-                    let most = if random.bool() { 3 } else { count / 200 + 1 };
-                    rank += random.u64(..=most);
+                    let found = lengths.iter().skip(at).step_by(ranks.len()).copied();
+                    assert!(
+                        found.eq(plain.iter().map(|length| length + 2)),
+                        "{rows}x{cols} {rank}"
+                    );
                 }
             }
         }

@@ -1,4 +1,41 @@
-//! Whole numbers as data frames and spreadsheets save them.
+//! Writing whole numbers, and reading them as data frames and spreadsheets save them.
+
+/// For each number below 1000: its digits from the lowest byte on, and their count in the highest.
+const DIGITS: [u32; 1000] = {
+    let mut all = [0; 1000];
+    let mut number = 0;
+    while number < 1000 {
+        let last = b'0' as u32 + number as u32 % 10;
+        let before = if number < 10 { 0 } else { all[number / 10] };
+        all[number] = before + (last << (8 * (before >> 24))) + (1 << 24);
+        number += 1;
+    }
+    all
+};
+
+/// The room that [`write_digits`] needs.
+pub(crate) const MOST_DIGITS: usize = "18446744073709551615,".len();
+
+/// Writes a number and then the byte `after`, and tells how many bytes those are. Most numbers are the
+/// lengths of rows. Those have one digit or a few, in no pattern, so they are written with no branch on that.
+#[inline(always)]
+pub(crate) fn write_digits(room: &mut [u8], number: u64, after: u8) -> usize {
+    let Some(&digits) = usize::try_from(number).ok().and_then(|number| DIGITS.get(number)) else {
+        return write_many_digits(room, number, after);
+    };
+    let count = digits >> 24;
+    room[..4]
+        .copy_from_slice(&(digits & 0xff_ffff | u32::from(after) << (8 * count)).to_le_bytes());
+    count as usize + 1
+}
+
+fn write_many_digits(room: &mut [u8], number: u64, after: u8) -> usize {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number).as_bytes();
+    room[..digits.len()].copy_from_slice(digits);
+    room[digits.len()] = after;
+    digits.len() + 1
+}
 
 /// Reads `5`, and also `5.0`, `5.00` and `5E+00`. Refuses the forms in which a separator may group
 /// thousands: the `001` of `2,001`, and `1.000`. A number past `u64` gives `u64::MAX`.

@@ -6,7 +6,7 @@ use crate::engines::{
     Collector, Coverage, EachAsked, Frame, Interest, LookUp, RankSet, Ranked, Settings, Solution,
     SolvedBlock, Statistic, SweepRanking,
 };
-use crate::game::{Board, Facts};
+use crate::game::{Batch, Board};
 
 /// A block with fewer P-positions is not worth a list of its own.
 const LEAST_IN_LIST: usize = 32;
@@ -148,11 +148,13 @@ impl Statistic for Keep {
         self.bitten_from.as_deref()
     }
 
-    fn add(&self, kept: &mut SweepRanks, facts: Facts) {
-        let rank = self.coverage.number(facts.unturned);
-        if self.among.as_ref().is_none_or(|wanted| wanted.binary_search(&rank).is_ok()) {
-            kept.loose.push(rank);
-        }
+    fn add(&self, kept: &mut SweepRanks, batch: &Batch) {
+        batch.for_each(|facts| {
+            let rank = self.coverage.number(facts.unturned);
+            if self.among.as_ref().is_none_or(|wanted| wanted.binary_search(&rank).is_ok()) {
+                kept.loose.push(rank);
+            }
+        });
     }
 
     fn add_block(&self, kept: &mut SweepRanks, _: &Frame, block: &SolvedBlock) {

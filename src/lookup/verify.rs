@@ -13,8 +13,8 @@ use super::in_memory::{InMemory, Keep, SweepRanks};
 use super::look_ups::SECONDS_PER_LOOKUP;
 use crate::collect::digest::{Digest, Digester, SECONDS_PER_HASH};
 use crate::collect::parents::{self, Parents};
-use crate::engines::{Batch, Collector, EachBatch, Frame, Job, Reader, Sink, Solution, View, Work};
-use crate::game::{Below, Board, Outcome, Rows, Staircase};
+use crate::engines::{Collector, EachBatch, Frame, Job, Reader, Sink, Solution, View, Work};
+use crate::game::{Batch, Below, Board, Outcome, Rows, Staircase};
 use crate::store::{self, OnDisk, Segment, Store, StoredBoard};
 use crate::{Error, StoreError};
 
@@ -220,15 +220,18 @@ impl<'a> Checker<'a> {
                 mark(0);
             }
             let parents = Parents { numbering, transposes: false, end: ranks.end, progress };
-            let marking = parents.sink(frame, |parent| {
-                if parent >= start {
-                    mark(parent);
-                }
+            let marking = EachBatch::new(frame, |batch: &Batch| {
+                parents.for_each(batch, |_, parent| {
+                    if parent >= start {
+                        mark(parent);
+                    }
+                    Ok(())
+                })
             });
             stored.replay(board, uncounted, &[&marking])?;
             let wrongly_p = AtomicU64::new(u64::MAX);
-            let must_be_unmarked = EachBatch::new(frame, |positions: Batch| {
-                positions(&mut |facts| {
+            let must_be_unmarked = EachBatch::new(frame, |batch: &Batch| {
+                batch.for_each(|facts| {
                     let rank = numbering.rank(&facts.unturned);
                     if ranks.contains(&rank) && mark(rank) {
                         wrongly_p.fetch_min(rank, Relaxed);

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;
 
+use super::encoder::Encoder;
 use super::tabular::Tabular;
 use super::{Format, Output, Style, escape};
 use crate::tables::Cell;
@@ -25,10 +26,8 @@ pub(super) struct Lines {
 }
 
 enum Text {
-    /// With what knows which fields need quotation marks.
-    Csv(Box<csv_core::Writer>),
-    /// With what comes before each column's value, and whether a line has been written.
-    Json(Vec<String>, bool),
+    /// With whether a comma is yet to be dropped, since no line of JSON has been written.
+    Encoded(Encoder, bool),
     Markdown,
     /// With whether it has a caption.
     Longtable(bool),
@@ -51,18 +50,15 @@ impl Lines {
         let is_text = (0..columns.len()).map(|at| first.get(at).is_some_and(|x| x.is_text()));
         let text = match style.format {
             Format::Csv => {
-                let csv = csv_core::Writer::new();
                 let mut line = Vec::new();
-                add_csv_line(&mut line, &csv, columns.iter().map(Cell::text).collect_vec().iter());
+                Encoder::csv()
+                    .add_line(&mut line, columns.iter().map(Cell::text).collect_vec().iter());
                 out.write_all(&line)?;
-                Text::Csv(Box::new(csv))
+                Text::Encoded(Encoder::csv(), false)
             }
             Format::Json => {
                 out.write_all(b"[")?;
-                let key = |(at, column)| {
-                    format!("{}{}: ", if at == 0 { "" } else { ", " }, serde_json::json!(column))
-                };
-                Text::Json(columns.iter().enumerate().map(key).collect(), false)
+                Text::Encoded(Encoder::json(columns), true)
             }
             Format::Markdown => {
                 writeln!(out, "| {} |", columns.iter().map(|x| escape::markdown(x)).format(" | "))?;
@@ -92,16 +88,9 @@ impl Lines {
         let Self { out, text, line } = self;
         line.clear();
         match text {
-            Text::Csv(csv) => {
-                add_csv_line(line, csv, cells);
-                out.write_all(line)
-            }
-            Text::Json(keys, any) => {
-                if std::mem::replace(any, true) {
-                    line.push(b',');
-                }
-                add_json_line(line, keys, cells)?;
-                out.write_all(line)
+            Text::Encoded(encoder, drops_comma) => {
+                encoder.add_line(line, cells);
+                out.write_all(&line[usize::from(std::mem::take(drops_comma))..])
             }
             Text::Markdown => {
                 writeln!(out, "| {} |", spelt(cells, escape::markdown).format(" | "))
@@ -112,6 +101,14 @@ impl Lines {
             Text::Tabular(tabular) => tabular.write(out, &cells.collect_vec()),
             Text::Bfile => writeln!(out, "{}", spelt(cells, str::to_owned).format(" ")),
         }
+    }
+
+    /// For one line or more, as its [`Encoder`] has made them.
+    pub fn write_encoded(&mut self, text: &[u8]) -> io::Result<()> {
+        let Text::Encoded(_, drops_comma) = &mut self.text else {
+            unreachable!("it has an encoder")
+        };
+        self.out.write_all(&text[usize::from(std::mem::take(drops_comma))..])
     }
 
     pub fn write_term(&mut self, index: i128, term: i128) -> io::Result<()> {
@@ -127,86 +124,17 @@ impl Lines {
         let Self { mut out, text, .. } = self;
         let mut is_too_large = false;
         match text {
-            Text::Json(..) => writeln!(out, "\n]")?,
+            Text::Encoded(Encoder::Json(_), _) => writeln!(out, "\n]")?,
             Text::Longtable(has_caption) => {
                 // A longtable takes a number even if no caption shows it.
                 let give_back = if has_caption { "" } else { "\\addtocounter{table}{-1}\n" };
                 writeln!(out, "\\end{{longtable}}\n{give_back}\\endgroup")?;
             }
             Text::Tabular(tabular) => is_too_large = tabular.end(&mut out)?,
-            Text::Csv(_) | Text::Markdown | Text::Bfile => {}
+            Text::Encoded(..) | Text::Markdown | Text::Bfile => {}
         }
         Ok((out.into_inner().map_err(|error| error.into_error())?, is_too_large))
     }
-}
-
-/// Most numbers are the lengths of rows, with one digit or two.
-#[inline]
-fn add_whole(line: &mut Vec<u8>, number: u64) {
-    match number {
-        ..10 => line.push(b'0' + number as u8),
-        10..100 => line.extend([b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]),
-        _ => line.extend(itoa::Buffer::new().format(number).as_bytes()),
-    }
-}
-
-fn add_csv_field(line: &mut Vec<u8>, csv: &csv_core::Writer, field: &str) {
-    if !csv.should_quote(field.as_bytes()) {
-        return line.extend(field.as_bytes());
-    }
-    let mut quoted = vec![0; 2 * field.len()];
-    let (_, _, length) = csv_core::quote(field.as_bytes(), &mut quoted, b'"', b'"', true);
-    line.push(b'"');
-    line.extend(&quoted[..length]);
-    line.push(b'"');
-}
-
-/// `line` is empty.
-fn add_csv_line<'a>(
-    line: &mut Vec<u8>,
-    csv: &csv_core::Writer,
-    cells: impl Iterator<Item = &'a Cell>,
-) {
-    for cell in cells {
-        match *cell {
-            // These are most of a list of positions.
-            Cell::Whole(digit @ ..10) => {
-                line.extend_from_slice(&[b'0' + digit as u8, b',']);
-                continue;
-            }
-            Cell::Whole(number) => add_whole(line, number),
-            Cell::Text(ref text) => add_csv_field(line, csv, &escape::spreadsheet(text)),
-            Cell::Names(_) => add_csv_field(line, csv, &escape::spreadsheet(&cell.to_string())),
-            _ => add_csv_field(line, csv, &cell.to_string()),
-        }
-        line.push(b',');
-    }
-    line.pop();
-    // Readers pass over a blank line.
-    if line.is_empty() {
-        line.extend(b"\"\"");
-    }
-    line.push(b'\n');
-}
-
-fn add_json_line<'a>(
-    line: &mut Vec<u8>,
-    keys: &[String],
-    cells: impl Iterator<Item = &'a Cell>,
-) -> io::Result<()> {
-    line.extend(b"\n  {");
-    for (key, cell) in keys.iter().zip(cells) {
-        line.extend(key.as_bytes());
-        match cell {
-            Cell::Whole(number) => add_whole(line, *number),
-            Cell::Number(_) | Cell::Computed(_) => write!(line, "{cell}")?,
-            Cell::Text(words) => serde_json::to_writer(&mut *line, words)?,
-            Cell::Empty | Cell::Unknown => line.extend(b"null"),
-            list => serde_json::to_writer(&mut *line, &list.to_string())?,
-        }
-    }
-    line.push(b'}');
-    Ok(())
 }
 
 fn spelt<'a>(

@@ -18,6 +18,7 @@
 mod bfile;
 mod destination;
 mod drawing;
+mod encoder;
 mod escape;
 mod fault;
 #[cfg(feature = "figures")]

@@ -5,9 +5,10 @@ use std::io;
 use itertools::Itertools;
 
 use super::bfile::Sequence;
+use super::encoder::Encoder;
 use super::format::Lines;
 use super::{Destination, Format, Output, Saved, Style, commit};
-use crate::tables::{Cell, Indexing, Line, Row, Selection};
+use crate::tables::{Cell, Indexing, Line, Listing, Row, Selection};
 use crate::{Error, SequenceError};
 
 /// A table on its way to a destination. Nothing is written, not even the header, until the first
@@ -56,6 +57,29 @@ impl TableWriter {
         self.selection.push(row, &mut |line| self.sink.write(line))
     }
 
+    /// Solves a list of positions, and writes all its rows. This is far quicker than writing them one by
+    /// one, and uses all threads. Returns their number.
+    pub fn write_listing(&mut self, listing: &Listing) -> Result<u64, Error> {
+        let encoder = match self.sink.style.format {
+            Format::Csv => Some(Encoder::csv()),
+            Format::Json => Some(Encoder::json(&self.sink.columns)),
+            _ => None,
+        };
+        let is_own = listing.schema().columns == self.selection.schema.columns;
+        let Some((encoder, chosen)) =
+            encoder.zip(self.selection.only_narrows_to().filter(|_| is_own))
+        else {
+            return listing.for_each_row(&mut |row| self.write(row));
+        };
+        let write = |text: Vec<u8>| match text.is_empty() {
+            true => Ok(()),
+            false => Ok(self.sink.begun(&[])?.write_encoded(&text)?),
+        };
+        let lines = listing.for_each_batch(|batch| encoder.lines(&batch, chosen), write)?;
+        self.sink.written += lines;
+        Ok(lines)
+    }
+
     /// Sends the header and the lines so far on their way, for a reader who waits for them.
     pub fn flush(&mut self) -> Result<(), Error> {
         Ok(self.sink.begun(&[])?.flush()?)
@@ -88,8 +112,10 @@ impl LineWriter {
             selection.look_for_horizon(indexing)?;
         }
         let schema = &selection.schema;
+        let is_for_print = style.format.is_for_print();
+        let heading = |column| if is_for_print { schema.heading_in_print(column) } else { column };
         Ok(Self {
-            columns: selection.columns().map(String::from).collect(),
+            columns: selection.columns().map(heading).map(String::from).collect(),
             computed: schema.computed.clone(),
             keys: schema.columns[keys.clone()].into(),
             caveat: schema.caveat.clone(),

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::escape;
 use crate::game::{Bite, Board, Part};
-use crate::tables::Cell;
+use crate::tables::{Cell, Description};
 
 /// More lines than a page holds. The first so many decide the layout.
 const MOST_HELD: usize = 100;
@@ -172,31 +172,15 @@ fn for_print(word: &str) -> String {
 }
 
 fn heading(column: &str) -> String {
-    let words = match column {
-        "r" | "s" => return column.into(),
-        "s_minus_r" => return "s − r".into(),
-        "p_positions" => "P-positions",
-        "self_conjugate" => "self-conjugate",
-        "bite_rows" => "rows eaten",
-        "bite_cols" => "columns eaten",
-        "grundy" => "Grundy value",
-        "durfee" => "Durfee square",
-        "checked" => "cases",
-        "counterexamples" => "failures",
-        "first_counterexample" => "first failure",
-        "lower" => "lower rows",
-        "min_breaks" => "fewest breaks",
-        "max_breaks" => "most breaks",
-        "observed_min" => "least observed",
-        "observed_max" => "greatest observed",
-        other => other,
-    };
+    if let Some(heading) = Description::of(column).heading {
+        return heading.into();
+    }
     let whole = |word| match word {
         "col" => "column",
         "cols" => "columns",
         word => word,
     };
-    let mut words = words.split('_').map(whole).join(" ");
+    let mut words = column.split('_').map(whole).join(" ");
     words[..1].make_ascii_uppercase();
     words
 }

@@ -25,9 +25,6 @@ pub struct Check {
     /// What the claim is about: rectangles, openings, p-positions, positions, three-row or families
     #[arg(long, requires = "claim")]
     pub over: Option<Over>,
-    /// Only the cases for which this holds
-    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, requires = "claim")]
-    pub filter: Option<String>,
     /// Give up on a family when its second row is this long [default: 100000]
     #[arg(long, value_name = "Q", value_parser = length(), requires = "claim")]
     pub up_to: Option<u32>,
@@ -47,14 +44,18 @@ impl Request for Check {
             return Err(Error::request(format!("say what the claim is about with {choices}")));
         };
         let regions = self.regions(solver, output)?;
-        let filter = self.filter.as_deref();
+        let mut steps = output.steps().clone();
+        let filter = steps.filter.take();
+        let filter = filter.as_deref();
         let claim = match over == Over::Families && regions.is_empty() {
             true => OwnClaim::about_saved_families(solver, claim, filter)?,
             false => OwnClaim::new(&regions, over, claim, filter)?,
         };
-        let claim = claim.up_to(self.up_to)?;
+        let mut claim = claim.up_to(self.up_to)?;
         let verdict = if self.list {
-            output.begin(Heading::new(claim.counterexample_schema(solver)?).with_verdict())?;
+            claim.add_values_for(&steps)?;
+            let heading = Heading::new(claim.counterexample_schema(solver)?);
+            output.begin(heading.taking(steps).with_verdict())?;
             claim.list_suspects(solver, &mut |case, certainty| {
                 if certainty == Certainty::Suspected {
                     output.suspect(&case);
@@ -63,7 +64,7 @@ impl Request for Check {
                 output.write(&case)
             })?
         } else {
-            output.begin(Heading::new(Verdict::schema()).with_verdict())?;
+            output.begin(Heading::new(Verdict::schema()).taking(steps).with_verdict())?;
             let verdict = claim.test(solver)?;
             output.write(&verdict)?;
             verdict

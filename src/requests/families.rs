@@ -1,7 +1,7 @@
 //! The tables of what becomes of P-positions as their first two rows grow.
 
 use super::parts::length;
-use super::{Conclusion, Heading, Output, Request, Where};
+use super::{Conclusion, Heading, Output, Request};
 use crate::game::{Board, Region, Staircase};
 use crate::tables::{self, Family, OfValue, SavedFamilies, ThirdRow};
 use crate::{Error, Solver};
@@ -15,16 +15,14 @@ pub struct ThreeRow {
     /// The positions of this Grundy value, in place of the P-positions
     #[arg(long, value_name = "G", default_value_t = 0, hide_default_value = true)]
     pub grundy: u32,
-    #[command(flatten)]
-    pub filter: Where,
 }
 
 impl Request for ThreeRow {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
         let value = OfValue(self.grundy);
-        let schema = ThirdRow::schema_of(self.filter.text().is_some(), value);
+        let schema = ThirdRow::schema_of(output.steps().choice().is_some(), value);
         let schema = schema.of_third_rows(solver, self.up_to);
-        output.begin(Heading::new(schema).filtered(&self.filter))?;
+        output.begin(Heading::new(schema))?;
         let rows = tables::three_row_of_value(solver, self.up_to, self.grundy)?;
         output.write_all(rows.into_iter().map(|row| value.line(row)))
     }
@@ -45,8 +43,6 @@ pub struct Families {
     /// The positions of this Grundy value, in place of the P-positions
     #[arg(long, value_name = "G", default_value_t = 0, hide_default_value = true)]
     pub grundy: u32,
-    #[command(flatten)]
-    pub filter: Where,
 }
 
 impl Request for Families {
@@ -59,14 +55,14 @@ impl Request for Families {
         }
         if solver.source().is_finite() && self.board.is_none() && self.below.is_none() {
             let SavedFamilies { schema, families } = tables::saved_families(solver)?;
-            output.begin(Heading::new(schema).filtered(&self.filter))?;
+            output.begin(Heading::new(schema))?;
             output.write_all(families)?;
             return Ok(Conclusion::of_reading(solver));
         }
         let lower = Region::new(self.board, self.below.as_ref(), None).map_err(Error::request)?;
         let value = OfValue(self.grundy);
         let schema = Family::schema_of(&lower, value, false)?;
-        output.begin(Heading::new(schema).filtered(&self.filter))?;
+        output.begin(Heading::new(schema))?;
         let families = tables::families_of_value(solver, lower, self.up_to, self.grundy)?;
         output.write_all(families.into_iter().map(|family| value.line(family)))?;
         Ok(Conclusion::of_reading(solver))

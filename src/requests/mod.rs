@@ -18,8 +18,8 @@ pub use bars::{Grundy, Openings, Rectangles};
 pub use check::Check;
 pub use estimate::Estimate;
 pub use families::{Families, ThreeRow};
+pub use parts::Limits;
 pub(crate) use parts::{FromFiles, count};
-pub use parts::{Limits, Where};
 pub use poset::{PosetArgument, Posets};
 pub use positions::{Census, Positions};
 pub use puzzles::{Breaks, QuerySticks, Sticks};
@@ -28,7 +28,7 @@ pub use verify::Verify;
 
 use crate::game::{Bite, Staircase};
 use crate::report::Format;
-use crate::tables::{Row, Schema};
+use crate::tables::{Listing, Row, Schema, Steps};
 use crate::{Error, Solver, StoreError};
 
 /// A table that is asked for.
@@ -45,6 +45,9 @@ pub trait Output {
     /// Adds a row.
     fn write(&mut self, row: &dyn Row) -> Result<(), Error>;
 
+    /// Adds all rows of a list of positions, and tells how many they were.
+    fn write_listing(&mut self, listing: &Listing) -> Result<u64, Error>;
+
     /// Hears of a row that is no line of the table, but may be one for all that is known.
     fn suspect(&mut self, row: &dyn Row);
 
@@ -56,8 +59,8 @@ pub trait Output {
     /// The format that it is written in, if any.
     fn format(&self) -> Option<Format>;
 
-    /// The columns that the user has chosen.
-    fn columns(&self) -> Vec<String>;
+    /// What the user wants done to the table.
+    fn steps(&self) -> &Steps;
 
     /// An option as the user would type it, for a message: `--up-to 5` or `up_to=5`.
     fn option(&self, name: &str, value: &str) -> String;
@@ -74,24 +77,24 @@ impl dyn Output + '_ {
 }
 
 /// What is known of a table before its rows.
-pub struct Heading<'a> {
+pub struct Heading {
     /// Its columns.
     pub schema: Schema,
-    /// What its lines have to satisfy.
-    pub filter: Option<&'a str>,
+    /// The steps that its lines are yet to take, if those are not just the user's.
+    pub steps: Option<Steps>,
     /// About how many lines it has before that, or 0 if that is not known.
     pub lines: f64,
     /// Whether the job has to go on for its verdict even if nobody reads the table.
     pub has_verdict: bool,
 }
 
-impl<'a> Heading<'a> {
+impl Heading {
     fn new(schema: Schema) -> Self {
-        Self { schema, filter: None, lines: 0.0, has_verdict: false }
+        Self { schema, steps: None, lines: 0.0, has_verdict: false }
     }
 
-    fn filtered(self, filter: &'a Where) -> Self {
-        Self { filter: filter.text(), ..self }
+    fn taking(self, steps: Steps) -> Self {
+        Self { steps: Some(steps), ..self }
     }
 
     fn with_verdict(self) -> Self {

@@ -21,19 +21,6 @@ pub(super) fn length() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(..=i64::from(Board::MAX_SIDE))
 }
 
-#[derive(Clone, Debug, clap::Args)]
-pub struct Where {
-    /// Only the lines for which this holds
-    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
-    pub filter: Option<String>,
-}
-
-impl Where {
-    pub(super) fn text(&self) -> Option<&str> {
-        self.filter.as_deref()
-    }
-}
-
 #[derive(Debug, clap::Args)]
 pub(crate) struct FromFiles {
     /// Read this table that chomp wrote, and solve nothing; it can be repeated

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use clap::builder::BoolishValueParser;
 use itertools::Itertools;
 
-use super::{Conclusion, Heading, Output, Request, Weight, Where};
+use super::{Conclusion, Heading, Output, Request, Weight};
 use crate::poset::{Poset, PosetError, number};
 use crate::report::{self, GraphFile, PairFile, PairOptions};
 use crate::tables::{Growth, PosetLines, PosetPosition, PosetTable, Row, Series};
@@ -75,9 +75,6 @@ pub struct Posets {
     /// graph6:FILE or order:FILE; the file - is standard input
     #[arg(required = true, value_name = "POSET")]
     pub posets: Vec<PosetArgument>,
-    /// Add a column; there is only grundy
-    #[arg(long, value_name = "grundy", value_delimiter = ',')]
-    pub with: Vec<String>,
     /// A line for each box inside a box, or for each divisor of a number
     #[arg(long)]
     pub inside: bool,
@@ -91,8 +88,6 @@ pub struct Posets {
     /// The two columns of a file that hold the pairs, by heading or by number from 1
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub fields: Vec<String>,
-    #[command(flatten)]
-    pub filter: Where,
 }
 
 /// The orders of the arguments, as far as they are known before any is solved.
@@ -114,17 +109,12 @@ enum Part {
 impl Posets {
     fn lines(&self, output: &dyn Output) -> Result<PosetLines, Error> {
         let mut lines = if self.inside { PosetLines::new().inside() } else { PosetLines::new() };
-        for name in self.with.iter().map(|name| name.trim().to_lowercase()) {
-            if name == "grundy" {
-                lines = lines.with_grundy();
-            } else if !lines.schema().columns().contains(&name) {
-                let cause = format!("an order has no value `{name}`; the one to add is grundy");
-                return Err(Error::request(cause));
-            }
+        if needs_grundy(output) {
+            lines = lines.with_grundy();
         }
         if self.list && lines != PosetLines::new() {
-            let [list, inside, with] = ["list", "inside", "with"].map(|x| output.option(x, ""));
-            return Err(Error::request(format!("{list} goes with neither {inside} nor {with}")));
+            let [list, inside] = ["list", "inside"].map(|x| output.option(x, ""));
+            return Err(Error::request(format!("{list} goes with neither {inside} nor grundy")));
         }
         Ok(lines)
     }
@@ -169,6 +159,10 @@ impl Posets {
     }
 }
 
+fn needs_grundy(output: &dyn Output) -> bool {
+    output.steps().names().contains(&"grundy".into())
+}
+
 impl Orders {
     fn add_numbers(&mut self, numbers: RangeInclusive<u128>) -> Result<(), Error> {
         let more = numbers.end() - numbers.start();
@@ -198,10 +192,11 @@ impl Request for Posets {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
         let lines = self.lines(output)?;
         let growths = self.posets.iter().map(|argument| argument.growth(self.inside)).collect_vec();
-        let is_chosen = self.filter.text().is_some();
+        let is_chosen = output.steps().choice().is_some();
         let series = Series::new(growths, !self.inside && !self.list, is_chosen);
         let schema = if self.list { PosetPosition::schema() } else { lines.schema() };
-        output.begin(Heading::new(series.schema(schema)).filtered(&self.filter))?;
+        let schema = series.schema(schema.with_grundy_hidden(needs_grundy(output)));
+        output.begin(Heading::new(schema))?;
 
         let orders = self.orders(solver, output)?;
         let mut table = match self.list {

@@ -1,6 +1,6 @@
 //! The tables of the stick game, and of breaking a bar.
 
-use super::{Conclusion, Heading, Output, Request, Weight, Where};
+use super::{Conclusion, Heading, Output, Request, Weight};
 use crate::game::Board;
 use crate::puzzles::sticks::invariant::default_up_to;
 use crate::puzzles::sticks::{self};
@@ -23,10 +23,8 @@ pub struct Sticks {
     /// Predict P where this holds, instead of r = s
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub invariant: Option<String>,
-    #[command(flatten)]
-    pub filter: Where,
     /// Check the published strategy, move by move
-    #[arg(long, conflicts_with_all = ["invariant", "filter"])]
+    #[arg(long, conflicts_with = "invariant")]
     pub strategy: bool,
 }
 
@@ -57,7 +55,7 @@ impl Sticks {
         let up_to = self.up_to;
         let heading = Heading::new(StickPosition::schema_up_to(max_length, up_to));
         let lines = up_to.map_or(0.0, |most| (most as f64 + 1.0).powi(max_length as i32));
-        output.begin(Heading { lines, ..heading }.filtered(&self.filter).with_verdict())?;
+        output.begin(Heading { lines, ..heading }.with_verdict())?;
         let check = tables::sticks(solver, max_length, up_to, self.invariant.as_deref(), |row| {
             output.write(&row)
         })?;
@@ -90,8 +88,11 @@ pub struct QuerySticks {
 
 impl Request for QuerySticks {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
-        output.begin(Heading::new(QueriedSticks::schema(self.grundy)))?;
-        let row = tables::query_sticks(solver, self.sticks, self.grundy)?;
+        let steps = output.steps().with_grundy_if(self.grundy);
+        let grundy = steps.names().contains(&"grundy".into());
+        let schema = QueriedSticks::schema(grundy).with_grundy_hidden(grundy);
+        output.begin(Heading::new(schema).taking(steps))?;
+        let row = tables::query_sticks(solver, self.sticks, grundy)?;
         output.write(&row)?;
         Ok(conclusion(row.summary(), None))
     }
@@ -102,15 +103,13 @@ pub struct Breaks {
     /// ROWSxCOLS; several give their union
     #[arg(required = true, value_name = "BOARD")]
     pub boards: Vec<Board>,
-    #[command(flatten)]
-    pub filter: Where,
 }
 
 impl Request for Breaks {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
         let heading = Heading::new(BarBreaks::schema().of_bars(solver, &self.boards));
         let lines = self.boards.iter().map(|board| board.about_cells()).fold(0.0, f64::max);
-        output.begin(Heading { lines, ..heading }.filtered(&self.filter).with_verdict())?;
+        output.begin(Heading { lines, ..heading }.with_verdict())?;
         let check = tables::breaks(solver, &self.boards, |row| output.write(&row))?;
         Ok(conclusion(check.summary, check.refutation))
     }

@@ -56,15 +56,22 @@ impl Asked {
 #[derive(Debug)]
 pub struct Query {
     pub asked: Asked,
-    pub with: With,
+    /// Whether the Grundy value is the first column to add.
+    pub grundy: bool,
     /// A board to solve first, in which all of them must fit.
     pub within: Option<Board>,
     pub each_move: bool,
 }
 
 impl Query {
-    /// Begins its table, unless its options do not go together.
-    pub(crate) fn begin(&self, solver: &Solver, output: &mut dyn Output) -> Result<(), Error> {
+    /// Begins its table, unless its options do not go together. Returns the values that its rows need.
+    pub(crate) fn begin(&self, solver: &Solver, output: &mut dyn Output) -> Result<With, Error> {
+        let steps = output.steps().with_grundy_if(self.grundy);
+        let with = With::for_steps(
+            &steps.early_columns(),
+            &steps.names(),
+            &["position", "move", "leaves"],
+        )?;
         let has_sums = !self.asked.sums.is_empty();
         if self.within.is_some() && (self.each_move || has_sums || solver.source().is_finite()) {
             let within = output.option("within", "BOARD");
@@ -73,11 +80,17 @@ impl Query {
             )));
         }
         let schema = if self.each_move { Move::schema } else { QueriedPosition::schema };
-        output.begin(Heading::new(schema(&self.with)))
+        output.begin(Heading::new(schema(&with).with_values_hidden()).taking(steps))?;
+        Ok(with)
     }
 
-    fn write_moves(&self, solver: &Solver, output: &mut dyn Output) -> Result<(), Error> {
-        let Self { asked, with, .. } = self;
+    fn write_moves(
+        &self,
+        solver: &Solver,
+        with: &With,
+        output: &mut dyn Output,
+    ) -> Result<(), Error> {
+        let asked = &self.asked;
         for (positions, sums) in asked.stretches() {
             tables::each_move(solver, &asked.positions[positions], with, |row| output.write(&row))?;
             if !sums.is_empty() {
@@ -89,8 +102,13 @@ impl Query {
         Ok(())
     }
 
-    fn write_answers(&self, solver: &Solver, output: &mut dyn Output) -> Result<(), Error> {
-        let Self { asked, with, .. } = self;
+    fn write_answers(
+        &self,
+        solver: &Solver,
+        with: &With,
+        output: &mut dyn Output,
+    ) -> Result<(), Error> {
+        let asked = &self.asked;
         let of_sums = match asked.sums.is_empty() {
             true => Vec::new(),
             false => tables::query_sums(solver, &asked.sums, with)?,
@@ -111,14 +129,14 @@ fn write(output: &mut dyn Output, row: QueriedPosition) -> Result<(), Error> {
 
 impl Request for Query {
     fn answer(self, solver: &Solver, output: &mut dyn Output) -> Result<Conclusion, Error> {
-        self.begin(solver, output)?;
+        let with = &self.begin(solver, output)?;
         if let Some(board) = self.within {
-            let within = Within::new(solver, board, &self.with)?;
+            let within = Within::new(solver, board, with)?;
             self.asked.positions.iter().try_for_each(|x| write(output, within.query(x)?))?;
         } else if self.each_move {
-            self.write_moves(solver, output)?;
+            self.write_moves(solver, with, output)?;
         } else {
-            self.write_answers(solver, output)?;
+            self.write_answers(solver, with, output)?;
         }
         Ok(Conclusion::of_reading(solver))
     }

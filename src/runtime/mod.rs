@@ -2,6 +2,7 @@
 
 mod buffer;
 pub(crate) mod disk;
+mod in_order;
 pub(crate) mod kernel;
 #[cfg(feature = "cli")]
 mod launch;
@@ -11,6 +12,7 @@ pub(crate) mod relay;
 mod threads;
 
 pub(crate) use buffer::Buffer;
+pub(crate) use in_order::in_order;
 pub(crate) use kernel::InstructionSet;
 #[cfg(feature = "cli")]
 pub(crate) use launch::Launch;

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Solver;
-use crate::engines::{Batch, EachBatch, Job, Positions, Question};
-use crate::game::{Board, Rows};
+use crate::engines::{EachBatch, Job, Positions, Question};
+use crate::game::{Batch, Board, Rows};
 use crate::runtime::PerThread;
 use crate::{Error, choice};
 
@@ -43,10 +43,10 @@ pub fn fold_p_positions<T: Send>(
     // another batch meanwhile.
     let values = PerThread::<Vec<T>>::new(job.threads());
     let has_broken = AtomicBool::new(false);
-    let sink = EachBatch::new(&stream.frame, |positions: Batch| {
+    let sink = EachBatch::new(&stream.frame, |batch: &Batch| {
         let mut value = values.with(Vec::new, Vec::pop).unwrap_or_else(&start);
         let mut columns = Vec::new();
-        positions(&mut |facts| {
+        batch.for_each(|facts| {
             if !has_broken.load(Relaxed) && add(&mut value, facts.rows(&mut columns)).is_break() {
                 has_broken.store(true, Relaxed);
             }

@@ -72,8 +72,7 @@ impl BarValues {
 
     /// The columns of a table of rectangles, and then the further values.
     pub fn schema(with: &With) -> Schema {
-        const TEXT: &[(&str, &[&str])] = &[("outcome", Outcome::LETTERS), ("moves", &[])];
-        Schema { text: TEXT, ..with.after(&Rectangle::COLUMNS, 2).complete() }
+        with.after(&Rectangle::COLUMNS, 2).complete()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The tables with a line for each rectangle, or for each of its openings.
 
-use super::{Cell, Filter, Row, Schema};
+use super::{Cell, Content, Filter, Row, Schema};
 use crate::Error;
 use crate::expr::Truths;
 use crate::game::{Bite, Board, Detail, KnownBar, Opening, Union};
@@ -91,7 +91,18 @@ pub fn opening_lines(
     filter: Option<&str>,
     mut visit: impl FnMut(&dyn Row) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let asked = BarsAsked::new(boards, detail_for(opening_filter(filter)?.as_ref()));
+    let needs_count = detail_for(opening_filter(filter)?.as_ref()) == Detail::CountedMoves;
+    each_opening(solver, boards, needs_count, &mut visit)
+}
+
+pub(crate) fn each_opening(
+    solver: &Solver,
+    boards: &[Board],
+    needs_count: bool,
+    visit: &mut dyn FnMut(&dyn Row) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let asked =
+        BarsAsked::new(boards, if needs_count { Detail::CountedMoves } else { Detail::Moves });
     let visit_lines = |known| OpeningLine::all(&known).try_for_each(|line| visit(&line));
     solver.each_bar(asked, visit_lines).map(drop)
 }
@@ -159,14 +170,9 @@ pub struct GridLine {
 }
 
 impl<'a> OpeningGrid<'a> {
-    /// The cells, and a heading and a cell of text for each column.
-    fn bytes(board: Board) -> f64 {
-        64.0 * board.about_cells() + 250.0 * f64::from(board.cols())
-    }
-
     fn asked(&self) -> BarsAsked<'_> {
         let asked = BarsAsked::new(&self.boards, detail_for(self.filter.as_ref()));
-        BarsAsked { held: &Self::bytes, ..asked }
+        BarsAsked { held: &Schema::grid_bytes, ..asked }
     }
 
     /// Fails if the job would be refused. `filter` chooses openings by their table's columns.
@@ -174,7 +180,7 @@ impl<'a> OpeningGrid<'a> {
         let mut grid =
             Self { solver, boards: boards.into(), cols: 0, filter: opening_filter(filter)? };
         if let Some(frame) = solver.source().frame(solver.settings(), grid.asked())? {
-            solver.settings().reserve("the grid", Self::bytes(frame))?;
+            solver.settings().reserve("the grid", Schema::grid_bytes(frame))?;
             grid.cols = frame.cols();
         }
         Ok(grid)
@@ -182,8 +188,7 @@ impl<'a> OpeningGrid<'a> {
 
     /// `rows`, and then each number of columns after `prefix`.
     pub fn schema(&self, prefix: &str) -> Schema {
-        let headings = (1..=self.cols).map(|cols| format!("{prefix}{cols}"));
-        Schema::new(itertools::chain(["rows".to_owned()], headings), 1).complete()
+        Schema::of_grid(self.cols, prefix, Content::List)
     }
 
     /// Solves the boards.

@@ -63,7 +63,11 @@ impl Verdict {
     /// The columns of a table of verdicts.
     pub fn schema() -> Schema {
         let columns = "name,kind,statement,boards,verdict,checked,counterexamples,first_counterexample,observed_min,observed_max";
-        Schema::new(columns.split(','), 0)
+        let words: &[(_, &[_])] = &[
+            ("kind", &["theorem", "open", "disproved", "claim"]),
+            ("verdict", &["holds", "refuted", "undecided", "untested"]),
+        ];
+        Schema { words, ..Schema::new(columns.split(','), 0) }
     }
 
     /// A sentence that names the first counterexample, if there is one.

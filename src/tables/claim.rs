@@ -8,8 +8,8 @@ use super::beyond::bar_value;
 use super::check::distinct;
 use super::positions::Choice;
 use super::{
-    BarValues, CountedOpening, Counterexample, Family, Kind, Listing, Over, Row, Schema, ThirdRow,
-    Verdict, Which, With, saved_families,
+    BarValues, CountedOpening, Counterexample, Family, Kind, Listing, Over, Rectangle, Row, Schema,
+    ThirdRow, Verdict, Which, With, saved_families,
 };
 use crate::Error;
 use crate::check::hypothesis::{Hypothesis, Judgement};
@@ -21,7 +21,6 @@ use crate::engines::region::within_limits;
 use crate::engines::{Job, Symmetry};
 use crate::expr::{Claim, Scope, Span, Value};
 use crate::game::{Board, Detail, Facts, Region};
-use crate::runtime::PerThread;
 use crate::solver::Solver;
 use crate::source::{BarsAsked, BarsFor, not_followed, not_in_tables};
 
@@ -56,6 +55,8 @@ pub struct OwnClaim {
     over: Over,
     about: About,
     up_to: Option<u32>,
+    /// Further values of the positions that it lists.
+    with: With,
 }
 
 #[derive(Clone, Debug)]
@@ -151,6 +152,7 @@ impl OwnClaim {
             over,
             about,
             up_to: None,
+            with: With::default(),
         })
     }
 
@@ -163,6 +165,23 @@ impl OwnClaim {
             return Err(not_followed());
         }
         Ok(Self { up_to, ..self })
+    }
+
+    /// Gives its counterexamples, as hidden columns, the values of a position that `steps` use.
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_values_for(&mut self, steps: &super::Steps) -> Result<(), Error> {
+        let values = With::for_steps(&[], &steps.names(), &[])?;
+        match &mut self.about {
+            About::Positions(..) => self.with = values,
+            About::Lines(schema, with, _) if self.over == Over::Rectangles => {
+                *with = with.and(values)?;
+                let more = BarValues::schema(with);
+                let hidden = more.columns.len() - schema.columns.len();
+                **schema = Schema { hidden, ..more };
+            }
+            About::Lines(..) => {}
+        }
+        Ok(())
     }
 
     fn verdict(&self, tested: Tested) -> Verdict {
@@ -207,7 +226,8 @@ impl OwnClaim {
                 Ok(Schema { refuting: Some(hypothesis.clone()), ..schema })
             }
             About::Positions(which, hypothesis) => {
-                Ok(self.listing(solver, *which, hypothesis)?.schema())
+                let schema = self.listing(solver, *which, hypothesis)?.schema();
+                Ok(Schema { hidden: schema.further_values, ..schema })
             }
         }
     }
@@ -244,21 +264,13 @@ impl OwnClaim {
         hypothesis: &Hypothesis<Variable>,
         visit: Visit,
     ) -> Result<Tested, Error> {
-        // A position that is not kept is asked about just once.
-        let passed = PerThread::<u64>::new(solver.settings().threads.get());
-        let refutes = |facts: Facts| {
-            let judgement = hypothesis.judge_position(facts)?;
-            if let Judgement::Tested { holds: true, .. } = judgement {
-                passed.with(|| 0, |count| *count += 1);
-            }
-            Ok(judgement.is_counterexample())
-        };
         let mut tally = Tally::default();
-        self.listing(solver, which, hypothesis)?.for_each_kept(&refutes, &mut |position| {
-            tally.record(&Facts::of_p_position(position.rows, false), false);
-            visit(Counterexample::Position(position), Certainty::Sure)
-        })?;
-        tally.checked += passed.take_all().sum::<u64>();
+        let passed =
+            self.listing(solver, which, hypothesis)?.for_each_counting(&mut |position| {
+                tally.record(&Facts::of_p_position(position.rows, false), false);
+                visit(Counterexample::Position(position), Certainty::Sure)
+            })?;
+        tally.checked += passed;
         Ok(Tested { tally, range: self.region_names() })
     }
 
@@ -362,7 +374,7 @@ impl OwnClaim {
             purpose: BarsFor::Verdict,
             ..BarsAsked::new(&boards, detail)
         };
-        let with = Arc::new(with.clone());
+        let with = Arc::new(with.besides(&Rectangle::COLUMNS));
         let range = solver.each_bar(asked, |known| {
             if counts {
                 visit(Judged::Line(Counterexample::Rectangle(BarValues::of(known, &with))))
@@ -389,7 +401,7 @@ impl OwnClaim {
             region,
             which,
             Some(Choice::Refuting(Box::new(hypothesis.clone()))),
-            &With::default(),
+            &self.with,
         )
     }
 }

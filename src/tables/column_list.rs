@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::Error;
-use crate::collect::variables::{Quantity, Variable, position_formula, spelt};
+use crate::collect::variables::{Definition, Quantity, Variable, position_formula, spelt};
 
 /// Headings that mean the same in every table, besides the values of a position.
 const RESERVED: [&str; 10] = [
@@ -21,7 +21,7 @@ const RESERVED: [&str; 10] = [
 
 /// The items of all `lists`. A comma between brackets or quotation marks separates nothing, and the command
 /// line may have cut an item there.
-pub(super) fn items(lists: &[impl AsRef<str>]) -> Vec<String> {
+pub(crate) fn items(lists: &[impl AsRef<str>]) -> Vec<String> {
     let mut depth = 0usize;
     let mut is_quoted = false;
     let separates = |c: char| {
@@ -36,31 +36,63 @@ pub(super) fn items(lists: &[impl AsRef<str>]) -> Vec<String> {
     tidy.filter(|item| !item.is_empty()).collect()
 }
 
-/// The heading and the quantity of an item, which is a name or an expression, perhaps with `as` and a
-/// heading. `others` are the further names that the caller takes, for a message.
-pub(super) fn headed(item: &str, others: &[&str]) -> Result<(String, Quantity), Error> {
+/// A name or an expression, perhaps with `as` and a heading.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a> {
+    pub text: &'a str,
+    /// The text itself, if there is no other.
+    pub heading: &'a str,
+}
+
+impl<'a> Item<'a> {
+    pub fn of(item: &'a str) -> Self {
+        let Some(at) = format!("{} ", item.to_ascii_lowercase()).find(" as ") else {
+            return Self { text: item, heading: item };
+        };
+        Self { text: &item[..at], heading: item[at + " as".len()..].trim().trim_matches('"') }
+    }
+
+    /// Its heading, unless that would let the column pass for another when the table is read again.
+    pub fn new_heading(self) -> Result<String, Error> {
+        let Self { text, heading } = self;
+        let name = spelt(heading);
+        let is_taken = Variable::find(&name).is_some_and(|variable| variable != Variable::Cells);
+        if name.is_empty() {
+            Err(Error::request(format!("give a heading after `as` in \"{text} as\"")))
+        } else if is_taken || RESERVED.contains(&&name[..]) {
+            Err(has_a_meaning(heading))
+        } else {
+            Ok(heading.into())
+        }
+    }
+}
+
+pub(super) fn has_a_meaning(heading: &str) -> Error {
+    Error::request(format!("`{heading}` has a meaning already; choose another heading"))
+}
+
+/// The heading and the quantity of an item about a position. `others` are the further names that the
+/// caller takes, for a message.
+pub(super) fn headed(
+    item: &str,
+    others: &[&str],
+    defined: &[Definition],
+) -> Result<(String, Quantity), Error> {
     if let Some(variable) = Variable::find(&spelt(item)) {
         return Ok((variable.to_string(), Quantity::Variable(variable)));
     }
-    let (text, heading) = match format!("{} ", item.to_ascii_lowercase()).find(" as ") {
-        Some(at) => (&item[..at], item[at + " as".len()..].trim().trim_matches('"')),
-        None => (item, item),
-    };
-    if text.starts_with(char::is_alphabetic)
-        && text.chars().all(|c| c.is_alphanumeric() || c == '_')
-    {
+    let item = Item::of(item);
+    let text = item.text;
+    let is_defined = defined.iter().any(|(heading, _)| spelt(heading) == spelt(text));
+    let is_name = text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_name && text.starts_with(char::is_alphabetic) && !is_defined {
         Variable::named(text, others)?;
     }
-    let formula = position_formula(text)?;
-    let name = spelt(heading);
-    if heading.trim().is_empty() {
-        return Err(Error::request(format!("give a heading after `as` in {item:?}")));
-    } else if Variable::find(&name).is_some() || RESERVED.contains(&&name[..]) {
-        return Err(Error::request(format!(
-            "`{heading}` has a meaning already; choose another heading"
-        )));
+    let formula = position_formula(text, defined)?;
+    if Variable::find(&spelt(item.heading)).is_some() {
+        return Err(has_a_meaning(item.heading));
     }
-    Ok((heading.into(), Quantity::Formula(formula)))
+    Ok((item.new_heading()?, Quantity::Formula(formula)))
 }
 
 /// Adds a column unless it is there already. Two that differ cannot have one heading.
@@ -71,9 +103,17 @@ pub(super) fn add_once<T: PartialEq>(
     match columns.iter().find(|(other, _)| spelt(other) == spelt(&heading)) {
         None => columns.push((heading, column)),
         Some((_, other)) if *other == column => (),
-        Some(_) => {
-            return Err(Error::request(format!("two columns are headed `{heading}`; change one")));
-        }
+        Some(_) => return Err(headed_twice(&heading)),
     }
     Ok(())
+}
+
+pub(super) fn headed_twice(heading: &str) -> Error {
+    Error::request(format!("two columns are headed `{heading}`; change one"))
+}
+
+/// Fails if two are alike.
+pub(super) fn check_distinct(headings: &[String]) -> Result<(), Error> {
+    let twice = headings.iter().duplicates_by(|heading| spelt(heading)).next();
+    twice.map_or(Ok(()), |heading| Err(headed_twice(heading)))
 }

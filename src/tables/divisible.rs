@@ -4,8 +4,8 @@
 use crate::check::evidence::Witness;
 use crate::check::positions::Judge;
 use crate::cluster::Divisible;
-use crate::collect::areas::Areas;
 use crate::collect::digest::Digester;
+use crate::collect::histogram::Histogram;
 use crate::collect::openings::Openings;
 use crate::collect::shapes::Shapes;
 
@@ -13,7 +13,7 @@ pub(crate) fn statistics() -> Vec<Divisible> {
     vec![
         Divisible::of::<Openings>(),
         Divisible::of::<Shapes>(),
-        Divisible::of::<Areas>(),
+        Divisible::of::<Histogram>(),
         Divisible::of::<Digester>(),
         Divisible::of::<Witness>(),
         Divisible::of::<Judge>(),

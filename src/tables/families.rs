@@ -14,13 +14,6 @@ use crate::solver::Solver;
 use crate::source::AllFamilies;
 
 const FATE_COLUMNS: [&str; 6] = ["kind", "period", "start_q", "pattern", "last_q", "evidence"];
-const TEXT: &[(&str, &[&str])] = &[
-    ("lower", &[]),
-    ("kind", &["finite", "periodic", "unsettled"]),
-    ("pattern", &[]),
-    ("evidence", &["proved", "observed"]),
-];
-
 /// Each value needs all the lesser ones, and reads them all at every step.
 const MOST_GRUNDY: u32 = 1000;
 
@@ -117,7 +110,7 @@ impl ThirdRow {
 
     pub(crate) fn schema_of(are_chosen: bool, value: OfValue) -> Schema {
         let columns = itertools::chain!(["r"], FATE_COLUMNS, value.column());
-        Schema { text: TEXT, unproved, ..Schema::new(columns, usize::from(!are_chosen)).complete() }
+        Schema { unproved, ..Schema::new(columns, usize::from(!are_chosen)).complete() }
     }
 }
 
@@ -250,7 +243,6 @@ impl Family {
         columns.extend((0..lower.bounding_box().rows()).map(|row| format!("row_{}", row + 3)));
         columns.push("rows".into());
         Ok(Schema {
-            text: TEXT,
             hidden: columns.len() - first_row,
             unproved,
             beyond: Some(Arc::new(LargerFamilies { region: lower.clone(), has_gaps, first_row })),

@@ -18,21 +18,23 @@ mod bars;
 mod beyond;
 mod breaks;
 mod cases;
+mod cell;
 mod census;
 mod check;
 mod claim;
+mod column;
 mod column_list;
 #[cfg(feature = "mpi")]
 pub(crate) mod divisible;
 mod each_move;
 mod estimate;
 mod families;
-mod horizon;
+mod line_batch;
 mod poset;
 mod positions;
 mod query;
 mod schema;
-mod selection;
+mod steps;
 mod sticks;
 mod store;
 mod strategy;
@@ -41,6 +43,8 @@ mod which;
 mod with;
 
 pub use bar_values::{BarValues, rectangles_with};
+#[cfg(feature = "cli")]
+pub(crate) use bars::each_opening;
 pub use bars::{
     CountedOpening, GridLine, GrundyValue, OpeningGrid, grundy, opening_lines, openings, rectangles,
 };
@@ -49,11 +53,14 @@ pub(crate) use beyond::{Growth, Series};
 pub use breaks::{BreaksCheck, breaks};
 pub(crate) use breaks::{admit_breaks, break_rows};
 pub use cases::{Counterexample, Over};
+pub use cell::Cell;
 pub use census::{Census, Count};
 pub use check::{Verdict, check};
 #[cfg(feature = "cli")]
 pub(crate) use claim::Certainty;
 pub use claim::OwnClaim;
+pub use column::Content;
+pub(crate) use column::Description;
 pub use each_move::{Move, MoveInSum, each_move, each_move_in_sums};
 pub use estimate::{BoardEstimate, estimate, estimate_grundy, estimate_region};
 #[cfg(feature = "cli")]
@@ -62,15 +69,16 @@ pub use families::{
     Family, SavedFamilies, ThirdRow, families, families_of_value, saved_families, three_row,
     three_row_of_value,
 };
-pub(crate) use horizon::Indexing;
+pub use line_batch::{Column, LineBatch};
 #[cfg(feature = "cli")]
 pub(crate) use poset::PosetTable;
 pub use poset::{PosetLines, PosetPosition, SolvedPoset, poset, poset_p_positions};
 pub use positions::{ListedPosition, Listing};
 pub use query::{QueriedPosition, Within, query};
 pub(crate) use schema::Filter;
-pub use schema::{Cell, Content, Row, Schema};
-pub use selection::{Line, Selection};
+pub use schema::{Row, Schema};
+pub(crate) use steps::Indexing;
+pub use steps::{Line, Selection, Steps};
 pub(crate) use sticks::StickBox;
 pub use sticks::{QueriedSticks, query_sticks, stick_strategy, sticks};
 pub use store::{Aspect, Finding, Verification, VerifiedStore, solve, verify, verify_boards};

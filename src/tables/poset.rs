@@ -40,12 +40,10 @@ impl PosetLines {
 
     /// The columns of the table.
     pub fn schema(self) -> Schema {
-        const TEXT: &[(&str, &[&str])] =
-            &[("poset", &[]), ("outcome", Outcome::LETTERS), ("moves", &[])];
         let counts = ["poset", "elements", "positions", "p_positions"];
         let columns = counts.into_iter().chain(["outcome", "winning_moves", "moves"]);
         let columns = columns.chain(self.0.grundy.then_some("grundy"));
-        Schema { text: TEXT, ..Schema::new(columns, 0).complete() }
+        Schema::new(columns, 0).complete()
     }
 }
 
@@ -287,10 +285,7 @@ impl Row for SolvedPoset {
 impl PosetPosition {
     /// The columns of a list of P-positions.
     pub fn schema() -> Schema {
-        Schema {
-            text: &[("poset", &[]), ("position", &[])],
-            ..Schema::new(["poset", "position"], 0).complete()
-        }
+        Schema::new(["poset", "position"], 0).complete()
     }
 }
 

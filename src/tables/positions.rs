@@ -5,19 +5,22 @@ use std::sync::Arc;
 
 use super::beyond::{Beyond, Sequence, Staircases, Zone};
 use super::with::LineFacts;
-use super::{Cell, Row, Schema, Which, With};
+use super::{Cell, Column, LineBatch, Row, Schema, Which, With};
 use crate::Error;
-use crate::check::hypothesis::Hypothesis;
+use crate::check::hypothesis::{Hypothesis, Judged};
 use crate::collect::narrowing::Narrowed;
-use crate::collect::variables::{Variable, holds_for, position_claim_with};
+use crate::collect::values::BatchValues;
+use crate::collect::variables::{Variable, position_claim_with};
 use crate::collect::walk::{Order, Purpose, Walk};
 use crate::engines::{Job, Symmetry};
 use crate::expr::{CaseError, Claim, Span, Value};
-use crate::game::{Bite, Facts, Outcome, Region, Rows};
+use crate::game::{Batch, Bite, Facts, Outcome, Region, Rows};
 use crate::solver::Solver;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Writing a line takes about this long for each column.
-const SECONDS_PER_CELL: f64 = 1.5e-8;
+const SECONDS_PER_CELL: f64 = 4e-9;
 
 /// A position in a list.
 #[derive(Clone, Copy, Debug)]
@@ -231,10 +234,10 @@ impl<'a> Listing<'a> {
         Ok(listing)
     }
 
-    fn walk<'b>(&'b self, job: &Job<'b>) -> Result<Walk<'b>, Error> {
+    fn walk(&self, job: &Job) -> Result<Walk, Error> {
         let seconds_each = SECONDS_PER_CELL * f64::from(self.region.bounding_box().rows() + 4);
         let purpose = Purpose { order: Order::Lexicographic, seconds_each, held: &|_| 0.0 };
-        Walk::admit(job, &self.narrowed.region, self.narrowed.need, purpose)
+        Walk::admit(job, &self.narrowed, purpose)
     }
 
     /// `row_1`, `row_2` and so on for each row of the region, `outcome`, and any further values.
@@ -255,39 +258,111 @@ impl<'a> Listing<'a> {
         &self,
         mut visit: impl FnMut(ListedPosition) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let keep = |facts: Facts| match &self.choice {
-            Some(Choice::Matching(filter)) => holds_for(filter, facts),
-            Some(Choice::Refuting(hypothesis)) => {
-                Ok(hypothesis.judge_position(facts)?.is_counterexample())
-            }
-            None => Ok(true),
-        };
-        self.for_each_kept(&keep, &mut visit)
+        self.for_each_counting(&mut visit).map(drop)
     }
 
-    pub(super) fn for_each_kept(
+    /// The same, and tells how many cases passed the claim that it lists the counterexamples to.
+    pub(super) fn for_each_counting(
         &self,
-        keep: &(dyn Fn(Facts) -> Result<bool, CaseError> + Sync),
         visit: &mut dyn FnMut(ListedPosition) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let job = &Job::new(self.solver.to_solve()?);
+    ) -> Result<u64, Error> {
         let height = self.region.bounding_box().rows() as usize;
-        let keep = |facts: Facts| {
-            Ok((self.which != Which::N || facts.outcome == Outcome::N) && keep(facts)?)
-        };
-        // An error is let through at first, so that it is reported in its turn.
-        self.walk(job)?.list(
-            job,
-            &|facts| keep(facts) != Ok::<_, CaseError>(false),
-            &mut |facts, moves| {
-                let Facts { unturned: rows, outcome, .. } = facts;
-                if !keep(facts)? {
-                    return Ok(());
-                }
+        let mut lengths = Vec::new();
+        self.go_through(|batch| (batch, Ok(())), &mut |batch: Batch| {
+            for at in batch.chosen() {
+                let facts @ Facts { unturned: rows, outcome, .. } = batch.facts(at, &mut lengths);
+                let moves = batch.moves.get(at).map_or(&[][..], |moves| moves);
                 let row = ListedPosition { rows, outcome, moves, facts, height, with: &self.with };
                 self.with.check(&row)?;
-                visit(row)
-            },
-        )
+                visit(row)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Solves the region, and gives `take` in order what is made of each batch of lines, on any thread.
+    /// Returns the number of lines.
+    #[doc(hidden)]
+    pub fn for_each_batch<T: Send>(
+        &self,
+        make: impl Fn(LineBatch) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
+        let make_lines = |batch: Batch| {
+            let chosen = Vec::from_iter(batch.chosen());
+            let row = |row| match batch.row(row) {
+                lengths if chosen.len() == lengths.len() => Column::Whole(lengths.into()),
+                lengths => Column::Whole(chosen.iter().map(|&at| lengths[at]).collect()),
+            };
+            let outcomes =
+                Column::Outcomes(chosen.iter().map(|&at| batch.known[at].outcome).collect());
+            let columns =
+                (0..self.region.bounding_box().rows()).map(row).chain([outcomes]).collect();
+            let mut lines = LineBatch { lines: chosen.len(), columns };
+            let added = self.with.add_columns(&batch, &mut lines);
+            ((lines.lines, make(lines)), added)
+        };
+        let mut count = 0;
+        self.go_through(make_lines, &mut |(lines, made)| {
+            count += lines as u64;
+            take(made)
+        })?;
+        Ok(count)
+    }
+
+    /// The same, one row at a time.
+    #[doc(hidden)]
+    pub fn for_each_row(
+        &self,
+        visit: &mut dyn FnMut(&dyn Row) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
+        self.for_each_batch(|lines| lines, |lines| lines.rows().try_for_each(|row| visit(&row)))
+    }
+
+    /// `make` gets batches in which the listed positions count. Any fault is reported in its turn, after all
+    /// that was made before it. Returns the number of cases that passed a claim.
+    fn go_through<T: Send>(
+        &self,
+        make: impl Fn(Batch) -> (T, Result<(), Error>) + Sync,
+        take: &mut dyn FnMut(T) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
+        let job = &Job::new(self.solver.to_solve()?);
+        // A position that passes is not kept, and so is seen just once.
+        let passed = AtomicU64::new(0);
+        let make_chosen = |mut batch: Batch| {
+            let (is_chosen, fault) = self.choose(&batch, &passed);
+            batch.is_chosen = is_chosen;
+            let end = fault.as_ref().map_or(batch.len(), |(at, _)| *at);
+            batch.is_chosen[end..].fill(false);
+            let (made, ending) = make(batch);
+            (made, ending.and(fault.map_or(Ok(()), |(_, fault)| Err(fault.into()))))
+        };
+        let keep = |batch: &Batch| self.choose(batch, &passed).0;
+        self.walk(job)?
+            .list(job, &keep, &make_chosen, &mut |(made, ending)| take(made).and(ending))?;
+        Ok(passed.into_inner())
+    }
+
+    /// Whether each position is listed, or has a fault. Also the first of those faults.
+    fn choose(&self, batch: &Batch, passed: &AtomicU64) -> (Vec<bool>, Option<(usize, CaseError)>) {
+        let mut is_chosen = batch.is_chosen.clone();
+        if self.which == Which::N {
+            Batch::narrow(&mut is_chosen, &batch.known, |known| known.outcome == Outcome::N);
+        }
+        match &self.choice {
+            Some(Choice::Matching(filter)) if !self.narrowed.is_exact => {
+                BatchValues::new(batch, filter.variables()).matching(filter, is_chosen)
+            }
+            Some(Choice::Refuting(hypothesis)) => {
+                let Judged { is_case, mut fails, others, .. } =
+                    hypothesis.judge_batch(batch, &is_chosen);
+                let passes =
+                    is_case.iter().zip(&fails).filter(|&(is_case, fails)| is_case & !fails);
+                passed.fetch_add(passes.count() as u64, Relaxed);
+                others.iter().for_each(|(at, judged)| fails[*at] = judged.is_err());
+                (fails, others.into_iter().find_map(|(at, judged)| Some((at, judged.err()?))))
+            }
+            _ => (is_chosen, None),
+        }
     }
 }

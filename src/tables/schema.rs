@@ -1,219 +1,18 @@
-//! What all tables share: columns, cells, and choosing rows by an expression.
+//! The columns of a table, and how an expression sees one of its lines.
 
-use std::borrow::Cow;
-use std::fmt::{self, Display};
 use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::beyond::{Beyond, Nothing};
+use super::column::Description;
+use super::{Cell, Content};
 use crate::Error;
 use crate::check::hypothesis::Hypothesis;
-use crate::expr::{Claim, Computed, Scope, Truths, Value};
-use crate::game::{Bite, Board, Outcome, Rows, Sum};
-
-/// One value in a table.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cell {
-    /// A count or a size.
-    Whole(u64),
-    /// A number that is negative, fractional or huge, as it is written.
-    Number(String),
-    /// The value of an expression, if it is negative, fractional or huge.
-    Computed(Computed),
-    /// Words, or a list with spaces between its items.
-    Text(Cow<'static, str>),
-    /// A position, as its row lengths.
-    Position(Vec<u32>),
-    /// A sum of positions and heaps.
-    Sum(Sum),
-    /// One move of Chomp.
-    Move(Bite),
-    /// Moves of Chomp.
-    Moves(Vec<Bite>),
-    /// Whole numbers in a row, such as a period's pattern.
-    Numbers(Vec<u32>),
-    /// Elements of an order. One with a space in its name is written between quotation marks.
-    Names(Vec<String>),
-    /// No value, since none applies or none has been found.
-    Empty,
-    /// A value that the [saved tables](crate::SavedTables) do not have. It is written as empty.
-    Unknown,
-}
-
-/// As it stands in a CSV file.
-impl Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole(number) => number.fmt(f),
-            Self::Number(number) => f.write_str(number),
-            Self::Computed(number) => number.fmt(f),
-            Self::Sum(sum) => sum.fmt(f),
-            Self::Move(bite) => bite.fmt(f),
-            Self::Text(text) => f.write_str(text),
-            Self::Position(rows) => Rows::new(rows).fmt(f),
-            Self::Moves(moves) => moves.iter().format(" ").fmt(f),
-            Self::Numbers(numbers) => numbers.iter().format(" ").fmt(f),
-            Self::Names(names) => names.iter().map(|name| as_one_word(name)).format(" ").fmt(f),
-            Self::Empty | Self::Unknown => Ok(()),
-        }
-    }
-}
-
-fn as_one_word(name: &str) -> Cow<'_, str> {
-    if name.is_empty() || name.contains(char::is_whitespace) {
-        format!("\"{}\"", name.replace('"', "\"\"")).into()
-    } else {
-        name.into()
-    }
-}
-
-impl Cell {
-    pub(crate) fn text(value: impl Display) -> Self {
-        Self::Text(value.to_string().into())
-    }
-
-    pub(crate) fn list(items: impl IntoIterator<Item: Display>) -> Self {
-        Self::Text(items.into_iter().join(" ").into())
-    }
-
-    pub(super) fn showing(value: Value<'static>) -> Self {
-        match value {
-            Value::Whole(whole) => {
-                u64::try_from(whole).map_or(Self::Computed(Computed::whole(whole)), Self::Whole)
-            }
-            Value::Computed(number) => Self::Computed(number),
-            Value::Text(word) => word.into(),
-            Value::Inapplicable => Self::Empty,
-            Value::Within(_) | Value::Provisional { .. } | Value::Unknown => Self::Unknown,
-        }
-    }
-
-    pub(crate) fn sides(bar: Board) -> [Self; 2] {
-        [bar.rows().into(), bar.cols().into()]
-    }
-
-    pub(crate) fn is_text(&self) -> bool {
-        !matches!(
-            self,
-            Self::Whole(_) | Self::Number(_) | Self::Computed(_) | Self::Empty | Self::Unknown
-        )
-    }
-
-    pub(super) fn is_list(&self) -> bool {
-        self.is_text() && !matches!(self, Self::Text(_))
-    }
-
-    /// The memory that it takes.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Number(text) | Self::Text(Cow::Owned(text)) => 16 + text.len(),
-                Self::Position(numbers) | Self::Numbers(numbers) => 16 + 4 * numbers.len(),
-                Self::Moves(moves) => 16 + 8 * moves.len(),
-                Self::Names(names) => names.iter().map(|name| 40 + name.len()).sum(),
-                Self::Sum(sum) => 16 + 64 * sum.parts().len(),
-                _ => 0,
-            }
-    }
-
-    /// The whole number that it holds, of either sign.
-    pub(crate) fn integer(&self) -> Option<i128> {
-        match self {
-            Self::Whole(number) => Some((*number).into()),
-            Self::Computed(number) => number.as_whole(),
-            _ => None,
-        }
-    }
-
-    /// The number that it holds, unless that is only an estimate.
-    pub(super) fn computed(&self) -> Option<Computed> {
-        match self {
-            Self::Whole(number) => Some(Computed::whole((*number).into())),
-            Self::Computed(number) => Some(*number),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn whole(&self) -> u64 {
-        if let Self::Whole(number) = self { *number } else { 0 }
-    }
-}
-
-impl From<u64> for Cell {
-    fn from(number: u64) -> Self {
-        Self::Whole(number)
-    }
-}
-
-impl From<u32> for Cell {
-    fn from(number: u32) -> Self {
-        Self::Whole(number.into())
-    }
-}
-
-impl<T: Into<Self>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Empty, Into::into)
-    }
-}
-
-impl From<&'static str> for Cell {
-    fn from(word: &'static str) -> Self {
-        Self::Text(word.into())
-    }
-}
-
-impl From<Outcome> for Cell {
-    fn from(outcome: Outcome) -> Self {
-        outcome.letter().into()
-    }
-}
-
-/// What a column holds, for a program that gives each column a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Content {
-    /// Whole numbers. Only an estimate can be too large to be exact.
-    Whole,
-    /// Numbers that need not be whole.
-    Real,
-    /// The values of an expression, which may or may not all be whole.
-    Computed,
-    /// `P` or `N`.
-    Outcome,
-    /// Words.
-    Text,
-    /// Positions, moves or numbers, several to a cell.
-    List,
-}
-
-impl Content {
-    /// A name means the same in every table.
-    pub fn of(column: &str) -> Self {
-        match column {
-            "seconds" | "observed_min" | "observed_max" => Self::Real,
-            "outcome" | "predicted" => Self::Outcome,
-            "name"
-            | "poset"
-            | "kind"
-            | "statement"
-            | "boards"
-            | "verdict"
-            | "first_counterexample"
-            | "check"
-            | "detail"
-            | "evidence"
-            | "move"
-            | "published" => Self::Text,
-            "position" | "leaves" | "moves" | "pattern" | "lower" | "counterexample" => Self::List,
-            grid if grid.trim_start_matches("cols_").parse::<u32>().is_ok() => Self::List,
-            _ => Self::Whole,
-        }
-    }
-}
+use crate::collect::variables::spelt;
+use crate::expr::{Claim, Computed, Formula, Scope, Span, Truths, Value, hint};
+use crate::game::Board;
 
 /// A line of a table.
 pub trait Row {
@@ -228,25 +27,41 @@ pub trait Row {
     }
 }
 
+impl Row for Vec<Cell> {
+    fn add_cells(&self, cells: &mut Vec<Cell>) {
+        cells.extend_from_slice(self);
+    }
+}
+
 /// The columns of a table.
 #[derive(Clone, Debug)]
 pub struct Schema {
     pub(crate) columns: Vec<String>,
-    /// How many of the last columns are only there to choose and sort lines by, and are not written.
+    /// How many of them a row fills in. The others have been added to it.
+    pub(super) own: usize,
+    /// How many of those a [`With`](super::With) has added.
+    pub(super) further_values: usize,
+    /// How many of the last columns are written only if they are asked for.
     pub(crate) hidden: usize,
     /// The columns of whole numbers that can index a sequence. With none, a b-file numbers the lines
     /// from 1.
     pub(crate) keys: Range<usize>,
-    /// The columns of text that a filter can use, each with its words if it has only a few.
-    pub(super) text: &'static [(&'static str, &'static [&'static str])],
+    /// The columns that have other words than their [`Description`] says.
+    pub(super) words: &'static [(&'static str, &'static [&'static str])],
     /// Other names that a filter can use for a column. One whose column is lacking stands for 0.
     pub(super) aliases: &'static [(&'static str, &'static str)],
+    /// Further columns that its source fills in if they are named, for a message.
+    pub(super) offers: &'static [&'static str],
     /// What someone who has only a b-file of the table must know.
     pub(crate) caveat: Option<String>,
     /// What is known of a cell that shows more or less than has been proved.
     pub(super) unproved: fn(&[Cell], usize) -> Option<Value<'_>>,
     /// The headings of the columns that hold expressions. They are the user's own text.
     pub(crate) computed: Vec<String>,
+    /// Those of them that were added to the rows, each after its expression.
+    pub(super) formulas: Vec<(String, String)>,
+    /// For a grid, what all columns but the first hold.
+    pub(super) entries: Option<Content>,
     /// The lines that a larger board would add or change. Without this, no line is known to stay, and
     /// there is no b-file.
     pub(super) beyond: Option<Arc<dyn Beyond>>,
@@ -256,13 +71,18 @@ pub struct Schema {
 
 impl Schema {
     pub(crate) fn new(columns: impl IntoIterator<Item: Into<String>>, keys: usize) -> Self {
-        let columns = columns.into_iter().map(Into::into).collect();
+        let columns: Vec<String> = columns.into_iter().map(Into::into).collect();
         Self {
+            own: columns.len(),
+            further_values: 0,
+            formulas: Vec::new(),
+            entries: None,
             columns,
             hidden: 0,
             keys: 0..keys,
-            text: &[],
+            words: &[],
             aliases: &[],
+            offers: &[],
             caveat: None,
             unproved: |_, _| None,
             computed: Vec::new(),
@@ -276,6 +96,83 @@ impl Schema {
         Self { beyond: Some(Arc::new(Nothing)), ..self }
     }
 
+    /// `rows`, and then each number of columns after `prefix`.
+    pub(super) fn of_grid(cols: u32, prefix: &str, entries: Content) -> Self {
+        let headings = (1..=cols).map(|cols| format!("{prefix}{cols}"));
+        let columns = itertools::chain(["rows".to_owned()], headings);
+        Self { entries: Some(entries), ..Self::new(columns, 1).complete() }
+    }
+
+    /// The cells of a grid, and a heading and a cell of text for each column.
+    pub(super) fn grid_bytes(frame: Board) -> f64 {
+        64.0 * frame.about_cells() + 250.0 * f64::from(frame.cols())
+    }
+
+    /// On paper, the columns of a grid are headed by their numbers alone.
+    pub(crate) fn heading_in_print<'a>(&self, column: &'a str) -> &'a str {
+        column.strip_prefix("cols_").filter(|_| self.entries.is_some()).unwrap_or(column)
+    }
+
+    /// For a table whose last column is the Grundy value if it `has` that, until a step asks for it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_grundy_hidden(self, has: bool) -> Self {
+        Self { hidden: has.into(), offers: &["grundy"], ..self }
+    }
+
+    /// With those hidden that a [`With`](super::With) has added, until a step asks for them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_values_hidden(self) -> Self {
+        let offers =
+            &["grundy", "remoteness", "moves", "cells", "rows", "cols", "durfee", "corners"];
+        Self { hidden: self.further_values, offers, ..self }
+    }
+
+    /// Adds a hidden column for the values of an expression, and gives its number.
+    pub(super) fn add_column(&mut self, heading: String, text: &str) -> usize {
+        self.formulas.push((text.into(), heading.clone()));
+        self.computed.push(heading.clone());
+        self.columns.push(heading);
+        self.hidden += 1;
+        self.columns.len() - 1
+    }
+
+    /// Whether a column holds the values of this expression.
+    pub(super) fn is_filled_as(&self, column: usize, text: &str) -> bool {
+        self.formulas.contains(&(text.into(), self.columns[column].clone()))
+    }
+
+    /// Whether a column is one that saved tables can have.
+    pub(super) fn is_from_source(&self, column: usize) -> bool {
+        !self.computed.contains(&self.columns[column]) && self.find_column("lines").is_err()
+    }
+
+    /// The number of the column that the user calls so.
+    pub(crate) fn find_column(&self, name: &str) -> Result<usize, Error> {
+        let columns = &self.columns;
+        let found =
+            columns.iter().position(|column| spelt(column) == spelt(name.trim_matches('"')));
+        found.ok_or_else(|| {
+            Error::request(format!("there is no column {name:?}; {}", hint(name, &self.names())))
+        })
+    }
+
+    /// What the lines of a zone beyond the table have in a column.
+    pub(super) fn value_beyond(&self, zone: &[Span], column: usize) -> Value<'static> {
+        let beyond = self.beyond.as_ref().filter(|_| column < self.own);
+        beyond.map_or(Value::Unknown, |beyond| beyond.value(zone, &self.columns[column]))
+    }
+
+    /// Whether a line with values within these may be in the table, and be chosen by `filter`.
+    pub(super) fn may_have(
+        &self,
+        filter: Option<&Filter>,
+        in_column: impl Fn(usize) -> Value<'static>,
+    ) -> bool {
+        let value = |column: Option<usize>| column.map_or(Value::Whole(0), &in_column);
+        filter.is_none_or(|filter| filter.may_match(&value))
+            && self.refuting.iter().all(|hypothesis| hypothesis.may_fail(&value))
+    }
+
     /// The headings, in order.
     pub fn columns(&self) -> &[String] {
         &self.columns[..self.columns.len() - self.hidden]
@@ -286,7 +183,7 @@ impl Schema {
         if self.computed.iter().any(|x| x == column) {
             Content::Computed
         } else {
-            Content::of(column)
+            self.entries.filter(|_| column != "rows").unwrap_or(Content::of(column))
         }
     }
 
@@ -294,6 +191,15 @@ impl Schema {
     pub(super) fn name_of(&self, cells: &[Cell]) -> String {
         let numbers = self.columns().iter().zip(cells).filter(|x| matches!(x.1, Cell::Whole(_)));
         numbers.map(|(name, cell)| format!("{name} = {cell}")).join(", ")
+    }
+
+    pub(super) fn value_of(
+        &self,
+        formula: &Formula<Option<usize>>,
+        cells: &[Cell],
+    ) -> Result<Value<'static>, Error> {
+        let line = self.values(cells, |column| formula.variables().contains(&column));
+        formula.value(&|column| line.get(column), || self.name_of(cells)).map_err(Error::request)
     }
 
     /// The values of a line, as far as an expression `uses` them.
@@ -326,7 +232,8 @@ impl LineValues<'_> {
             Cell::Whole(number) => Value::Whole((*number).into()),
             Cell::Text(text) => Value::Text(text),
             Cell::Empty => Value::Inapplicable,
-            Cell::Unknown | Cell::Number(_) => Value::Unknown,
+            Cell::Unknown => Value::Unknown,
+            Cell::Number(text) => Computed::parse(text).map_or(Value::Unknown, Value::Computed),
             Cell::Computed(number) => Value::Computed(*number),
             Cell::Position(_)
             | Cell::Sum(_)
@@ -351,16 +258,16 @@ impl Scope for Schema {
     }
 
     fn names(&self) -> Vec<String> {
-        self.columns
-            .iter()
-            .cloned()
-            .chain(self.aliases.iter().map(|alias| alias.0.into()))
-            .collect()
+        let others = self.aliases.iter().map(|alias| alias.0).chain(self.offers.iter().copied());
+        self.columns.iter().cloned().chain(others.map(String::from)).unique().collect()
     }
 
     fn words(&self, column: Option<usize>) -> Option<&'static [&'static str]> {
         let name = &self.columns[column?];
-        self.text.iter().find(|text| text.0 == name).map(|text| text.1)
+        let own = self.words.iter().find(|words| words.0 == name).map(|words| words.1);
+        let is_text =
+            matches!(self.content(name), Content::Outcome | Content::Text | Content::List);
+        is_text.then(|| own.unwrap_or(Description::of(name).words))
     }
 }
 

@@ -32,8 +32,7 @@ pub fn sticks(
     mut visit: impl FnMut(StickPosition) -> Result<(), Error>,
 ) -> Result<InvariantCheck, Error> {
     Sticks::new(&vec![0; max_length.min(Sticks::MAX_LENGTH + 1)]).map_err(Error::request)?;
-    let invariant =
-        invariant.map(|text| Claim::parse(text, &variables(max_length)[..])).transpose()?;
+    let invariant = invariant.map(|text| Claim::parse(text, &variables(max_length))).transpose()?;
     let job = &own_job(solver);
     StickBox::solve(job, max_length, up_to)?.rows(job, invariant.as_ref(), &mut visit)
 }
@@ -223,9 +222,7 @@ impl StickPosition {
     pub fn schema(max_length: usize) -> Schema {
         let rest = ["r", "s", "outcome", "predicted", "grundy", "winning_moves", "moves"];
         let columns = variables(max_length).into_iter().skip(6).chain(rest.map(String::from));
-        const TEXT: &[(&str, &[&str])] =
-            &[("outcome", Outcome::LETTERS), ("predicted", Outcome::LETTERS), ("moves", &[])];
-        Schema { text: TEXT, aliases: &ALIASES, ..Schema::new(columns, max_length).complete() }
+        Schema { aliases: &ALIASES, ..Schema::new(columns, max_length).complete() }
     }
 
     /// The same, for a table with these counts. A b-file that numbers its lines then ends where a
@@ -256,10 +253,9 @@ impl Row for StickPosition {
 impl MoveRecord {
     /// The columns of the table of the published strategy.
     pub fn schema() -> Schema {
-        Schema::new(
-            ["s_minus_r", "move", "published", "applicable", "wins", "verdict", "counterexample"],
-            0,
-        )
+        let columns = "s_minus_r,move,published,applicable,wins,verdict,counterexample";
+        let words: &[(_, &[_])] = &[("verdict", &["always", "never", "sometimes"])];
+        Schema { words, ..Schema::new(columns.split(','), 0) }
     }
 }
 

@@ -162,7 +162,9 @@ impl Verification {
 
     /// The columns of the table of checks.
     pub fn schema() -> Schema {
-        Schema::new(["rows", "cols", "check", "verdict", "detail"], 0)
+        let words: &[(_, &[_])] =
+            &[("verdict", &["ok", "unfinished", "damaged", "unchecked", "wrong", "computed"])];
+        Schema { words, ..Schema::new(["rows", "cols", "check", "verdict", "detail"], 0) }
     }
 }
 

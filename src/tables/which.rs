@@ -2,8 +2,9 @@
 
 use crate::Error;
 use crate::collect::variables::{Variable, spelt};
-use crate::collect::walk::{all_positions_with, p_positions_with};
+use crate::collect::walk::all_positions_with;
 use crate::engines::Positions;
+use crate::game::Outcome;
 
 /// Which positions are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,11 @@ pub enum Which {
 impl Which {
     /// For the variables that `uses` accepts.
     pub(super) fn need(self, uses: impl Fn(Variable) -> bool) -> Positions {
-        if self == Self::P { p_positions_with(uses) } else { all_positions_with(uses) }
+        if self == Self::P { all_positions_with(uses).only_p() } else { all_positions_with(uses) }
+    }
+
+    pub(super) fn outcome(self) -> Option<Outcome> {
+        (self != Self::All).then(|| Outcome::p_if(self == Self::P))
     }
 }
 

@@ -1,12 +1,15 @@
 //! Further columns of a table whose lines are positions.
 
+#[cfg(feature = "cli")]
+use super::column_list::Item;
 use super::column_list::{add_once, headed, items};
-use super::{Cell, Schema};
+use super::{Cell, LineBatch, Schema};
 use crate::Error;
+use crate::collect::values::BatchValues;
 use crate::collect::variables::{Quantity, Variable, spelt, wanted};
 use crate::engines::Wanted;
-use crate::expr::{Formula, Value};
-use crate::game::Detail;
+use crate::expr::{Columns, Evaluation, Formula, Value};
+use crate::game::{Batch, Detail};
 
 /// Values of a position to add as columns: `moves`, any that a claim about positions can use, such as
 /// `grundy` or `durfee`, or an expression in those, such as `row_4/row_1 as ratio`. The default is none.
@@ -30,15 +33,53 @@ pub(super) trait LineFacts {
 impl With {
     /// The columns with these names or expressions, each once.
     pub fn new(names: &[impl AsRef<str>]) -> Result<Self, Error> {
-        let mut columns = Vec::new();
-        for item in items(names) {
-            let column = match &spelt(&item)[..] {
-                "moves" => ("moves".into(), Column::Moves),
-                _ => headed(&item, &["moves"]).map(|(heading, x)| (heading, Column::Value(x)))?,
-            };
-            add_once(&mut columns, column)?;
+        let mut with = Self::default();
+        items(names).iter().try_for_each(|item| with.add(item))?;
+        Ok(with)
+    }
+
+    /// For a table that is to have the `added` columns, and whose steps use these `names`. It leaves out
+    /// the columns that are made of the table's `others`, which are no values of a position.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_steps(
+        added: &[String],
+        names: &[String],
+        others: &[&str],
+    ) -> Result<Self, Error> {
+        let mut with = Self::default();
+        let mut others =
+            Vec::from_iter(others.iter().chain(&["moves"]).map(|&name| name.to_owned()));
+        for item in added {
+            if super::steps::names_in_item(item).iter().any(|name| others.contains(name)) {
+                others.push(spelt(Item::of(item).heading));
+            } else {
+                with.add(item)?;
+            }
         }
-        Ok(Self(columns))
+        let mut values =
+            names.iter().filter(|&name| name == "moves" || Variable::find(name).is_some());
+        values.try_for_each(|name| with.add(name))?;
+        Ok(with)
+    }
+
+    fn add(&mut self, item: &str) -> Result<(), Error> {
+        let column = match &spelt(item)[..] {
+            "moves" => ("moves".into(), Column::Moves),
+            _ => {
+                let (heading, quantity) =
+                    headed(item, &["moves"], &Vec::from_iter(self.formulas()))?;
+                (heading, Column::Value(quantity))
+            }
+        };
+        add_once(&mut self.0, column)
+    }
+
+    /// With those of `more` after its own.
+    #[cfg(feature = "cli")]
+    pub(super) fn and(&self, more: Self) -> Result<Self, Error> {
+        let mut all = self.clone();
+        more.0.into_iter().try_for_each(|column| add_once(&mut all.0, column))?;
+        Ok(all)
     }
 
     pub(super) fn of(variables: impl IntoIterator<Item = Variable>) -> Self {
@@ -57,7 +98,10 @@ impl With {
         let added = self.besides(own).0.into_iter().map(|(heading, _)| heading);
         let columns = own.iter().map(|column| column.as_ref().into()).chain(added);
         let computed = self.formulas().map(|(heading, _)| heading.into()).collect();
-        Schema { computed, ..Schema::new(columns, keys) }
+        let formulas =
+            self.formulas().map(|(heading, x)| (x.text().into(), heading.into())).collect();
+        let schema = Schema::new(columns, keys);
+        Schema { computed, formulas, further_values: schema.columns.len() - own.len(), ..schema }
     }
 
     /// Each with its heading.
@@ -102,6 +146,41 @@ impl With {
             value.map_err(Error::request)?;
         }
         Ok(())
+    }
+
+    /// Adds its columns for the positions of `batch` that count. If one cannot be worked out, the lines
+    /// end before it.
+    pub(super) fn add_columns(&self, batch: &Batch, lines: &mut LineBatch) -> Result<(), Error> {
+        let values = BatchValues::new(batch, self.variables());
+        let mut added = Ok(());
+        for (_, column) in &self.0 {
+            let chosen = batch.chosen().take(lines.lines);
+            lines.columns.push(match column {
+                Column::Moves => {
+                    let moves = |at| Cell::Moves(batch.moves.get(at).cloned().unwrap_or_default());
+                    super::Column::Cells(chosen.map(moves).collect())
+                }
+                Column::Value(Quantity::Variable(variable)) => {
+                    let numbers = values.numbers(*variable);
+                    super::Column::Whole(chosen.map(|at| numbers[at]).collect())
+                }
+                Column::Value(Quantity::Formula(formula)) => {
+                    let mut evaluation = Evaluation::new(&values);
+                    let found = evaluation.values(formula);
+                    let value = |at: usize| match evaluation.is_unsure[at] {
+                        true => formula.value(&values.of(at), || values.case(at)),
+                        false => Ok(found.value(at)),
+                    };
+                    let mut cells = Vec::new();
+                    let each =
+                        chosen.map(value).try_for_each(|x| x.map(|x| cells.push(Cell::showing(x))));
+                    added = each.map_err(Error::request).and(added);
+                    lines.lines = cells.len();
+                    super::Column::Cells(cells)
+                }
+            });
+        }
+        added
     }
 
     pub(super) fn add_cells(&self, line: &impl LineFacts, cells: &mut Vec<Cell>) {

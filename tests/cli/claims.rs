@@ -101,5 +101,5 @@ fn a_near_miss_is_told_the_way_on() {
     run("check 4x4 --over rectangles --claim '|rows - 1| < 4'").ends(2, "abs(x)");
     run("positions 3x3 --where 'winning_moves = 2'").ends(0, "--outcome N");
     run("verify 4x5 --full").ends(2, "chomp solve");
-    assert!(!run("openings 3x3 --with grundy").ends(2, "--with").err.contains("-- --with"));
+    assert!(!run("openings 3x3 --list").ends(2, "--list").err.contains("-- --list"));
 }

@@ -25,7 +25,7 @@ fn a_store_is_named_only_where_it_helps() {
             ("openings 23x23", "plan", "with --store DIR"),
             ("openings 23x23 --store s", "solving", "goes on from there"),
             ("openings 3x2000000", "plan", "starts over"),
-            ("census 4x900 --by row_4 --store s", "going through", "starts over"),
+            ("census 4x900 --by self_conjugate --store s", "going through", "starts over"),
             ("positions 4x500 --outcome all --with grundy --store s", "plan", "starts over"),
         ] {
             scope.spawn(move || {

@@ -26,6 +26,7 @@ mod regions;
 mod replacing;
 mod run;
 mod saved;
+mod steps;
 mod store;
 #[cfg(unix)]
 mod store_faults;

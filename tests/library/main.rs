@@ -2,5 +2,6 @@
 
 mod floors;
 mod jobs;
+mod listings;
 mod lookups;
 mod planner;

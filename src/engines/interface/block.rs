@@ -1,7 +1,7 @@
 //! P-positions as the sieve finds them and a store keeps them.
 
 use crate::engines::Head;
-use crate::game::{Ranking, Unranker};
+use crate::game::{Batch, Ranking};
 
 /// P-positions that have one head.
 #[derive(Clone, Copy, Debug)]
@@ -11,28 +11,28 @@ pub(crate) struct SolvedBlock<'a> {
 }
 
 impl SolvedBlock<'_> {
-    /// Calls `visit` with each position's rows, in lexicographic order. Some at the end may be
-    /// empty.
-    pub fn for_each(&self, mut visit: impl FnMut(&[u32])) {
+    /// Its positions, in lexicographic order.
+    pub fn batches(&self) -> impl Iterator<Item = Batch> {
         let Tails { ranking, rows, ranks, base } = self.tails;
         let above = self.head.rows.len();
-        let columns = self.head.columns.len() as u32;
-        let mut lengths = Vec::new();
-        self.head.whole_rows(rows, &mut lengths);
-        let mut unranker = Unranker::new(ranking, rows, columns);
-        for &rank in ranks {
-            unranker.unrank(u64::from(rank - base), &mut lengths[above..][..rows]);
-            visit(&lengths);
-        }
+        let mut least = Vec::new();
+        self.head.whole_rows(rows, &mut least);
+        ranks.chunks(Batch::room_for(least.len())).map(move |ranks| {
+            let mut ranks = Vec::from_iter(ranks.iter().map(|&rank| u64::from(rank - base)));
+            Batch::unranked(&least, above..above + rows, ranking, &mut ranks)
+        })
     }
 
     /// The rows of the first position and of the last. There must be one.
     pub fn ends(&self) -> [Vec<u32>; 2] {
-        [0, self.tails.ranks.len() - 1].map(|at| {
-            let tails = Tails { ranks: &self.tails.ranks[at..=at], ..self.tails };
-            let mut rows = vec![];
-            Self { tails, ..*self }.for_each(|lengths| rows.extend(lengths));
-            rows
+        let Tails { ranking, rows, ranks, base } = self.tails;
+        [ranks[0], ranks[ranks.len() - 1]].map(|rank| {
+            let mut lengths = Vec::new();
+            self.head.whole_rows(rows, &mut lengths);
+            let tail = &mut lengths[self.head.rows.len()..][..rows];
+            ranking.unrank(u64::from(rank - base), tail);
+            tail.iter_mut().for_each(|length| *length += self.head.columns.len() as u32);
+            lengths
         })
     }
 

@@ -3,7 +3,7 @@
 use super::{Frame, Moves, Reader, Sink, Solution, Values, View};
 use crate::Error;
 use crate::engines::Job;
-use crate::game::{Facts, Outcome, Region, RegionRanking, Rows};
+use crate::game::{Batch, Facts, Outcome, Region, RegionRanking};
 
 pub(crate) struct Kept {
     pub region: Region,
@@ -31,40 +31,51 @@ impl Kept {
         sink: &dyn Sink,
     ) -> Result<(), Error> {
         let ranking = RegionRanking::new(&self.region);
-        let mut reader = Reader::new(&*self.solution);
-        let mut lengths = Vec::new();
-        for rank in 0..ranking.count() {
+        let room = Batch::room_for(self.region.bounding_box().rows() as usize);
+        for start in (0..ranking.count()).step_by(room) {
             job.progress.check()?;
-            let (facts, _) =
-                reader.facts(ranking.unrank(rank, &mut lengths), Some(Moves::Counted))?;
-            if moves.is_some() || facts.outcome == Outcome::P {
-                sink.take(&mut |visit| visit(facts))?;
+            let ranks = Vec::from_iter((start..ranking.count()).take(room));
+            let mut batch = self.look_up(&ranking, &ranks, Some(Moves::Counted))?;
+            if moves.is_none() {
+                Batch::narrow(&mut batch.is_chosen, &batch.known, |x| x.outcome == Outcome::P);
             }
+            sink.take(&batch)?;
         }
         Ok(())
     }
-}
 
-impl Reader<'_> {
-    /// All that is known of a position that it holds, with its winning moves unless they are ignored.
-    /// Without `moves`, the position is known to be P.
-    pub(crate) fn facts<'a>(
-        &mut self,
-        rows: Rows<'a>,
+    /// All that is known of the positions with these ranks. Without `moves`, they are known to be P.
+    pub fn look_up(
+        &self,
+        ranking: &RegionRanking,
+        ranks: &[u64],
         moves: Option<Moves>,
-    ) -> Result<(Facts<'a>, Vec<crate::game::Bite>), Error> {
+    ) -> Result<Batch, Error> {
         const HELD: &str = "it is in the region";
-        let (outcome, winning) = match moves {
-            None => (Outcome::P, Vec::new()),
-            Some(Moves::Ignored) => (self.outcome(rows)?.expect(HELD), Vec::new()),
-            Some(Moves::Counted | Moves::Listed) => {
-                let answer = self.answer(rows)?.expect(HELD);
-                (answer.outcome, answer.winning_moves)
-            }
-        };
-        let Values { grundy, remoteness } = self.values(rows);
-        let facts = Facts::new(rows, false, outcome);
-        Ok((Facts { winning_moves: winning.len() as u8, grundy, remoteness, ..facts }, winning))
+        let mut reader = Reader::new(&*self.solution);
+        let mut batch = Batch::with_room(ranks.len());
+        let mut lengths = Vec::new();
+        for &rank in ranks {
+            let rows = ranking.unrank(rank, &mut lengths);
+            let (outcome, winning) = match moves {
+                None => (Outcome::P, Vec::new()),
+                Some(Moves::Ignored) => (reader.outcome(rows)?.expect(HELD), Vec::new()),
+                Some(Moves::Counted | Moves::Listed) => {
+                    let answer = reader.answer(rows)?.expect(HELD);
+                    (answer.outcome, answer.winning_moves)
+                }
+            };
+            let Values { grundy, remoteness } = reader.values(rows);
+            let winning_moves = winning.len() as u8;
+            batch.push(Facts {
+                winning_moves,
+                grundy,
+                remoteness,
+                ..Facts::new(rows, false, outcome)
+            });
+            batch.moves.push(winning);
+        }
+        Ok(batch)
     }
 }
 
@@ -76,7 +87,7 @@ mod tests {
 
     use super::*;
     use crate::engines::region::LineByLine;
-    use crate::engines::{Batch, EachBatch, Engine, Found, Positions, Question, Settings, Usage};
+    use crate::engines::{EachBatch, Engine, Found, Positions, Question, Settings, Usage};
 
     type Show = fn(&Kept, &Job, Option<Moves>, &dyn Sink) -> Result<(), Error>;
 
@@ -87,8 +98,8 @@ mod tests {
         show: Show,
     ) -> Vec<(Vec<u32>, bool, u8)> {
         let all = Mutex::new(Vec::new());
-        let sink = EachBatch::new(&kept.frame(), |batch: Batch| {
-            batch(&mut |facts| {
+        let sink = EachBatch::new(&kept.frame(), |batch: &Batch| {
+            batch.for_each(|facts| {
                 let rows = facts.rows(&mut Vec::new()).to_vec();
                 all.lock().unwrap().push((rows, facts.outcome == Outcome::P, facts.winning_moves));
             });

@@ -71,6 +71,11 @@ impl Positions {
         Self { seconds_each: self.seconds_each + seconds, ..self }
     }
 
+    /// For the P-positions alone. Their Grundy value is 0, and is not worked out.
+    pub fn only_p(self) -> Self {
+        Self { usage: Usage::PPositions, wanted: Wanted { grundy: false, ..self.wanted }, ..self }
+    }
+
     /// A P-position has no winning move to list.
     pub fn listing_moves(self) -> Self {
         if self.moves().is_some() {
@@ -92,7 +97,7 @@ impl Positions {
 
     /// Whether the P-positions, as they go by, are all that the caller needs of an engine.
     pub fn can_stream(self) -> bool {
-        self.moves() != Some(Moves::Listed) && !self.has_values()
+        !self.has_values()
     }
 
     pub fn is_for_play(self) -> bool {

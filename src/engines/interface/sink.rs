@@ -2,11 +2,8 @@
 
 use super::{Frame, SolvedBlock};
 use crate::Error;
-use crate::game::Facts;
+use crate::game::Batch;
 use crate::runtime::PerThread;
-
-/// Some positions: a function that calls another with each of them.
-pub(crate) type Batch<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Facts));
 
 /// What a sink looks at. An engine may always show it all the positions instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +27,7 @@ impl Interest {
 /// Something that sees each position once, on any thread and in no fixed order. An error from it
 /// ends the run.
 pub(crate) trait Sink: Sync {
-    fn take(&self, positions: Batch) -> Result<(), Error>;
+    fn take(&self, batch: &Batch) -> Result<(), Error>;
 
     /// The fast path for the sieve, which shows each head's block even if it is empty, and for a
     /// store.
@@ -63,7 +60,7 @@ pub(crate) trait Statistic: Sync + 'static {
     type Total: Send;
 
     fn empty(&self) -> Self::Total;
-    fn add(&self, total: &mut Self::Total, facts: Facts);
+    fn add(&self, total: &mut Self::Total, batch: &Batch);
     fn merge(&self, total: &mut Self::Total, other: Self::Total);
 
     fn interest(&self) -> Interest {
@@ -73,7 +70,12 @@ pub(crate) trait Statistic: Sync + 'static {
     /// The block is not empty.
     #[inline]
     fn add_block(&self, total: &mut Self::Total, frame: &Frame, block: &SolvedBlock) {
-        frame.for_each(block, |facts| self.add(total, facts));
+        frame.for_each_batch(block, |batch| self.add(total, batch));
+    }
+
+    /// An error ends the run.
+    fn check(&self, _total: &Self::Total) -> Result<(), Error> {
+        Ok(())
     }
 
     /// See [`Sink::take_counts`].
@@ -102,6 +104,14 @@ impl<S: Statistic> Collector<S> {
         self.totals.with(|| self.statistic.empty(), |total| work(&self.statistic, total));
     }
 
+    fn add_checked(&self, add: impl FnOnce(&mut S::Total)) -> Result<(), Error> {
+        let add_and_check = |total: &mut S::Total| {
+            add(total);
+            self.statistic.check(total)
+        };
+        self.totals.with(|| self.statistic.empty(), add_and_check)
+    }
+
     /// The sum over all positions so far, after which it starts anew.
     pub fn take_total(&self) -> S::Total {
         let mut totals = self.totals.take_all();
@@ -112,16 +122,15 @@ impl<S: Statistic> Collector<S> {
 }
 
 impl<S: Statistic> Sink for Collector<S> {
-    fn take(&self, positions: Batch) -> Result<(), Error> {
-        self.with_total(|statistic, total| positions(&mut |facts| statistic.add(total, facts)));
-        Ok(())
+    fn take(&self, batch: &Batch) -> Result<(), Error> {
+        self.add_checked(|total| self.statistic.add(total, batch))
     }
 
     fn take_block(&self, block: &SolvedBlock) -> Result<(), Error> {
-        if !block.tails.ranks.is_empty() {
-            self.with_total(|statistic, total| statistic.add_block(total, &self.frame, block));
+        if block.tails.ranks.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        self.add_checked(|total| self.statistic.add_block(total, &self.frame, block))
     }
 
     fn interest(&self) -> Interest {
@@ -145,19 +154,25 @@ impl<S: Statistic> Sink for Collector<S> {
 /// A sink that calls a function with each batch of the positions in a frame.
 pub(crate) struct EachBatch<F>(Frame, F);
 
-impl<F: Fn(Batch) -> Result<(), Error> + Sync> EachBatch<F> {
+impl<F: Fn(&Batch) -> Result<(), Error> + Sync> EachBatch<F> {
     pub fn new(frame: &Frame, take: F) -> Self {
         Self(frame.clone(), take)
     }
 }
 
-impl<F: Fn(Batch) -> Result<(), Error> + Sync> Sink for EachBatch<F> {
-    fn take(&self, positions: Batch) -> Result<(), Error> {
-        self.1(positions)
+impl<F: Fn(&Batch) -> Result<(), Error> + Sync> Sink for EachBatch<F> {
+    fn take(&self, batch: &Batch) -> Result<(), Error> {
+        self.1(batch)
     }
 
     fn take_block(&self, block: &SolvedBlock) -> Result<(), Error> {
-        self.1(&mut |visit| self.0.for_each(block, visit))
+        let mut taken = Ok(());
+        self.0.for_each_batch(block, |batch| {
+            if taken.is_ok() {
+                taken = self.1(batch);
+            }
+        });
+        taken
     }
 }
 
@@ -165,7 +180,7 @@ impl<F: Fn(Batch) -> Result<(), Error> + Sync> Sink for EachBatch<F> {
 pub(crate) struct EachBlock<F: Fn(&SolvedBlock) -> Result<(), Error> + Sync>(pub F);
 
 impl<F: Fn(&SolvedBlock) -> Result<(), Error> + Sync> Sink for EachBlock<F> {
-    fn take(&self, _: Batch) -> Result<(), Error> {
+    fn take(&self, _: &Batch) -> Result<(), Error> {
         Err(Error::system("this needs the blocks of the sieve"))
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Moves, Sink};
+use super::{EachAsked, Moves, Sink};
 use crate::Error;
 use crate::engines::Job;
 use crate::game::{Bite, Outcome, Rows};
@@ -39,6 +39,17 @@ pub(crate) struct Values {
 impl Values {
     /// A value is below the number of cells, which itself can stand for the empty board.
     pub const MOST_CELLS: u64 = u16::MAX as u64;
+}
+
+/// The one value that `solution` has of each position that is asked about.
+pub(crate) fn values_of(solution: &dyn Solution, each: &EachAsked) -> Vec<u32> {
+    let mut reader = Reader::new(solution);
+    let mut found = Vec::new();
+    each(&mut |rows| {
+        let Values { grundy, remoteness } = reader.values(rows);
+        found.extend(grundy.or(remoteness).map(u32::from));
+    });
+    found
 }
 
 /// All there is to know about playing one position.

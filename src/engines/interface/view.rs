@@ -1,7 +1,8 @@
 //! The board that was asked for, inside the one that is swept or stored.
 
 use super::{Interest, Sink, SolvedBlock};
-use crate::game::{Board, Facts, Region, Rows};
+use crate::Error;
+use crate::game::{Batch, Board, Facts, Region, Rows, Turn};
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
@@ -39,6 +40,10 @@ impl View {
         })
     }
 
+    pub fn turn(self) -> Turn {
+        if self.transposed { Turn::Transposed } else { Turn::AsAsked }
+    }
+
     pub fn is_mirrored(self) -> bool {
         self.inner.rows() > self.swept.rows()
     }
@@ -46,7 +51,7 @@ impl View {
     /// The P-position with all the rows of a mirrored square that a swept one stands for: the
     /// transpose of one with all its columns, or the hook that follows the last swept one.
     #[inline]
-    pub fn mirror_image<'a>(self, rows: Rows, buffer: &'a mut Vec<u32>) -> Option<Rows<'a>> {
+    fn mirror_image<'a>(self, rows: Rows, buffer: &'a mut Vec<u32>) -> Option<Rows<'a>> {
         let side = self.inner.rows();
         if !self.is_mirrored() {
             None
@@ -120,32 +125,68 @@ impl Frame {
         }
     }
 
-    /// Like [`Self::for_each`], but a mirror image comes right after the position that it is the transpose
-    /// of, with the same `unturned` rows. That is quicker, for a sink that heeds [`Facts::transposed`].
-    #[inline]
-    pub fn for_each_unturned(&self, block: &SolvedBlock, mut visit: impl FnMut(Facts)) {
-        if !self.view.is_mirrored() || self.region.is_some() {
-            return self.for_each(block, visit);
+    /// [`Self::show`] for all positions of a block. A batch of mirror images comes right after the batch
+    /// whose rows it has.
+    pub fn for_each_batch(&self, block: &SolvedBlock, mut visit: impl FnMut(&Batch)) {
+        if self.view.touches(block) {
+            block.batches().for_each(|batch| self.show_batch(batch, &mut visit));
         }
-        let side = self.view.inner.rows();
-        let mut buffer = Vec::new();
-        block.for_each(|lengths| {
-            let rows = Rows::new(lengths);
-            visit(Facts::of_p_position(rows, false));
-            if rows.cols() == side {
-                visit(Facts::of_p_position(rows, true));
-            } else if let Some(hook) = self.view.mirror_image(rows, &mut buffer) {
-                visit(Facts::of_p_position(hook, false));
-            }
-        });
     }
 
-    /// [`Self::show`] for each position of a block.
+    /// The same for P-positions as they were swept.
+    pub fn show_batch(&self, mut batch: Batch, mut visit: impl FnMut(&Batch)) {
+        let view = self.view;
+        let side = view.inner.rows();
+        let has_others = !view.inner.contains(view.swept);
+        let inner = has_others.then(|| view.asked().into());
+        let mut visit_asked = |batch: &mut Batch| {
+            if let Some(region) = self.region.as_ref().or(inner.as_ref()) {
+                batch.is_chosen = batch.chosen_within(region);
+            }
+            visit(batch);
+        };
+        batch.turn = view.turn();
+        visit_asked(&mut batch);
+        if !view.is_mirrored() {
+            return;
+        }
+        batch.turn = Turn::Mirrored;
+        batch.is_chosen = batch.held_row(0).iter().map(|&cols| cols == side).collect();
+        if batch.is_chosen.contains(&true) {
+            visit_asked(&mut batch);
+        }
+        let [first, second] = [0, 1].map(|row| batch.held_row(row));
+        for at in (0..batch.len()).filter(|&at| second[at] <= 1 && first[at] == side - 1) {
+            let mut lengths = Vec::new();
+            let rows = batch.facts(at, &mut lengths).unturned;
+            if let Some(hook) = view.mirror_image(rows, &mut Vec::new()) {
+                visit_asked(&mut Batch::of_one(Facts::of_p_position(hook, false)));
+            }
+        }
+    }
+
+    /// Shows `sinks` some P-positions of a few rows, as they were swept. They have so many rows each, with the
+    /// empty ones.
+    pub fn show_all<const ROOM: usize>(
+        &self,
+        positions: &[[u32; ROOM]],
+        height: usize,
+        sinks: &[&dyn Sink],
+    ) -> Result<(), Error> {
+        let mut taken = Ok(());
+        for positions in positions.chunks(Batch::room_for(height)) {
+            self.show_batch(Batch::of_p_positions(positions, height), |batch| {
+                if taken.is_ok() {
+                    taken = sinks.iter().try_for_each(|sink| sink.take(batch));
+                }
+            });
+        }
+        taken
+    }
+
+    /// [`Self::for_each_batch`], one position at a time.
     #[inline]
     pub fn for_each(&self, block: &SolvedBlock, mut visit: impl FnMut(Facts)) {
-        if self.view.touches(block) {
-            let mut buffer = Vec::new();
-            block.for_each(|lengths| self.show(Rows::new(lengths), &mut buffer, &mut visit));
-        }
+        self.for_each_batch(block, |batch| batch.for_each(&mut visit));
     }
 }

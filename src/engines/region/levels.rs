@@ -36,23 +36,6 @@ pub fn each_line<Space: Send>(
     start: impl Fn() -> Space + Sync,
     visit: impl Fn(&mut Space, &mut Line) -> Result<(), Error> + Sync,
 ) -> Result<Vec<Space>, Error> {
-    each_batch(bodies, effort, progress, start, |space, lines| {
-        lines(&mut |line| visit(space, line))
-    })
-}
-
-/// Some lines: a function that calls another with each of them.
-pub type Lines<'a> =
-    &'a mut dyn FnMut(&mut dyn FnMut(&mut Line) -> Result<(), Error>) -> Result<(), Error>;
-
-/// Like [`each_line`], with the lines that a thread takes at a time.
-pub fn each_batch<Space: Send>(
-    bodies: &Bodies,
-    effort: Effort,
-    progress: &Progress,
-    start: impl Fn() -> Space + Sync,
-    visit: impl Fn(&mut Space, Lines) -> Result<(), Error> + Sync,
-) -> Result<Vec<Space>, Error> {
     let bites = |level: usize| {
         let all = level as u64 + 20;
         let longest = bodies.longest(level);
@@ -73,15 +56,12 @@ pub fn each_batch<Space: Send>(
                 || (start(), Line::new(bodies)),
                 |(space, line)| {
                     line.go_to(level, bodies.starts[level] + at * batch);
-                    visit(space, &mut |visit_line| {
-                        for left in (0..count).rev() {
-                            visit_line(line)?;
-                            if left > 0 {
-                                line.advance();
-                            }
+                    for left in (0..count).rev() {
+                        visit(space, line)?;
+                        if left > 0 {
+                            line.advance();
                         }
-                        Ok(())
-                    })?;
+                    }
                     progress.advance(count * bites(level))
                 },
             )

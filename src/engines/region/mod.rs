@@ -17,13 +17,13 @@ pub(crate) use offer::{LineByLine, POSITIONS_PER_P_POSITION, PROBE, within_limit
 pub(crate) use plan::{Plan, Size};
 
 use self::bodies::Bodies;
-use self::levels::{Effort, each_batch};
+use self::levels::{Effort, each_line};
 use self::line::Line;
 use self::outcomes::FirstRows;
-use self::values::{Grundy, Remoteness, Values};
+use self::values::Values;
 use crate::Error;
 use crate::engines::{Moves, Sink};
-use crate::game::{Bite, Facts, Outcome, Region, Rows};
+use crate::game::{Batch, Bite, Facts, Outcome, Region, Rows};
 use crate::runtime::Progress;
 
 /// Counts the positions of a region by their cells, without solving them.
@@ -69,12 +69,12 @@ impl SolvedRegion {
     }
 
     pub fn add_grundy(&mut self, progress: &Progress) -> Result<(), Error> {
-        let values = Values::solve::<Grundy>(&self.bodies, self.region.cells() as usize, progress);
+        let values = Values::grundy(&self.bodies, self.region.cells() as usize, progress);
         values.map(|values| self.grundy = Some(values))
     }
 
     pub fn add_remoteness(&mut self, progress: &Progress) -> Result<(), Error> {
-        let values = Values::solve::<Remoteness>(&self.bodies, 0, progress);
+        let values = Values::remoteness(&self.bodies, &self.first_rows, progress);
         values.map(|values| self.remoteness = Some(values))
     }
 
@@ -144,30 +144,33 @@ impl SolvedRegion {
     ) -> Result<(), Error> {
         let effort = if moves.is_none() { Effort::Bites } else { Effort::Positions };
         if moves.is_some() && self.grundy.is_none() && self.remoteness.is_none() {
-            sink.take(&mut |visit| visit(self.facts(Rows::new(&[]))))?;
+            sink.take(&Batch::of_one(self.facts(Rows::new(&[]))))?;
         }
-        each_batch(&self.bodies, effort, progress, Vec::new, |counts, lines| {
-            let mut shown = Ok(());
-            sink.take(&mut |visit| {
-                shown = lines(&mut |line| {
-                    match moves {
-                        Some(moves) => self.show_line(line, moves, counts, visit),
-                        None => self.show_p_position(line, visit),
-                    }
-                    progress.check()
-                });
-            })?;
-            shown
+        let room = Batch::room_for(self.region.bounding_box().rows() as usize);
+        let start = || (Vec::new(), Batch::with_room(room));
+        let spaces = each_line(&self.bodies, effort, progress, start, |(counts, batch), line| {
+            let mut show = |facts: Facts| {
+                batch.push(facts);
+                if batch.is_full() {
+                    sink.take(batch)?;
+                    batch.clear();
+                }
+                Ok(())
+            };
+            match moves {
+                Some(moves) => self.show_line(line, moves, counts, show)?,
+                None => self.p_position(line).map_or(Ok(()), &mut show)?,
+            }
+            progress.check()
         })?;
-        Ok(())
+        spaces.iter().try_for_each(|(_, batch)| sink.take(batch))
     }
 
     #[inline]
-    fn show_p_position(&self, line: &mut Line, visit: &mut dyn FnMut(Facts)) {
+    fn p_position<'a>(&self, line: &'a mut Line) -> Option<Facts<'a>> {
         let Line { number, level, .. } = *line;
-        if let first_row @ 1.. = self.first_rows.get(number) {
-            visit(self.facts_on_line(line.position(first_row), number, level));
-        }
+        let first_row = self.first_rows.get(number);
+        (first_row > 0).then(|| self.facts_on_line(line.position(first_row), number, level))
     }
 
     /// `counts` is working space.
@@ -177,8 +180,8 @@ impl SolvedRegion {
         line: &mut Line,
         moves: Moves,
         counts: &mut Vec<u8>,
-        visit: &mut dyn FnMut(Facts),
-    ) {
+        mut show: impl FnMut(Facts) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let Line { number, level, .. } = *line;
         let (shortest, longest) = line.first_rows().into_inner();
         counts.clear();
@@ -191,8 +194,9 @@ impl SolvedRegion {
         }
         for (first_row, &winning_moves) in (shortest..).zip(&*counts) {
             let facts = self.facts_on_line(line.position(first_row), number, level);
-            visit(Facts { winning_moves, ..facts });
+            show(Facts { winning_moves, ..facts })?;
         }
+        Ok(())
     }
 }
 

@@ -3,9 +3,9 @@
 use super::{Plan, Size, SolvedRegion};
 use crate::Error;
 use crate::engines::{
-    EachAsked, Engine, Estimate, Form, Found, Interest, Job, Kept, LookUp, Moves, Need, Offer,
-    Positions, Price, Probe, Question, Reader, SYMMETRY, Settings, Sink, Solution, Symmetry,
-    Tuning, Usage, Valuer, Values, ValuesOf, Wanted, Work, on_threads,
+    Engine, Estimate, Form, Found, Interest, Job, Kept, LookUp, Moves, Need, Offer, Positions,
+    Price, Probe, Question, SYMMETRY, Settings, Sink, Solution, Symmetry, Tuning, Usage, Valuer,
+    Values, ValuesOf, Wanted, Work, on_threads, values_of,
 };
 use crate::game::{Bite, Board, Magnitude, Outcome, Region, Rows, Staircase};
 use crate::runtime::{Progress, thread_pool};
@@ -74,9 +74,7 @@ fn rough_seconds(region: &Region, wanted: Wanted) -> f64 {
         return f64::INFINITY;
     }
     let size = Size::at_most(&region.limits(), region.cells());
-    size.seconds_for_lines()
-        + f64::from(wanted.count()) * size.seconds_for_values()
-        + SECONDS_TO_START
+    size.seconds_for_lines() + size.seconds_for_values(wanted) + SECONDS_TO_START
 }
 
 /// For solving the question's region as `positions` says. `reply` also gets the work of going through them.
@@ -113,16 +111,6 @@ fn offer<N: Need>(
     Ok(offer)
 }
 
-fn values_of(solved: &KeptLines, each: &EachAsked) -> Vec<u32> {
-    let mut reader = Reader::new(solved);
-    let mut found = Vec::new();
-    each(&mut |rows| {
-        let Values { grundy, remoteness } = reader.values(rows);
-        found.extend(grundy.or(remoteness).map(u32::from));
-    });
-    found
-}
-
 struct Stages {
     outcomes: Work,
     grundy: Option<Work>,
@@ -150,11 +138,17 @@ impl Stages {
             Usage::All(_) => Some(1e-8 * size.lines + each * size.positions),
             Usage::LookUps(..) => None,
         };
-        let values = |task| stage(task, size.seconds_for_values());
+        let values = |task, wanted| stage(task, size.seconds_for_values(wanted));
         Self {
             outcomes: stage("solving", plan.seconds_for_outcomes()),
-            grundy: plan.wanted.grundy.then(|| values("finding the Grundy values of")),
-            remoteness: plan.wanted.remoteness.then(|| values("finding the remoteness of")),
+            grundy: plan
+                .wanted
+                .grundy
+                .then(|| values("finding the Grundy values of", Wanted::GRUNDY)),
+            remoteness: plan
+                .wanted
+                .remoteness
+                .then(|| values("finding the remoteness of", Wanted::REMOTENESS)),
             going_through: going_through.map(|seconds| stage("going through", seconds)),
         }
     }

@@ -55,10 +55,13 @@ impl Size {
         self.lines * (SECONDS_PER_LINE + SECONDS_PER_CHILD * self.body_cells)
     }
 
-    /// Of one kind of value, on one thread.
-    pub fn seconds_for_values(&self) -> f64 {
-        2.0 * self.seconds_for_lines()
-            + self.positions * (SECONDS_PER_VALUE + SECONDS_PER_MOVE * self.body_cells)
+    /// On one thread.
+    pub fn seconds_for_values(&self, wanted: Wanted) -> f64 {
+        let for_lines = 2.0 * self.seconds_for_lines();
+        let grundy = self.positions * (SECONDS_PER_VALUE + SECONDS_PER_MOVE * self.body_cells);
+        let remoteness = self.positions * SECONDS_PER_MOVE;
+        f64::from(wanted.grundy) * (for_lines + grundy)
+            + f64::from(wanted.remoteness) * (for_lines + remoteness)
     }
 }
 
@@ -118,7 +121,7 @@ impl Plan {
         let kinds = f64::from(self.wanted.count());
         let busy = self.busy_threads(threads);
         let threads = threads as f64;
-        let work = self.seconds_for_outcomes() + kinds * size.seconds_for_values();
+        let work = self.seconds_for_outcomes() + size.seconds_for_values(self.wanted);
         let first_rows = size.lines * FirstRows::bytes_each(self.region.limit(0));
         // A line's sums take at most half as much as the counts do.
         let cells = self.region.cells() as f64;

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engines::{Batch, EachBatch, Symmetry, View, Wanted};
-use crate::game::{Board, Reference, Staircase, regions};
+use crate::engines::{EachBatch, Symmetry, View, Wanted};
+use crate::game::{Batch, Board, Reference, Staircase, regions};
 use crate::runtime::{lock, thread_pool};
 
 /// A position's rows, outcome, number of winning moves, Grundy value and remoteness.
@@ -36,8 +36,8 @@ fn solve(region: &Region, mirror: bool) -> (Plan, SolvedRegion) {
 fn all_known(solved: &SolvedRegion, moves: Option<Moves>) -> Vec<Known> {
     let all = Mutex::new(Vec::new());
     let board = solved.region.bounding_box();
-    let sink = EachBatch::new(&View::whole(board, board).into(), |positions: Batch| {
-        positions(&mut |x| {
+    let sink = EachBatch::new(&View::whole(board, board).into(), |batch: &Batch| {
+        batch.for_each(|x| {
             let rows = x.rows(&mut Vec::new()).to_vec();
             lock(&all).push((rows, x.outcome, x.winning_moves.into(), x.grundy, x.remoteness));
         });

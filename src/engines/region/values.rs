@@ -8,91 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bodies::Bodies;
 use super::levels::{Effort, each_line};
+use super::line::{Child, Line};
+use super::outcomes::FirstRows;
 use crate::Error;
 use crate::engines::grundy::Value;
 use crate::runtime::Progress;
-
-/// How a position's value follows from those of its moves. The poison cannot be taken.
-pub trait Rule: Send {
-    /// For values below `bound`.
-    fn new(bound: usize) -> Self;
-
-    fn start_line(&mut self);
-
-    /// Adds a move that all further positions of the line have.
-    fn add_for_line(&mut self, value: Value);
-
-    /// The value of the next position, which also has these moves.
-    fn next(&mut self, moves: impl Iterator<Item = Value>) -> Value;
-}
-
-/// The least value that no move has.
-pub struct Grundy {
-    for_line: Vec<u8>,
-    seen: Vec<u8>,
-    /// From here on `for_line` is all 0.
-    end: usize,
-}
-
-impl Rule for Grundy {
-    fn new(bound: usize) -> Self {
-        Self { for_line: vec![0; bound + 1], seen: vec![0; bound + 1], end: 0 }
-    }
-
-    fn start_line(&mut self) {
-        self.for_line[..std::mem::take(&mut self.end)].fill(0);
-    }
-
-    #[inline]
-    fn add_for_line(&mut self, value: Value) {
-        self.for_line[usize::from(value)] = 1;
-        self.end = self.end.max(usize::from(value) + 1);
-    }
-
-    #[inline]
-    fn next(&mut self, moves: impl Iterator<Item = Value>) -> Value {
-        self.seen.copy_from_slice(&self.for_line);
-        let seen = &mut self.seen[..];
-        moves.for_each(|value| seen[usize::from(value)] = 1);
-        memchr::memchr(0, seen).expect("a value is below the bound") as Value
-    }
-}
-
-/// One more than the least even value of a move, which leaves a P-position, or else than the
-/// greatest value.
-pub struct Remoteness {
-    best: Option<Value>,
-}
-
-/// Higher for the move that its maker prefers.
-#[inline]
-fn appeal(value: Value) -> Value {
-    (value >> 1) ^ (value & 1).wrapping_sub(1)
-}
-
-impl Rule for Remoteness {
-    fn new(_: usize) -> Self {
-        Self { best: None }
-    }
-
-    fn start_line(&mut self) {
-        self.best = None;
-    }
-
-    #[inline]
-    fn add_for_line(&mut self, value: Value) {
-        self.best = self.best.max(Some(appeal(value)));
-    }
-
-    #[inline]
-    fn next(&mut self, moves: impl Iterator<Item = Value>) -> Value {
-        match moves.map(appeal).max().max(self.best) {
-            None => 0,
-            Some(best @ ..0x8000) => 2 * best + 2,
-            Some(best) => 2 * !best + 1,
-        }
-    }
-}
 
 #[derive(Debug)]
 pub struct Values {
@@ -144,54 +64,132 @@ impl Values {
         Self { origins, width, values: bytemuck::zeroed_vec(count as usize) }
     }
 
-    /// No position may have more than `cells` cells, which must fit in a [`Value`].
-    pub fn solve<R: Rule>(
+    /// Finds the moves that the positions of a line have in common. `origins` gets those of the lines that a
+    /// bite in the body leads to, and `visit` the value that each bite in the first row leaves, if it also
+    /// cuts the body.
+    #[inline(always)]
+    fn find_moves(
+        &self,
         bodies: &Bodies,
-        cells: usize,
-        progress: &Progress,
-    ) -> Result<Self, Error> {
+        line: &mut Line,
+        origins: &mut Vec<u64>,
+        visit: impl FnMut(Value),
+    ) {
+        let top = line.top();
+        origins.clear();
+        line.children(
+            &mut (origins, visit),
+            |(origins, _), child| origins.push(self.origin_of(bodies, child, top)),
+            |(_, visit), child| {
+                // The same bite in the first row leaves the start of that child's line.
+                if let kept @ 1.. = child.kept {
+                    visit(self.get(bodies, child.number, child.level, kept, kept));
+                }
+                true
+            },
+        );
+    }
+
+    /// For the child of a body with this top row.
+    #[inline(always)]
+    fn origin_of(&self, bodies: &Bodies, child: Child, top: u32) -> u64 {
+        self.origin(
+            bodies,
+            child.number,
+            child.level,
+            if child.row == 0 { child.kept } else { top },
+        )
+    }
+
+    /// The least value that no move has. No position may have more than `cells` cells, which must fit in
+    /// a [`Value`].
+    pub fn grundy(bodies: &Bodies, cells: usize, progress: &Progress) -> Result<Self, Error> {
         let all = Self::blank(bodies);
+        let start = || (Vec::new(), vec![0; cells + 1], vec![0; cells + 1]);
         each_line(
             bodies,
             Effort::Positions,
             progress,
-            || (R::new(cells), Vec::new()),
-            |space, line| {
-                let top = line.top();
-                space.0.start_line();
-                space.1.clear();
-                line.children(
-                    space,
-                    |(_, origins), child| {
-                        let top = if child.row == 0 { child.kept } else { top };
-                        origins.push(all.origin(bodies, child.number, child.level, top));
-                    },
-                    |(rule, _), child| {
-                        // The same bite in the first row leaves the start of that child's line.
-                        if let kept @ 1.. = child.kept {
-                            rule.add_for_line(all.get(
-                                bodies,
-                                child.number,
-                                child.level,
-                                kept,
-                                kept,
-                            ));
-                        }
-                        true
-                    },
-                );
-                let own = all.origin(bodies, line.number, line.level, top);
-                let (rule, origins) = space;
+            start,
+            |(origins, for_line, seen), line| {
+                // No value is as high as the number of cells.
+                let bound = line.level + *line.first_rows().end() as usize + 1;
+                let for_line = &mut for_line[..bound];
+                let seen = &mut seen[..bound];
+                for_line.fill(0);
+                all.find_moves(bodies, line, origins, |value| for_line[usize::from(value)] = 1);
+                let own = all.origin(bodies, line.number, line.level, line.top());
                 for first_row in line.first_rows() {
-                    let value =
-                        rule.next(origins.iter().map(|&x| all.slot(x, first_row).load(Relaxed)));
-                    all.slot(own, first_row).store(value, Relaxed);
-                    rule.add_for_line(value);
+                    seen.copy_from_slice(for_line);
+                    for &origin in &*origins {
+                        seen[usize::from(all.slot(origin, first_row).load(Relaxed))] = 1;
+                    }
+                    let value = memchr::memchr(0, seen).expect("a value is below the bound");
+                    all.slot(own, first_row).store(value as Value, Relaxed);
+                    for_line[value] = 1;
                     progress.check()?;
                 }
                 Ok(())
             },
         )?;
+        Ok(all)
+    }
+
+    /// One more than the least value of a winning move, or else than the greatest of any move. So only the
+    /// one P-position of a line has to look at all its moves.
+    pub fn remoteness(
+        bodies: &Bodies,
+        outcomes: &FirstRows,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let all = Self::blank(bodies);
+        let start = <(Vec<u64>, Vec<Value>)>::default;
+        each_line(bodies, Effort::Bites, progress, start, |(origins, quickest), line| {
+            let top = line.top();
+            let (shortest, longest) = line.first_rows().into_inner();
+            // The least value that a win leaves: for each first row, and for all from here on.
+            quickest.clear();
+            quickest.resize((longest + 1 - shortest) as usize, Value::MAX);
+            let mut for_line = Value::MAX;
+            line.children(
+                &mut (&mut quickest[..], &mut for_line),
+                |(quickest, _), child| {
+                    let first_row = outcomes.get(child.number);
+                    if let Some(least) = quickest.get_mut(first_row.wrapping_sub(shortest) as usize)
+                    {
+                        let left = all.slot(all.origin_of(bodies, child, top), first_row);
+                        *least = left.load(Relaxed).min(*least);
+                    }
+                },
+                |(_, least), Child { kept, number, level, .. }| {
+                    if kept > 0 && outcomes.get(number) == kept {
+                        **least = all.get(bodies, number, level, kept, kept).min(**least);
+                    }
+                    true
+                },
+            );
+            let own = all.origin(bodies, line.number, line.level, top);
+            let p_position = outcomes.get(line.number);
+            for (first_row, &least) in (shortest..).zip(&*quickest) {
+                let value = if first_row == p_position {
+                    let mut slowest = None;
+                    all.find_moves(bodies, line, origins, |value| {
+                        slowest = slowest.max(Some(value))
+                    });
+                    let in_body = origins.iter().map(|&origin| all.slot(origin, first_row));
+                    let slots =
+                        in_body.chain((shortest..first_row).map(|kept| all.slot(own, kept)));
+                    let slowest = slots.map(|slot| slot.load(Relaxed)).max().max(slowest);
+                    let value = slowest.map_or(0, |slowest| slowest + 1);
+                    for_line = value;
+                    value
+                } else {
+                    least.min(for_line) + 1
+                };
+                all.slot(own, first_row).store(value, Relaxed);
+            }
+            progress.check()
+        })?;
         Ok(all)
     }
 }

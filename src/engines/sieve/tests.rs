@@ -21,10 +21,12 @@ impl Found {
         let Tails { ranking, ranks, .. } = block.tails;
         let mut expected = ranks.iter().map(|&x| sweep.of_head(ranking, block.head) + u64::from(x));
         let found = &mut lock(found);
-        block.for_each(|rows| {
-            assert_eq!(Some(sweep.of_position(ranking, Rows::new(rows))), expected.next());
-            found.push(ranking.rank(*all_rows, rows.iter().copied()));
-        });
+        for batch in block.batches() {
+            batch.for_each(|facts| {
+                assert_eq!(Some(sweep.of_position(ranking, facts.unturned)), expected.next());
+                found.push(ranking.rank(*all_rows, facts.unturned.iter().copied()));
+            });
+        }
         Ok(())
     }
 }

@@ -11,7 +11,6 @@ use super::table::Table;
 use super::{SIDE, Words};
 use crate::Error;
 use crate::engines::{Fate, Frame, Sink};
-use crate::game::{Facts, Rows};
 use crate::runtime::{Progress, lock};
 
 /// So many positions of a periodic row are shown at a time.
@@ -201,15 +200,14 @@ impl Table<'_> {
         sinks: &[&dyn Sink],
     ) -> Result<(), Error> {
         let positions = &|positions: &[[u32; 3]]| {
-            sinks.iter().try_for_each(|sink| {
-                let is_choosy = sink.interest().most_steps() <= 2;
-                sink.take(&mut |visit: &mut dyn FnMut(Facts)| {
-                    for rows @ &[p, q, r] in positions {
-                        if !is_choosy || p == q || q == r || r == 0 {
-                            frame.show(Rows::new(rows), &mut Vec::new(), &mut *visit);
-                        }
-                    }
-                })
+            let has_two_steps = |&[p, q, r]: &[u32; 3]| p == q || q == r || r == 0;
+            sinks.iter().try_for_each(|&sink| match sink.interest().most_steps() {
+                ..=2 => frame.show_all(
+                    &positions.iter().copied().filter(has_two_steps).collect_vec(),
+                    3,
+                    &[sink],
+                ),
+                _ => frame.show_all(positions, 3, &[sink]),
             })
         };
         let counting = sinks.iter().filter(|&&sink| frame.gives_counts_to(sink)).collect_vec();

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use super::Table;
 use super::extent::Extent;
 use crate::engines::{EachBatch, Fate, Frame, View};
-use crate::game::{Below, Board, Reference};
+use crate::game::{Batch, Below, Board, Reference};
 use crate::runtime::{InstructionSet, Progress, lock};
 use crate::{Solver, tables};
 
@@ -31,8 +31,8 @@ fn p_positions(table: Table, extent: Extent) -> Vec<[u32; 3]> {
     let board = Board::new(3, extent.last_p).unwrap();
     let frame = Frame::from(View::whole(board, board));
     let found = Mutex::new(Vec::new());
-    let sink = EachBatch::new(&frame, |positions| {
-        positions(&mut |facts| {
+    let sink = EachBatch::new(&frame, |batch: &Batch| {
+        batch.for_each(|facts| {
             lock(&found).push([0, 1, 2].map(|row| facts.unturned.get(row).copied().unwrap_or(0)));
         });
         Ok(())

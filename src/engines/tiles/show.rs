@@ -9,7 +9,6 @@ use super::tile::Tops;
 use super::transpose::Tile;
 use crate::Error;
 use crate::engines::{Frame, Sink};
-use crate::game::{Facts, Rows};
 use crate::runtime::kernel::{CacheLine, Cpu};
 
 /// The most different lengths of row in a position that one of `sinks` has to be shown.
@@ -29,6 +28,8 @@ pub struct Presenter<'a> {
     split: &'a Split,
     frame: &'a Frame,
     sinks: &'a [&'a dyn Sink],
+    /// Those that get positions, and not counts.
+    taking: Vec<&'a dyn Sink>,
     counts: Option<Counts>,
     most_steps: usize,
     /// For each number of steps: the strip's bottoms that add no more than that to the pivot's.
@@ -46,6 +47,7 @@ impl<'a> Presenter<'a> {
             split,
             frame,
             sinks,
+            taking: sinks.iter().copied().filter(|&sink| !frame.gives_counts_to(sink)).collect(),
             counts,
             most_steps,
             wanted: Default::default(),
@@ -119,28 +121,26 @@ impl<'a> Presenter<'a> {
         ) else {
             return Ok(());
         };
-        for sink in self.sinks.iter().filter(|&&sink| !self.frame.gives_counts_to(sink)) {
-            sink.take(&mut |visit| {
-                cpu.enter(
-                    #[inline(always)]
-                    || {
-                        for wanted in &wanted[first..] {
-                            let found = self.wanted_of(cpu, wanted, found);
-                            if !cpu.is_zero(found) {
-                                self.show_top(
-                                    strip,
-                                    batch,
-                                    wanted.lane.into(),
-                                    cpu.store(found),
-                                    visit,
-                                );
-                            }
-                        }
-                    },
-                )
-            })?;
-        }
-        Ok(())
+        let mut positions = Vec::new();
+        cpu.enter(
+            #[inline(always)]
+            || {
+                for wanted in &wanted[first..] {
+                    let found = self.wanted_of(cpu, wanted, found);
+                    if !cpu.is_zero(found) {
+                        self.show_top(
+                            strip,
+                            batch,
+                            wanted.lane.into(),
+                            cpu.store(found),
+                            &mut positions,
+                        );
+                    }
+                }
+            },
+        );
+        let height = self.split.top.len() + 1 + self.split.bottom.len();
+        self.frame.show_all(&positions, height, &self.taking)
     }
 
     #[inline(always)]
@@ -158,7 +158,7 @@ impl<'a> Presenter<'a> {
         batch: &Batch,
         lane: usize,
         found: CacheLine,
-        visit: &mut dyn FnMut(Facts),
+        positions: &mut Vec<[u32; 2 * MOST_ROWS + 1]>,
     ) {
         let above = self.split.top.len();
         let below = self.split.bottom.len();
@@ -174,11 +174,7 @@ impl<'a> Presenter<'a> {
                 let run = &strip.runs[usize::from(self.runs[bottom])];
                 lengths[above + 1..][..MOST_ROWS].copy_from_slice(&run.first_bottom.map(u32::from));
                 lengths[above + below] += bottom as u32 - u32::from(run.start);
-                self.frame.show(
-                    Rows::new(&lengths[..=above + below]),
-                    &mut Vec::new(),
-                    &mut *visit,
-                );
+                positions.push(lengths);
             },
         );
     }

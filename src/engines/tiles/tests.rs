@@ -10,8 +10,8 @@ use super::plain;
 use super::plan::{Plan, all_splits};
 use super::split::Split;
 use super::sweep::sweep;
-use crate::engines::{Batch, EachBatch, Frame, View};
-use crate::game::{Below, Board, Reference};
+use crate::engines::{EachBatch, Frame, View};
+use crate::game::{Batch, Below, Board, Reference};
 use crate::runtime::{InstructionSet, Progress, lock};
 use crate::{Solver, tables};
 
@@ -19,8 +19,8 @@ fn p_positions(plan: &Plan, limits: &[u32]) -> Vec<Vec<u32>> {
     let board = Board::new(limits.len() as u32, limits[0]).unwrap();
     let frame = Frame::from(View::whole(board, board));
     let found = Mutex::new(Vec::new());
-    let sink = EachBatch::new(&frame, |positions: Batch| {
-        positions(&mut |facts| {
+    let sink = EachBatch::new(&frame, |batch: &Batch| {
+        batch.for_each(|facts| {
             lock(&found)
                 .push(facts.unturned.iter().copied().pad_using(limits.len(), |_| 0).collect())
         });

@@ -9,7 +9,7 @@ use super::verify::Correctness;
 use crate::engines::{
     Collector, Frame, Head, Job, Offer, Positions, Question, SolvedBlock, Statistic, Stream, Work,
 };
-use crate::game::{Board, Facts, Rows};
+use crate::game::{Batch, Board, Facts, Rows, Turn};
 use crate::{Error, choice};
 
 const SECONDS_PER_MOVE: f64 = 1.5e-7;
@@ -32,7 +32,7 @@ pub(crate) fn with_sample(question: Question) -> Question {
 }
 
 fn bytes(board: Board) -> f64 {
-    1e6 + 33.0 * size(board.wide()).1 + 80.0 * board.about_cells()
+    1e6 + 35.0 * size(board.wide()).1 + 80.0 * board.about_cells()
 }
 
 fn work(job: &Job, task: &str, board: Board) -> Work {
@@ -137,15 +137,21 @@ impl Statistic for Sampler {
         Seen::default()
     }
 
-    #[inline]
-    fn add(&self, seen: &mut Seen, facts: Facts) {
-        let wide = Facts { transposed: self.is_swept_tall, ..facts };
-        self.sample.see(wide.rows(&mut Vec::new()), seen);
+    fn add(&self, seen: &mut Seen, batch: &Batch) {
+        let mut lengths = Vec::new();
+        let mut columns = Vec::new();
+        let transposed = self.is_swept_tall != (batch.turn == Turn::Mirrored);
+        let see = |at| {
+            let wide = Facts { transposed, ..batch.facts(at, &mut lengths) };
+            self.sample.see(wide.rows(&mut columns), seen)
+        };
+        self.sample.keep(batch.chosen().map(see).collect(), seen);
     }
 
     fn add_block(&self, seen: &mut Seen, frame: &Frame, block: &SolvedBlock) {
         let SolvedBlock { head, tails } = *block;
-        let read_through = |seen: &mut Seen| frame.for_each(block, |facts| self.add(seen, facts));
+        let read_through =
+            |seen: &mut Seen| frame.for_each_batch(block, |batch| self.add(seen, batch));
         if self.head_columns != Some(head.columns.len()) || tails.ranks.len() < LEAST_TO_SEARCH {
             return read_through(seen);
         }
@@ -154,7 +160,7 @@ impl Statistic for Sampler {
                 let mut rows = self.sample.rests.unrank(line);
                 rows.insert(0, first_row);
                 if block.has_tail_of(&rows) {
-                    self.sample.see(Rows::new(&rows), seen);
+                    self.sample.keep(vec![self.sample.see(Rows::new(&rows), seen)], seen);
                 }
             }
         } else if tails.rows > 2 {

@@ -21,6 +21,35 @@ const P_POSITIONS: f64 = 500.0;
 /// The bits of the filter for each line that is kept.
 const FILTER_BITS: usize = 16;
 
+/// Shortens the search in a long, rising list of lines, by where each of some equal stretches of lines starts.
+struct Index {
+    shift: u32,
+    starts: Vec<usize>,
+}
+
+impl Index {
+    const ENTRIES_PER_STRETCH: usize = 16;
+
+    /// For lines below `end`.
+    fn new(lines: impl ExactSizeIterator<Item = u64>, end: u64) -> Self {
+        let count = lines.len();
+        let shift = (end / (count / Self::ENTRIES_PER_STRETCH + 1) as u64).max(1).ilog2();
+        let mut starts = Vec::new();
+        for (at, line) in lines.enumerate() {
+            starts.resize((line >> shift) as usize + 1, at);
+        }
+        starts.resize((end >> shift) as usize + 2, count);
+        Self { shift, starts }
+    }
+
+    /// The part of the list where `line` would be.
+    #[inline]
+    fn near<'a, T>(&self, line: u64, list: &'a [T]) -> &'a [T] {
+        let stretch = (line >> self.shift) as usize;
+        &list[self.starts[stretch]..self.starts[stretch + 1]]
+    }
+}
+
 /// Which P-positions the check needs.
 pub struct Sample {
     board: Board,
@@ -32,6 +61,7 @@ pub struct Sample {
     pub kept: Vec<u64>,
     /// Rules out most other lines with one look at the memory.
     filter: Vec<u64>,
+    index: Index,
 }
 
 /// What was shown as P.
@@ -85,7 +115,8 @@ impl Sample {
             let (word, bits) = Self::hash(line, filter.len());
             filter[word] |= bits;
         }
-        Ok(Self { board, rests, lines, kept, filter })
+        let index = Index::new(kept.iter().copied(), rests.count());
+        Ok(Self { board, rests, lines, kept, filter, index })
     }
 
     /// A word of the filter, and three bits in it.
@@ -96,37 +127,43 @@ impl Sample {
         (((u128::from(mixed) * words as u128) >> 64) as usize, bit(12) | bit(18) | bit(24))
     }
 
-    /// True for every position that is needed, and for a few others.
-    #[inline]
-    fn wants(&self, rows: Rows) -> bool {
-        let (word, bits) =
-            Self::hash(self.rests.rank(rows.get(1..).unwrap_or_default()), self.filter.len());
-        !has_three_steps(rows) || self.filter[word] & bits == bits
-    }
-
     /// The number of `rest` without what lies beyond so many columns.
     pub fn cut_off(&self, rest: &[u32], columns: usize) -> u64 {
         self.rests.rank(&Vec::from_iter(rest.iter().map(|&length| length.min(columns as u32))))
     }
 
-    /// Notes a P-position, if it is needed.
+    /// Takes a first look at a P-position. Returns its line and its first row, for [`Self::keep`].
     #[inline]
-    pub fn see(&self, rows: Rows, seen: &mut Seen) {
-        if !self.wants(rows) {
-            return;
+    pub fn see(&self, rows: Rows, seen: &mut Seen) -> (u64, u32) {
+        if !has_three_steps(rows)
+            && let Ok(bar) = Board::new(rows.len() as u32, rows.cols())
+        {
+            seen.two_steps.push((bar, rows.cells() == bar.cells()));
         }
-        let line = self.rests.rank(rows.get(1..).unwrap_or_default());
-        seen.in_lines.extend(self.kept.binary_search(&line).ok().map(|_| (line, rows.cols())));
-        let bar =
-            Board::new(rows.len() as u32, rows.cols()).ok().filter(|_| !has_three_steps(rows));
-        seen.two_steps.extend(bar.map(|bar| (bar, rows.cells() == bar.cells())));
+        (self.rests.rank(rows.get(1..).unwrap_or_default()), rows.cols())
+    }
+
+    /// Keeps those that are needed. Many at once can wait for the memory together.
+    pub fn keep(&self, mut positions: Vec<(u64, u32)>, seen: &mut Seen) {
+        let passes = |&(line, _): &(u64, u32)| {
+            let (word, bits) = Self::hash(line, self.filter.len());
+            self.filter[word] & bits == bits
+        };
+        let mut passed = Vec::from_iter(positions.iter().map(passes)).into_iter();
+        positions.retain(|&(line, _)| {
+            passed.next() == Some(true)
+                && self.index.near(line, &self.kept).binary_search(&line).is_ok()
+        });
+        seen.in_lines.extend(positions);
     }
 
     pub fn check(&self, mut seen: Seen, progress: &Progress) -> Result<Correctness, Error> {
         seen.in_lines.par_sort_unstable();
         progress.count_to(self.lines.len() as u64);
-        let check =
-            |&line: &u64| progress.advance(1).map(|()| self.check_line(line, &seen.in_lines));
+        let index = Index::new(seen.in_lines.iter().map(|x| x.0), self.rests.count());
+        let check = |&line: &u64| {
+            progress.advance(1).map(|()| self.check_line(line, &seen.in_lines, &index))
+        };
         let lines = self.lines.par_iter().map(check).collect::<Result<Vec<_>, _>>()?;
         let checked = lines.iter().map(|x| x.0).sum();
         let p_positions = lines.iter().map(|x| x.1).sum();
@@ -141,8 +178,10 @@ impl Sample {
         &self,
         line: u64,
         seen: &[(u64, u32)],
+        index: &Index,
     ) -> (u64, u64, Option<(Staircase, Outcome)>) {
         let first_rows = |line: u64| {
+            let seen = index.near(line, seen);
             seen[seen.partition_point(|x| x.0 < line)..]
                 .iter()
                 .take_while(move |x| x.0 == line)
@@ -151,11 +190,11 @@ impl Sample {
         let rest = self.rests.unrank(line);
         let own = Vec::from_iter(first_rows(line));
         // The first rows with which a lower bite wins, and the least from which one in the first does.
-        let mut lower_wins = HashSet::new();
+        let mut lower_wins = vec![false; self.board.cols() as usize + 1];
         let mut first_wins = own.first().map_or(u32::MAX, |x| x + 1);
         self.rests.for_each_child(&rest, |bite, child| {
             for first in first_rows(child) {
-                lower_wins.insert(first);
+                lower_wins[first as usize] = true;
                 if bite.row == 1 && first == bite.col - 1 {
                     first_wins = 0;
                 }
@@ -164,7 +203,7 @@ impl Sample {
         let mut members = rest.first().copied().unwrap_or(0)..=self.board.cols();
         let checked = members.clone().count() as u64;
         // The empty board is N with no move.
-        let is_n = |first| first == 0 || first >= first_wins || lower_wins.contains(&first);
+        let is_n = |first| first == 0 || first >= first_wins || lower_wins[first as usize];
         let wrong = members.find(|first| own.contains(first) == is_n(*first));
         let position = |first| Rows::new(&[&[first], &rest[..]].concat()).to_staircase();
         (checked, own.len() as u64, wrong.map(|x| (position(x), Outcome::p_if(own.contains(&x)))))
@@ -211,7 +250,7 @@ mod tests {
         for (rank, lengths) in (0..all.count()).map(|rank| (rank, all.unrank(rank))) {
             let rows = Rows::new(&lengths);
             if p_ranks.binary_search(&rank).is_ok() != is_spoilt(rank, rows) {
-                sample.see(rows, &mut seen);
+                sample.keep(vec![sample.see(rows, &mut seen)], &mut seen);
             }
         }
         sample.check(seen, progress).unwrap()

@@ -106,6 +106,12 @@ impl Beyond for OtherBars {
     fn value(&self, zone: &[Span], column: &str) -> Value<'static> {
         bar_value(zone, column)
     }
+
+    fn frame(&self) -> Option<Board> {
+        let held = || self.source.bars_held(&[], self.detail).unwrap_or_default();
+        let boards = if self.boards.is_empty() { held() } else { self.boards.clone() };
+        boards.into_iter().reduce(Board::around)
+    }
 }
 
 #[derive(Debug)]

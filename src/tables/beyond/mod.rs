@@ -17,6 +17,7 @@ use std::fmt::Debug;
 use std::ops::Range;
 
 use crate::expr::{Span, Value};
+use crate::game::Board;
 
 pub(super) type Zone = Vec<Span>;
 
@@ -56,6 +57,11 @@ pub(super) trait Beyond: Debug + Send + Sync {
     /// coordinates.
     fn is_one_line_each(&self) -> bool {
         false
+    }
+
+    /// For a table of bars, the board around them all.
+    fn frame(&self) -> Option<Board> {
+        None
     }
 
     /// Whether lines of the table itself can change, and not only their places.

@@ -58,7 +58,8 @@ impl Series {
         plain.columns.push("argument".into());
         plain.columns.extend((1..=self.sides).map(|side| format!("side_{side}")));
         plain.columns.push(NUMBER.into());
-        plain.hidden = self.sides + 2;
+        plain.hidden += self.sides + 2;
+        plain.own = plain.columns.len();
         let are_ranges = self.growths.iter().all(|growth| matches!(growth, Growth::Numbers(_)));
         if are_ranges && self.has_one_line_each && !self.is_chosen {
             plain.keys = plain.columns.len() - 1..plain.columns.len();

@@ -10,14 +10,15 @@ use itertools::Itertools;
 
 use self::other_counts::OtherCounts;
 use super::beyond::Beyond;
-use super::column_list::{add_once, headed, items};
-use super::{Cell, Filter, Row, Schema};
+use super::column_list::{Item, add_once, check_distinct, headed, items};
+use super::steps::group_name;
+use super::{Cell, Filter, Row, Schema, Steps, With};
 use crate::Error;
 use crate::collect::census::Grouping;
-use crate::collect::variables::{Quantity, Variable, position_claim, spelt};
+use crate::collect::variables::{Quantity, Variable, position_claim_with, position_summary, spelt};
 use crate::collect::walk::all_positions_with;
 use crate::engines::Positions;
-use crate::expr::Value;
+use crate::expr::{Summary, Total, Value};
 use crate::game::{Outcome, Region};
 
 /// The most lines of a table that has one for every combination of values.
@@ -36,18 +37,23 @@ pub struct Count {
     /// How many of them are P.
     pub p_positions: u64,
     /// The place of the outcome among the values.
-    outcome_at: Option<usize>,
+    outcome_at: Option<u32>,
+    shows_p_positions: bool,
+    /// The value of each summary that was asked for.
+    pub summaries: Box<[Cell]>,
 }
 
 impl Row for Count {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
-        for (at, &value) in self.values.iter().enumerate() {
+        for (at, &value) in (0..).zip(&self.values) {
             cells.push(match self.outcome_at == Some(at) {
                 true => Outcome::p_if(value == 0).into(),
                 false => Cell::showing(Value::Whole(value.into())),
             });
         }
-        cells.extend([self.positions, self.p_positions].map(Cell::Whole));
+        cells.push(self.positions.into());
+        cells.extend(self.shows_p_positions.then(|| self.p_positions.into()));
+        cells.extend_from_slice(&self.summaries);
     }
 }
 
@@ -68,8 +74,12 @@ pub struct Census {
     region: Region,
     grouping: Grouping,
     headings: Vec<String>,
+    /// Those of the summaries.
+    summaries: Vec<String>,
     is_by_shape: bool,
-    outcome_at: Option<usize>,
+    /// Otherwise it stands for a list of positions that is grouped, and has one count.
+    is_census: bool,
+    outcome_at: Option<u32>,
     /// For each value, how far the filter of a b-file asks for its zeros.
     zeros_up_to: Vec<u32>,
 }
@@ -84,8 +94,22 @@ impl Census {
         by: &[impl AsRef<str>],
         among: Option<&str>,
     ) -> Result<Self, Error> {
+        let by = by.iter().map(|item| item.as_ref().into()).collect();
+        Self::of_steps(region, &Steps { by, among: among.map(Into::into), ..Steps::default() })
+    }
+
+    /// The same with the `by`, `among` and `summary` of `steps`, and those of its added columns that they use.
+    /// A [`Selection`](super::Selection) can take [the other steps](Steps::after_grouping).
+    pub fn of_steps(region: impl Into<Region>, steps: &Steps) -> Result<Self, Error> {
         let region = region.into();
-        let items = items(by);
+        let with = With::new(&steps.early_columns())?;
+        let defined = &Vec::from_iter(with.formulas());
+        let mut summaries = Vec::new();
+        for item in items(&steps.summary).iter().map(|item| Item::of(item)) {
+            let summary = position_summary(item.text, defined)?;
+            add_once(&mut summaries, (item.new_heading()?, summary))?;
+        }
+        let items = items(&steps.by);
         let is_by_shape = items.iter().any(|item| spelt(item) == "shape");
         let column = |variable: Variable| {
             let prefix = match variable {
@@ -101,24 +125,56 @@ impl Census {
                 "area_grundy" => vec![column(Variable::Cells), column(Variable::Grundy)],
                 "shape" => vec![column(Variable::Rows), column(Variable::Cols)],
                 _ => {
-                    let headed = headed(item, &["area", "shape"])?;
+                    let headed = headed(item, &["area", "shape"], defined)?;
                     vec![headed.1.variable().map_or(headed, column)]
                 }
             };
             more.into_iter().try_for_each(|new| add_once(&mut columns, new))?;
         }
-        if columns.is_empty() {
+        if columns.is_empty() && summaries.is_empty() {
             return Err(Error::request("name a value to count by, such as cells"));
         }
         let (headings, by): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
+        let (summed, summaries): (Vec<_>, Vec<_>) = summaries.into_iter().unzip();
         let outcome_at = by.iter().position(|x| x.variable() == Some(Variable::Outcome));
+        let among = steps.among.as_ref().map(|text| position_claim_with(text, defined));
         let grouping = Grouping {
             by,
-            among: among.map(position_claim).transpose()?,
+            among: among.transpose()?,
+            outcome: None,
             skips_empty: is_by_shape,
+            summaries,
+            most_groups: usize::MAX,
         };
-        let zeros_up_to = vec![0; headings.len()];
-        Ok(Self { region, grouping, headings, is_by_shape, outcome_at, zeros_up_to })
+        let census = Self {
+            region,
+            grouping,
+            zeros_up_to: vec![0; headings.len()],
+            headings,
+            summaries: summed,
+            is_by_shape,
+            is_census: true,
+            outcome_at: outcome_at.map(|at| at as u32),
+        };
+        check_distinct(&census.columns()).map(|()| census)
+    }
+
+    /// The groups that `steps` make of a list of positions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_listing(
+        region: Region,
+        which: super::Which,
+        steps: &Steps,
+    ) -> Result<Self, Error> {
+        let mut census = Self { is_census: false, ..Self::of_steps(region, steps)? };
+        census.grouping.outcome = which.outcome();
+        check_distinct(&census.columns()).map(|()| census)
+    }
+
+    fn columns(&self) -> Vec<String> {
+        let counts = if self.is_census { &["positions", "p_positions"][..] } else { &["lines"] };
+        let counts = counts.iter().map(|&name| name.into());
+        itertools::chain!(self.headings.clone(), counts, self.summaries.clone()).collect()
     }
 
     /// For a b-file of the lines that `filter` chooses. [`Self::with_zeros`] then has every value
@@ -161,9 +217,8 @@ impl Census {
         }
     }
 
-    /// The values, then `positions` and `p_positions`.
+    /// The values, then `positions` and `p_positions`, and then any summaries.
     pub fn schema(&self) -> Schema {
-        let columns = self.headings.iter().map(String::as_str).chain(["positions", "p_positions"]);
         let among =
             self.grouping.among.as_ref().map(|claim| claim.text().split_whitespace().join(" "));
         let among = among.map(|text| format!("Only the positions where {text} are counted."));
@@ -171,10 +226,13 @@ impl Census {
             self.headings.iter().zip(&self.grouping.by).filter(|x| x.1.variable().is_none());
         Schema {
             caveat: self.caveat().into_iter().chain(among).reduce(|a, b| a + " " + &b),
-            text: &[("outcome", Outcome::LETTERS)],
             beyond: Some(Arc::new(OtherCounts(self.clone()))),
-            computed: computed.map(|(heading, _)| heading.clone()).collect(),
-            ..Schema::new(columns, self.headings.len())
+            computed: computed
+                .map(|(heading, _)| heading)
+                .chain(&self.summaries)
+                .cloned()
+                .collect(),
+            ..Schema::new(self.columns(), self.headings.len())
         }
     }
 
@@ -213,7 +271,8 @@ impl Census {
 
     /// Whether one of these columns holds counts, whose b-file needs [`Self::with_zeros`].
     pub fn counts_in(columns: &[impl AsRef<str>]) -> bool {
-        columns.iter().any(|column| spelt(column.as_ref()).ends_with("positions"))
+        let is_count = |name: String| ["positions", "p_positions", "lines"].contains(&&name[..]);
+        columns.iter().any(|column| is_count(spelt(column.as_ref())))
     }
 
     /// Whether a store can resume it, which is so if it needs only the P-positions of a board.
@@ -221,11 +280,12 @@ impl Census {
         let by = self.variables().unwrap_or_default();
         let is_plain =
             by == [Variable::Cells] || self.is_by_shape && by == [Variable::Rows, Variable::Cols];
-        self.region.board().is_some() && self.grouping.among.is_none() && is_plain
+        self.region.board().is_some() && self.grouping.is_just_by(&by) && is_plain
     }
 
     fn need(&self) -> Positions {
-        all_positions_with(|variable| self.grouping.uses(variable))
+        let all = all_positions_with(|variable| self.grouping.variables().contains(&variable));
+        if self.grouping.outcome == Some(Outcome::P) { all.only_p() } else { all }
     }
 
     /// What it counts by, if there is no expression among that.
@@ -233,8 +293,24 @@ impl Census {
         self.grouping.by.iter().map(Quantity::variable).collect()
     }
 
-    fn count(&self, values: impl Into<Vec<i64>>, positions: u64, p_positions: u64) -> Count {
-        Count { values: values.into(), positions, p_positions, outcome_at: self.outcome_at }
+    /// `counts` are by outcome. A summary with no total is that of no position.
+    fn count(&self, values: Vec<i64>, counts: [u64; 2], totals: &[Total]) -> Result<Count, Error> {
+        let name = || {
+            let cells = values.iter().map(|&value| Cell::showing(Value::Whole(value.into())));
+            group_name(&self.headings, &cells.collect_vec())
+        };
+        let summarise = |(at, summary): (usize, &Summary<Variable>)| {
+            let value = summary.value(totals.get(at).unwrap_or(&Total::default()), name);
+            value.map(Cell::showing).map_err(Error::request)
+        };
+        Ok(Count {
+            summaries: self.grouping.summaries.iter().enumerate().map(summarise).try_collect()?,
+            values,
+            positions: counts[0] + counts[1],
+            p_positions: counts[Outcome::P as usize],
+            outcome_at: self.outcome_at,
+            shows_p_positions: self.is_census,
+        })
     }
 
     /// The sorted `counts`, and a zero for each combination of values that lies between them and
@@ -254,8 +330,9 @@ impl Census {
             ));
         }
         let mut rest = counts.into_iter().peekable();
+        let zero = self.count(Vec::new(), [0; 2], &[])?;
         let line = move |values| {
-            rest.next_if(|x| x.values == values).unwrap_or_else(|| self.count(values, 0, 0))
+            rest.next_if(|x| x.values == values).unwrap_or_else(|| Count { values, ..zero.clone() })
         };
         Ok(ranges.into_iter().multi_cartesian_product().map(line))
     }

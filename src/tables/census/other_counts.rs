@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Census;
 use crate::collect::variables::{Quantity, Variable};
 use crate::expr::{Span, Value};
+use crate::game::Outcome;
 use crate::tables::Which;
 use crate::tables::beyond::{Beyond, Sequence, Staircases, Zone};
 
@@ -50,7 +51,8 @@ impl Beyond for OtherCounts {
     fn zones(&self, sequence: &Sequence) -> Vec<Zone> {
         let Census { region, grouping, zeros_up_to, .. } = &self.0;
         let is_of_p = sequence.term == "p_positions" && !(sequence.uses)("positions");
-        let which = if is_of_p { Which::P } else { Which::All };
+        let which =
+            if is_of_p || grouping.outcome == Some(Outcome::P) { Which::P } else { Which::All };
         let outside = Staircases::new(which).outside(region).into_iter();
         let mut zones: Vec<_> = outside.map(|positions| self.counting(which, positions)).collect();
         for (at, quantity) in grouping.by.iter().enumerate() {
@@ -106,6 +108,7 @@ impl Beyond for OtherCounts {
                 Value::Unknown
             }
             Some(at) => zone[at].into(),
+            None if self.0.summaries.iter().any(|heading| heading == column) => Value::Unknown,
             None => counts.into(),
         }
     }

@@ -1,7 +1,7 @@
 //! How far the lines of a table are *settled*: no larger board, and no value that is not yet known,
 //! could put another line before them or change them. A b-file holds only those.
 //!
-//! Each *doubt* is a line with an unknown value, or a [zone](super::beyond) of lines that the table
+//! Each *doubt* is a line with an unknown value, or a [zone](crate::tables::beyond) of lines that the table
 //! lacks. The doubts wait in a heap, by the earliest place that each could take in the table's order.
 //! A line is settled if no doubt comes before it. A zone that does is halved, until the filter rules
 //! its parts out, they come after the line, or one of them is a single line.
@@ -10,10 +10,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::sync::Arc;
 
-use super::beyond::{Beyond, Sequence, Zone};
-use super::{Cell, Filter, Schema};
 use crate::SequenceError;
 use crate::expr::{Span, Value};
+use crate::tables::beyond::{Beyond, Sequence, Zone};
+use crate::tables::{Cell, Filter, Schema};
 
 /// Halving stops after so many spans, and so many more for each line. What is left stays in doubt.
 const SPANS_AT_FIRST: usize = 2_000_000;
@@ -61,7 +61,9 @@ impl Horizon {
         let used: Vec<_> = sorted_by.iter().map(|key| key.column).chain([term]).collect();
         let uses = |name: &str| {
             let column = schema.columns.iter().position(|column| column == name);
-            column.is_some_and(|at| used.contains(&at) || filter.iter().any(|x| x.uses(at)))
+            // An added column may be made of any other.
+            let mut columns = column.into_iter().chain(schema.own..schema.columns.len());
+            columns.any(|at| used.contains(&at) || filter.iter().any(|x| x.uses(at)))
         };
         let zones = beyond.zones(&Sequence {
             term: &schema.columns[term],
@@ -123,13 +125,8 @@ impl Horizon {
 
     /// Whether any line may be chosen that has this `number` in a column.
     pub fn may_have(&self, column: usize, number: i128) -> bool {
-        self.may_be_chosen(|at| if at == column { Value::Whole(number) } else { Value::Unknown })
-    }
-
-    fn may_be_chosen(&self, in_column: impl Fn(usize) -> Value<'static>) -> bool {
-        let value = |column: Option<usize>| column.map_or(Value::Whole(0), &in_column);
-        self.filter.iter().all(|filter| filter.may_match(&value))
-            && self.schema.refuting.iter().all(|hypothesis| hypothesis.may_fail(&value))
+        let in_column = |at| if at == column { Value::Whole(number) } else { Value::Unknown };
+        self.schema.may_have(self.filter.as_ref(), in_column)
     }
 
     /// The smaller zones that take the place of `zone`, or `None` if it has to stay in doubt.
@@ -158,8 +155,8 @@ impl Horizon {
         if !self.beyond.narrow(&mut zone) {
             return;
         }
-        let in_column = |at: usize| self.beyond.value(&zone, &self.schema.columns[at]);
-        if !self.may_be_chosen(in_column) {
+        let in_column = |at: usize| self.schema.value_beyond(&zone, at);
+        if !self.schema.may_have(self.filter.as_ref(), in_column) {
             return;
         }
         let mut place = self.earliest(in_column);
