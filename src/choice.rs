@@ -11,6 +11,7 @@ use crate::engines::families::Following;
 use crate::engines::grundy::{self, GrundyBlocks};
 use crate::engines::hooks::Nim;
 use crate::engines::region::LineByLine;
+use crate::engines::remoteness::ByParents;
 use crate::engines::sieve::{self, Sieve};
 use crate::engines::three_row::{self, ThreeRows};
 use crate::engines::tiles::{self, Tiles};
@@ -24,7 +25,7 @@ use crate::store::Stored;
 /// The engines that let the P-positions of a board go by.
 const SWEEPS: &[&dyn Engine<Positions>] = &[&ThreeRows, &Sieve, &Tiles];
 /// Those that solve less than a board, or more than the outcomes, and keep it.
-const KEEPERS: &[&dyn Engine<Positions>] = &[&Nim, &LineByLine, &Following];
+const KEEPERS: &[&dyn Engine<Positions>] = &[&Nim, &LineByLine, &Following, &ByParents];
 const KEYS: &[&[Key]] = &[sieve::KEYS, tiles::KEYS, three_row::KEYS, grundy::KEYS];
 
 /// An engine whose rough time is so many times that of an offer is not asked for one.
@@ -63,7 +64,7 @@ impl Contested for Positions {
 
 impl Contested for ValuesOf {
     fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
-        vec![&LineByLine, &GrundyBlocks]
+        vec![&LineByLine, &GrundyBlocks, &ByParents]
     }
 }
 

@@ -13,6 +13,7 @@ mod levels;
 mod numbering;
 mod ranked;
 pub(crate) mod region;
+pub(crate) mod remoteness;
 mod results;
 mod sample;
 mod settings;
