@@ -19,7 +19,7 @@ const NO_MOVE: u32 = u32::MAX;
 /// What a rank takes in a tree.
 const BYTES_PER_RANK: u64 = 24;
 /// A table of moves is made only if the strategy meets one position in so many.
-const POSITIONS_PER_MET: u64 = 16;
+const POSITIONS_PER_MET: u64 = 64;
 
 /// The ranks of the positions that either player can meet: in a tree while they are few, and as a
 /// bit for each position once that takes less room.
