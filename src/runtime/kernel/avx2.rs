@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{CacheLine, Cpu, FirstBytes, even_pieces};
+use super::{CacheLine, Cpu, FirstBytes, even_pieces, word_masks};
 
 type Halves = [__m256i; 2];
 
@@ -208,6 +208,43 @@ impl Cpu for Avx2 {
     fn add(self, a: Halves, b: Halves) -> Halves {
         // SAFETY: `self` proves the features.
         unsafe { [_mm256_add_epi64(a[0], b[0]), _mm256_add_epi64(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn lowest_zeros(self, [low, high]: Halves, words: u8) -> Halves {
+        let minus_ones: Halves = cast(word_masks(words));
+        // SAFETY: `self` proves the features.
+        unsafe {
+            [
+                _mm256_andnot_si256(low, _mm256_sub_epi64(low, minus_ones[0])),
+                _mm256_andnot_si256(high, _mm256_sub_epi64(high, minus_ones[1])),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn equal_words(self, a: Halves, b: Halves) -> u8 {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let low = _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(a[0], b[0])));
+            let high = _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(a[1], b[1])));
+            (low | high << 4) as u8
+        }
+    }
+
+    #[inline(always)]
+    fn first_word(self, [low, _]: Halves) -> u64 {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm_cvtsi128_si64(_mm256_castsi256_si128(low)) as u64 }
+    }
+
+    #[inline(always)]
+    fn pass_on(self, [low, high]: Halves, word: u64) -> Halves {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let new = _mm256_castsi128_si256(_mm_cvtsi64_si128(word as i64));
+            [high, _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(low, new), low)]
+        }
     }
 
     #[inline(always)]

@@ -2,9 +2,9 @@
 //! Arm processor has. Elsewhere the crate `wide` makes do with plain words.
 
 use bytemuck::cast;
-use wide::{CmpEq, i8x16, u64x2};
+use wide::{CmpEq, i8x16, i32x4, u64x2};
 
-use super::{CacheLine, Cpu, FirstBytes, even_pieces};
+use super::{CacheLine, Cpu, FirstBytes, even_pieces, word_masks};
 
 type Quarters = [u64x2; 4];
 
@@ -93,6 +93,36 @@ impl Cpu for Portable {
     #[inline(always)]
     fn add(self, a: Quarters, b: Quarters) -> Quarters {
         quarters(|k| a[k] + b[k])
+    }
+
+    #[inline(always)]
+    fn lowest_zeros(self, vector: Quarters, words: u8) -> Quarters {
+        let minus_ones: Quarters = cast(word_masks(words));
+        self.without(quarters(|k| vector[k] - minus_ones[k]), vector)
+    }
+
+    #[inline(always)]
+    fn first_word(self, vector: Quarters) -> u64 {
+        vector[0].to_array()[0]
+    }
+
+    #[inline(always)]
+    fn equal_words(self, a: Quarters, b: Quarters) -> u8 {
+        let vector = quarters(|k| a[k] ^ b[k]);
+        // Not every processor compares whole words, so the two halves of each are joined first.
+        let zeros = |a: u64x2, b: u64x2| {
+            let [a, b]: [[i32; 4]; 2] = cast([a, b]);
+            let joined =
+                i32x4::from([a[0], a[2], b[0], b[2]]) | i32x4::from([a[1], a[3], b[1], b[3]]);
+            joined.cmp_eq(i32x4::ZERO).move_mask() as u8
+        };
+        zeros(vector[0], vector[1]) | zeros(vector[2], vector[3]) << 4
+    }
+
+    #[inline(always)]
+    fn pass_on(self, [a, b, c, d]: Quarters, word: u64) -> Quarters {
+        let [a, b] = [a.to_array(), b.to_array()];
+        [c, d, u64x2::from([a[1], b[0]]), u64x2::from([b[1], word])]
     }
 
     #[inline(always)]
