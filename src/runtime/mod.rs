@@ -11,7 +11,7 @@ mod progress;
 pub(crate) mod relay;
 mod threads;
 
-pub(crate) use buffer::Buffer;
+pub(crate) use buffer::{Atomic, Buffer, SharedBuffer};
 pub(crate) use in_order::in_order;
 pub(crate) use kernel::InstructionSet;
 #[cfg(feature = "cli")]
