@@ -15,6 +15,7 @@ use crate::engines::remoteness::ByParents;
 use crate::engines::sieve::{self, Sieve};
 use crate::engines::three_row::{self, ThreeRows};
 use crate::engines::tiles::{self, Tiles};
+use crate::engines::wavefront::{self, Wavefront, WavefrontValues};
 use crate::engines::{
     Engine, FamilyFates, Folder, GrundyCounts, Job, Key, Need, Offer, Positions, Question,
     Selected, Settings, ThirdRows, ValuesOf,
@@ -23,10 +24,12 @@ use crate::game::Board;
 use crate::store::Stored;
 
 /// The engines that let the P-positions of a board go by.
-const SWEEPS: &[&dyn Engine<Positions>] = &[&ThreeRows, &Sieve, &Tiles];
+const SWEEPS: &[&dyn Engine<Positions>] = &[&ThreeRows, &Sieve, &Tiles, &Wavefront];
 /// Those that solve less than a board, or more than the outcomes, and keep it.
-const KEEPERS: &[&dyn Engine<Positions>] = &[&Nim, &LineByLine, &Following, &ByParents];
-const KEYS: &[&[Key]] = &[sieve::KEYS, tiles::KEYS, three_row::KEYS, grundy::KEYS];
+const KEEPERS: &[&dyn Engine<Positions>] =
+    &[&Nim, &LineByLine, &Following, &ByParents, &WavefrontValues];
+const KEYS: &[&[Key]] =
+    &[sieve::KEYS, tiles::KEYS, wavefront::KEYS, three_row::KEYS, grundy::KEYS];
 
 /// An engine whose rough time is so many times that of an offer is not asked for one.
 const OUT_OF_REACH: f64 = 10.0;
@@ -64,13 +67,13 @@ impl Contested for Positions {
 
 impl Contested for ValuesOf {
     fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
-        vec![&LineByLine, &GrundyBlocks, &ByParents]
+        vec![&LineByLine, &GrundyBlocks, &ByParents, &WavefrontValues]
     }
 }
 
 impl Contested for GrundyCounts {
     fn engines(_: &Settings, _: &Question<Self>) -> Engines<Self> {
-        vec![&GrundyBlocks]
+        vec![&GrundyBlocks, &WavefrontValues]
     }
 }
 

@@ -20,6 +20,8 @@ mod settings;
 pub(crate) mod sieve;
 pub(crate) mod three_row;
 pub(crate) mod tiles;
+mod valued;
+pub(crate) mod wavefront;
 
 pub(crate) use cut::{Cut, Head};
 pub(crate) use estimate::Estimate;
@@ -33,4 +35,4 @@ pub(crate) use ranked::{Coverage, RankSet, Ranked};
 use results::Results;
 use sample::{Profile, Sample};
 pub use settings::TuningError;
-pub(crate) use settings::{Folder, Job, Key, SYMMETRY, Settings, Tuning};
+pub(crate) use settings::{CRITICAL_PATH, Folder, Job, Key, SYMMETRY, Settings, Tuning};

@@ -3,8 +3,8 @@
 use crate::Error;
 use crate::engines::sieve::{self, List};
 use crate::engines::{
-    Collector, Coverage, EachAsked, Frame, Interest, LookUp, RankSet, Ranked, Settings, Solution,
-    SolvedBlock, Statistic, SweepRanking,
+    Collector, Coverage, EachAsked, FewRows, Frame, Interest, LookUp, RankSet, Ranked, Settings,
+    Solution, SolvedBlock, Statistic, SweepRanking,
 };
 use crate::game::{Batch, Board};
 
@@ -95,7 +95,7 @@ pub(super) struct Keep {
     /// If not all: those among these, which rise.
     among: Option<Vec<u64>>,
     interest: Interest,
-    bitten_from: Option<Vec<[u32; 3]>>,
+    bitten_from: Option<Vec<FewRows>>,
 }
 
 impl Keep {
@@ -116,19 +116,22 @@ impl Keep {
             Interest::FewSteps(steps + 1)
         });
         let swept = frame.view.swept;
-        let is_thin = swept.rows() <= 3 && !frame.view.is_mirrored();
-        let bitten_from = positions.filter(|_| is_thin).map(|x| as_three_rows(x, swept));
+        let is_thin =
+            swept.rows() as usize <= FewRows::default().len() && !frame.view.is_mirrored();
+        let bitten_from = positions.filter(|_| is_thin).map(|x| as_few_rows(x, swept));
         Collector::new(Self { coverage, ranking, among, interest, bitten_from }, frame, threads)
     }
 }
 
-/// Those of `positions` that fit in a board of at most three rows, turned as they do.
-fn as_three_rows(positions: &EachAsked, board: Board) -> Vec<[u32; 3]> {
+/// Those of `positions` that fit in a thin board, turned as they do.
+fn as_few_rows(positions: &EachAsked, board: Board) -> Vec<FewRows> {
     let mut all = Vec::new();
     let mut columns = Vec::new();
     positions(&mut |rows| {
         let turned = rows.turned_to(&mut columns, |rows| rows.fit_in(board));
-        all.extend(turned.map(|(rows, _)| [0, 1, 2].map(|at| rows.get(at).copied().unwrap_or(0))));
+        all.extend(
+            turned.map(|(rows, _)| std::array::from_fn(|at| rows.get(at).copied().unwrap_or(0))),
+        );
     });
     all
 }
@@ -144,7 +147,7 @@ impl Statistic for Keep {
         self.interest
     }
 
-    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+    fn bitten_from(&self) -> Option<&[FewRows]> {
         self.bitten_from.as_deref()
     }
 

@@ -4,9 +4,11 @@
 //! go at the pace of the slowest. So more passes are under way than there are threads, and a thread that
 //! catches up turns to another. On two shared cores that is a tenth faster.
 
+use std::fmt;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
 
@@ -50,6 +52,41 @@ pub(crate) fn run<C: Course>(course: &C, runners: &mut [C::Runner]) -> Result<()
         }
     };
     control.on_all_threads(work).map(drop)
+}
+
+/// Times measured on one thread. The critical path is the longest chain of steps that wait for each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Schedule {
+    pub work: Duration,
+    pub critical_path: Duration,
+}
+
+impl Schedule {
+    /// Runs all passes on this thread, after all that it has timed so far.
+    pub fn add<C: Course>(&mut self, course: &C, runner: &mut C::Runner) -> Result<(), Error> {
+        let mut finished = vec![self.critical_path; course.legs()];
+        for pass in 0..course.passes() {
+            course.begin(runner, pass);
+            let mut own = Duration::ZERO;
+            for (leg, finished) in finished.iter_mut().enumerate() {
+                let start = Instant::now();
+                course.take_leg(runner, pass, leg)?;
+                let time = start.elapsed();
+                own = own.max(*finished) + time;
+                *finished = own;
+                self.work += time;
+            }
+            self.critical_path = own;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [work, path] = [self.work, self.critical_path].map(|time| time.as_secs_f64());
+        write!(f, "work {work:.3} s, critical path {path:.4} s, ratio {:.0}", work / path)
+    }
 }
 
 struct Relay<'a, C: Course> {

@@ -37,3 +37,4 @@ mod three_row_data;
 mod tiles;
 mod unknown;
 mod version;
+mod wavefront;

@@ -49,8 +49,7 @@ impl Engine<ValuesOf> for GrundyBlocks {
     }
 
     fn selected_by(&self, tuning: &Tuning) -> Selected {
-        let is_set = tuning.instruction_set.is_some() || tuning.number::<u64>(BLOCK).is_some();
-        if is_set { Selected::UnlessFarSlower } else { Selected::No }
+        selected_by(tuning)
     }
 }
 
@@ -66,15 +65,20 @@ impl Engine<GrundyCounts> for GrundyBlocks {
     ) -> Result<Offer<Vec<Vec<u64>>>, Error> {
         let board = question.region.bounding_box().wide();
         let by_cells = question.need.by_cells;
-        // A value is less than the number of cells, which leaves half of the table.
-        let counts =
-            board.about_cells() * if by_cells { board.about_cells() / 2.0 + 8.0 } else { 1.0 };
-        let bytes = counts * (8.0 * settings.threads.get() as f64 + 40.0);
+        let bytes = question.need.bytes(board, settings.threads.get());
         let most_cells = if by_cells { board.cells() } else { 0 };
         Ok(offer(settings, question, bytes, move |job, work| {
             count(&begin(job, &work)?, board, most_cells)
         }))
     }
+
+    fn selected_by(&self, tuning: &Tuning) -> Selected {
+        selected_by(tuning)
+    }
+}
+
+fn selected_by(tuning: &Tuning) -> Selected {
+    if tuning.number::<u64>(BLOCK).is_some() { Selected::UnlessTooLarge } else { Selected::No }
 }
 
 fn rough_seconds(board: Board) -> f64 {
@@ -147,9 +151,5 @@ fn count(sweeper: &Sweeper, board: Board, most_cells: u64) -> Result<Vec<Vec<u64
             }
         });
     })?;
-    let add = |mut all: Vec<Vec<u64>>, more: Vec<Vec<u64>>| {
-        all.iter_mut().flatten().zip(more.iter().flatten()).for_each(|(all, more)| *all += more);
-        all
-    };
-    Ok(by_thread.take_all().reduce(add).unwrap_or_default())
+    Ok(GrundyCounts::merged(by_thread.take_all()))
 }

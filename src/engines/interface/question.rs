@@ -43,6 +43,27 @@ pub(crate) struct GrundyCounts {
     pub by_cells: bool,
 }
 
+impl GrundyCounts {
+    /// What the counts take, on each thread and in a table.
+    pub fn bytes(self, board: Board, threads: usize) -> f64 {
+        // A value is less than the number of cells, which leaves half of the table.
+        let each = if self.by_cells { board.about_cells() / 2.0 + 8.0 } else { 1.0 };
+        board.about_cells() * each * (8.0 * threads as f64 + 40.0)
+    }
+
+    /// The sum of the counts of several threads.
+    pub fn merged(all: impl Iterator<Item = Vec<Vec<u64>>>) -> Vec<Vec<u64>> {
+        let add = |mut all: Vec<Vec<u64>>, more: Vec<Vec<u64>>| {
+            all.iter_mut()
+                .flatten()
+                .zip(more.iter().flatten())
+                .for_each(|(all, more)| *all += more);
+            all
+        };
+        all.reduce(add).unwrap_or_default()
+    }
+}
+
 impl Need for GrundyCounts {
     /// `[cells][value]`. If they are not by cells, all count as of 0 cells.
     type Reply = Vec<Vec<u64>>;

@@ -5,6 +5,9 @@ use crate::Error;
 use crate::game::Batch;
 use crate::runtime::PerThread;
 
+/// A position of a thin board, with empty rows after its own.
+pub(crate) type FewRows = [u32; 7];
+
 /// What a sink looks at. An engine may always show it all the positions instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interest {
@@ -40,9 +43,9 @@ pub(crate) trait Sink: Sync {
     /// The fast path for a sink whose interest is in counts: those of some positions.
     fn take_counts(&self, _counts: &[u64]) {}
 
-    /// The fast path for a board of at most three rows, if the sink wants only these positions and what
+    /// The fast path for a thin board, if the sink wants only these positions and what
     /// one bite leaves of them.
-    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+    fn bitten_from(&self) -> Option<&[FewRows]> {
         None
     }
 
@@ -82,7 +85,7 @@ pub(crate) trait Statistic: Sync + 'static {
     fn add_counts(&self, _total: &mut Self::Total, _counts: &[u64]) {}
 
     /// See [`Sink::bitten_from`].
-    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+    fn bitten_from(&self) -> Option<&[FewRows]> {
         None
     }
 }
@@ -141,7 +144,7 @@ impl<S: Statistic> Sink for Collector<S> {
         self.with_total(|statistic, total| statistic.add_counts(total, counts));
     }
 
-    fn bitten_from(&self) -> Option<&[[u32; 3]]> {
+    fn bitten_from(&self) -> Option<&[FewRows]> {
         self.statistic.bitten_from()
     }
 

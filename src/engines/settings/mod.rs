@@ -6,7 +6,7 @@ mod tuning;
 
 pub(crate) use job::Job;
 pub use tuning::TuningError;
-pub(crate) use tuning::{Key, SYMMETRY, Tuning};
+pub(crate) use tuning::{CRITICAL_PATH, Key, SYMMETRY, Tuning};
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

@@ -14,6 +14,9 @@ const YES_OR_NO: &[&str] = &["yes", "no"];
 /// Whether the outcome of a position may be copied to its transpose.
 pub(crate) const SYMMETRY: Key = Key::yes_or_no("symmetry");
 
+/// Sweep on one thread, and report how far more could speed that up.
+pub(crate) const CRITICAL_PATH: Key = Key::yes_or_no("critical-path");
+
 /// Something that `--tune` can set. Several engines can have a key of one name, such as `way`, each
 /// with its own words.
 #[derive(Clone, Copy, Debug)]

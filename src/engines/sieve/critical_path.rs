@@ -8,14 +8,8 @@ use super::Plan;
 use super::sweep::{Sweep, Tables};
 use crate::Error;
 use crate::engines::{EachBlock, HeadBite, LevelOrder, Sink};
+use crate::runtime::relay::Schedule;
 use crate::runtime::{Progress, lock};
-
-/// Times measured on one thread.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Schedule {
-    pub work: Duration,
-    pub critical_path: Duration,
-}
 
 /// Sweeps on one thread and times every block. A block is taken to start only when all blocks
 /// that a head bite leaves are finished, and the start-up to come before them all.

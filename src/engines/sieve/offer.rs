@@ -2,13 +2,14 @@
 
 use std::num::NonZeroUsize;
 
-use super::tuning::{CRITICAL_PATH, ORIENTATION, followed};
+use super::tuning::{ORIENTATION, followed};
 use super::{Plan, Planner, is_forced, orient, run, sweep};
 use crate::Error;
 use crate::engines::sieve::{Forced, Marking};
 use crate::engines::{
-    Cut, Engine, Estimate, Folder, Form, Found, Frame, Job, Offer, Positions, Price, Probe,
-    Question, SYMMETRY, Selected, Settings, Stream, Symmetry, Tuning, View, Work, on_threads,
+    CRITICAL_PATH, Cut, Engine, Estimate, Folder, Form, Found, Frame, Job, Offer, Positions, Price,
+    Probe, Question, SYMMETRY, Selected, Settings, Stream, Symmetry, Tuning, View, Work,
+    on_threads,
 };
 use crate::game::{Board, Magnitude};
 use crate::runtime::{InstructionSet, Progress};

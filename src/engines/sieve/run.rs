@@ -1,9 +1,9 @@
 //! Carrying out a plan, in this process or with others.
 
-use super::tuning::{COST_TERMS, CRITICAL_PATH, followed};
+use super::tuning::{COST_TERMS, followed};
 use super::{Archive, Plan, critical_path, sweep};
 use crate::Error;
-use crate::engines::{Job, Sink, View, Way};
+use crate::engines::{CRITICAL_PATH, Job, Sink, View, Way};
 
 /// Processes that share a sweep, as the one that leads them sees them.
 #[cfg(feature = "mpi")]
@@ -54,13 +54,10 @@ pub(crate) fn run(
 
 fn report_critical_path(job: &Job, plan: &Plan, sinks: &[&dyn Sink]) -> Result<(), Error> {
     let schedule = critical_path(plan, &job.progress, sinks)?;
-    let work = schedule.work.as_secs_f64();
-    let path = schedule.critical_path.as_secs_f64();
     job.progress.note(format!(
-        "{} planned for {} threads: work {work:.3} s, critical path {path:.4} s, ratio {:.0}",
+        "{} planned for {} threads: {schedule}",
         plan.cut.board(),
-        plan.threads,
-        work / path
+        plan.threads
     ));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Plan;
-use crate::engines::{Key, SYMMETRY, Tuning, View};
+use crate::engines::{CRITICAL_PATH, Key, SYMMETRY, Tuning, View};
 use crate::game::Board;
 
 const WAY: Key = Key::words("way", &["lists", "shadows"]);
@@ -12,8 +12,6 @@ const BLOCK: Key = Key::large_number("block", "positions");
 const COLUMNS: Key = Key::number("columns", "columns");
 /// Which side of a board becomes the rows of the sweep.
 pub(super) const ORIENTATION: Key = Key::words("orientation", &["wide", "tall"]);
-/// Sweep on one thread, and report how far the plan could speed up.
-pub(super) const CRITICAL_PATH: Key = Key::yes_or_no("critical-path");
 /// Report the terms of the plan's estimated time, for `scripts/fit_costs.py`.
 pub(super) const COST_TERMS: Key = Key::yes_or_no("cost-terms");
 

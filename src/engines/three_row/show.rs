@@ -56,8 +56,8 @@ impl Watch {
             match sink.bitten_from() {
                 // A bite keeps the first row, or keeps the third, or makes the first two equal.
                 Some(positions) => {
-                    first_rows.extend(positions.iter().map(|[p, _, _]| p));
-                    third_rows.extend(positions.iter().map(|[_, _, r]| r));
+                    first_rows.extend(positions.iter().map(|[p, ..]| p));
+                    third_rows.extend(positions.iter().map(|[_, _, r, ..]| r));
                 }
                 None if sink.interest().most_steps() <= 2 => (),
                 None => return Self::All,

@@ -1,0 +1,139 @@
+//! Eight consecutive q, and which line each lane has at each step.
+//!
+//! ```text
+//!              lane 0    lane 1     lane 2  …
+//! step τ       q, r      q+1, r−1   q+2, r−2
+//! step τ + 1   q, r+1    q+1, r     q+2, r−1
+//! ```
+
+use std::ops::Range;
+
+use super::{SLAB, Task};
+use crate::runtime::kernel::{CacheLine, PASSING_ORDER};
+
+pub const LANES: u32 = 8;
+/// The steps in a block.
+pub const BLOCK: u32 = 16;
+
+/// A bit for each lane, at the place of its word in a vector.
+pub type Lanes = u8;
+
+#[inline(always)]
+pub fn word_of(lane: u32) -> usize {
+    PASSING_ORDER[lane as usize % PASSING_ORDER.len()]
+}
+
+/// The first so many lanes.
+#[inline(always)]
+pub fn first_lanes(count: u32) -> Lanes {
+    const FIRST: [Lanes; LANES as usize + 1] = {
+        let mut first = [0; _];
+        let mut lane = 0;
+        while lane < LANES as usize {
+            first[lane + 1] = first[lane] | 1 << PASSING_ORDER[lane];
+            lane += 1;
+        }
+        first
+    };
+    FIRST[count.min(LANES) as usize]
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Band {
+    pub number: usize,
+    /// It is negative if the first band has lanes to spare.
+    pub first_q: i32,
+    pub last_r: u32,
+}
+
+/// What is the same for all runs at one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Step {
+    /// The lanes that have a line, if its bottom is narrow enough.
+    pub lanes: Lanes,
+    /// The lane that has r = q, if any, and that r. A family begins there.
+    pub diagonal: Option<(u32, u32)>,
+}
+
+impl Task {
+    fn least_q(&self) -> i32 {
+        let end = self.last_p.unwrap_or(self.limits[0]) + 1;
+        end as i32 - end.next_multiple_of(LANES) as i32
+    }
+
+    pub fn bands(&self) -> usize {
+        self.band_of(self.limits[0]) + 1
+    }
+
+    pub fn band_of(&self, q: u32) -> usize {
+        (q as i32 - self.least_q()) as usize / LANES as usize
+    }
+
+    pub fn band(&self, number: usize) -> Band {
+        let first_q = self.least_q() + (LANES as usize * number) as i32;
+        let last_r = ((first_q + LANES as i32 - 1) as u32).min(self.limits[1]);
+        Band { number, first_q, last_r }
+    }
+
+    /// The slab of all of a band's q.
+    pub fn first_slab(&self, band: Band) -> usize {
+        (band.first_q - self.least_p()) as usize / SLAB as usize
+    }
+
+    /// Through all bands.
+    pub fn blocks(&self) -> usize {
+        let last = self.band(self.bands() - 1);
+        last.block_of(last.steps() - 1) + 1
+    }
+
+    pub fn step(&self, band: Band, step: u32) -> Step {
+        let mut found = Step::default();
+        for lane in 0..LANES.min(step + 1) {
+            let q = band.first_q + lane as i32;
+            let r = step - lane;
+            if r as i32 <= q && q as u32 <= self.limits[0] && r <= self.limits[1] {
+                // The empty board has no Grundy value.
+                found.lanes |= u8::from(q > 0 || self.last_p.is_some()) << word_of(lane);
+                found.diagonal = found.diagonal.or((r as i32 == q).then_some((lane, r)));
+            }
+        }
+        found
+    }
+
+    /// In the band's first slab, for each lane: the p that are too short, and the one that would end a family.
+    pub fn short_and_equal(&self, band: Band) -> [CacheLine; 2] {
+        let [mut too_short, mut equal] = [CacheLine::default(); 2];
+        let least_p = self.least_p() + (SLAB as usize * self.first_slab(band)) as i32;
+        for (lane, q) in (0..LANES).zip(band.first_q..) {
+            too_short.0[word_of(lane)] = !u64::MAX.unbounded_shl((q.max(1) - least_p) as u32);
+            // No P-position has two bits.
+            equal.0[word_of(lane)] = if q > 0 { 1 << (q - least_p) } else { u64::MAX };
+        }
+        [too_short, equal]
+    }
+}
+
+impl Band {
+    pub fn steps(self) -> u32 {
+        self.last_r + LANES
+    }
+
+    /// A band is eight steps behind the one before it. In each block it then needs only what that one has
+    /// found by the end of the same block.
+    fn lag(self) -> u32 {
+        LANES * self.number as u32
+    }
+
+    pub fn block_of(self, step: u32) -> usize {
+        ((step + self.lag()) / BLOCK) as usize
+    }
+
+    /// The step after a block, even if the band ends sooner.
+    pub fn end_of(self, block: usize) -> u32 {
+        (BLOCK * (block as u32 + 1)).saturating_sub(self.lag())
+    }
+
+    pub fn steps_in(self, block: usize) -> Range<u32> {
+        self.end_of(block).saturating_sub(BLOCK)..self.end_of(block).min(self.steps())
+    }
+}

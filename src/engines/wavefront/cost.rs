@@ -1,0 +1,130 @@
+//! What a task takes.
+
+use super::band::{BLOCK, LANES};
+use super::bottoms::Bottoms;
+use super::edge::slots_in_row;
+use super::pass::{parts, vectors_in_runner};
+use super::{SLAB, Task};
+use crate::engines::Estimate;
+use crate::game::Magnitude;
+use crate::runtime::relay;
+
+const SECONDS_PER_VECTOR: f64 = 1.3e-9;
+const SECONDS_PER_UPPER_SHADOW: f64 = 0.5e-9;
+/// For each step of a run, in each slab.
+const SECONDS_PER_RUN: f64 = 3.5e-8;
+const SECONDS_PER_LEG: f64 = 1e-8;
+const SECONDS_PER_BYTE: f64 = 6e-10;
+const SECONDS_TO_START: f64 = 5e-4;
+/// A line's P-position is about so far above q, and its Grundy value so high, for each cell that counts.
+const RISE_PER_CELL: f64 = 0.75;
+/// The last block of each band waits for that of the band before, so only longer bands keep more threads busy.
+const ROWS_PER_SPEEDUP: f64 = 150.0;
+const HUGE_PAGE: f64 = 2_097_152.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    /// About how many are solved.
+    pub vectors: f64,
+    pub lines: f64,
+    /// On one thread.
+    pub seconds: f64,
+    /// What all threads share at the peak, and what each runner has.
+    shared_bytes: f64,
+    runner_bytes: f64,
+    /// The work over the critical path, which no number of threads can beat.
+    most_speedup: f64,
+}
+
+/// Sums over all r up to some length.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    slots: f64,
+    runs: f64,
+    /// Of the slots, each times the cells of r and its bottom.
+    cells: f64,
+}
+
+impl Cost {
+    pub fn of(task: &Task) -> Self {
+        let bottoms = &Bottoms::new(&task.limits[2..]);
+        let upper = bottoms.upper_rows() as f64;
+        let mut sums = vec![Sums::default()];
+        for r in 0..=task.limits[1] {
+            let slots = slots_in_row(bottoms, r) as f64;
+            let bottom: u32 = task.limits[2..].iter().map(|&limit| limit.min(r)).sum();
+            let length = bottoms.run_length(r.min(bottoms.width()) / (upper as u32 + 1)) as f64;
+            let last = sums[r as usize];
+            sums.push(Sums {
+                slots: last.slots + slots,
+                runs: last.runs + (slots / (length + 1.0)).max(1.0),
+                cells: last.cells + slots * (f64::from(r) + f64::from(bottom) / 2.0),
+            });
+        }
+
+        let mut cost = Self::default();
+        let mut runs = 0.0;
+        let mut legs = 0.0;
+        for band in (0..task.bands()).map(|number| task.band(number)) {
+            let all = sums[band.last_r as usize + 1];
+            // The last lanes go on after the first has ended.
+            let slots =
+                all.slots + f64::from(LANES - 1) * slots_in_row(bottoms, band.last_r) as f64;
+            let cells = all.cells / all.slots;
+            let in_slabs = |cells: f64| RISE_PER_CELL * cells / f64::from(SLAB) + 1.0;
+            let (slabs, solved) = match task.last_p {
+                Some(_) => {
+                    let slabs = (task.slabs() - task.first_slab(band)) as f64;
+                    cost.shared_bytes = cost.shared_bytes.max(all.slots * (8.0 * slabs + 1.0));
+                    legs += 1.0;
+                    (slabs, slabs.min(in_slabs(cells)))
+                }
+                None => {
+                    let q = f64::from(band.first_q) + f64::from(LANES);
+                    let most: f64 = task.limits.iter().map(|&limit| q.min(limit.into())).sum();
+                    cost.shared_bytes += slots;
+                    legs += in_slabs(most);
+                    (in_slabs(most), in_slabs(q + cells))
+                }
+            };
+            cost.vectors += slots * solved;
+            cost.lines += all.slots * f64::from(LANES);
+            runs += all.runs * slots / all.slots * slabs;
+        }
+
+        let rows = f64::from(task.limits[1] + 1);
+        let slots = sums[sums.len() - 1].slots;
+        cost.shared_bytes += match task.last_p {
+            // Each edge may end in a huge page that is partly empty.
+            Some(_) if 8.0 * slots > HUGE_PAGE => HUGE_PAGE * task.slabs() as f64 / 2.0,
+            Some(_) => 0.0,
+            None => 8.0 * slots + 40.0 * rows * parts(bottoms) as f64,
+        };
+        let open = f64::from(BLOCK + 1) * slots_in_row(bottoms, task.limits[1]) as f64
+            / parts(bottoms) as f64;
+        cost.runner_bytes = 64.0 * vectors_in_runner(task, bottoms) as f64 + 3.0 * open + HUGE_PAGE;
+        cost.seconds = SECONDS_TO_START
+            + cost.vectors * (SECONDS_PER_VECTOR + upper * SECONDS_PER_UPPER_SHADOW)
+            + runs * SECONDS_PER_RUN
+            + legs * (task.blocks() * parts(bottoms)) as f64 * SECONDS_PER_LEG
+            + (cost.shared_bytes + cost.runner_bytes) * SECONDS_PER_BYTE;
+        cost.most_speedup = 1.5 + rows / ROWS_PER_SPEEDUP;
+        cost
+    }
+
+    /// With so many more seconds on one thread, for what is done with the positions.
+    pub fn estimate(&self, threads: usize, more_seconds: f64) -> Estimate {
+        let threads = self.threads(threads);
+        let bytes =
+            1.1 * self.shared_bytes + relay::runners_for(threads) as f64 * self.runner_bytes;
+        Estimate::new(
+            Magnitude::of((self.seconds + more_seconds) / self.most_speedup.min(threads as f64)),
+            Magnitude::of(bytes),
+        )
+    }
+
+    /// Those that are of use.
+    pub fn threads(&self, threads: usize) -> usize {
+        threads.min((1.5 * self.most_speedup).ceil() as usize)
+    }
+}

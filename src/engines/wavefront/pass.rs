@@ -1,0 +1,224 @@
+//! One *pass* for each band through some slabs. Its *legs* are the blocks, or parts of those.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use super::band::{BLOCK, Band, Lanes};
+use super::bottoms::Bottoms;
+use super::edge::{Edge, slots_in_row};
+use super::run::{Desk, FirstSlab, Slab};
+use super::watch::{Audience, Lookout};
+use super::{SLAB, Task};
+use crate::Error;
+use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::runtime::relay::Course;
+use crate::runtime::{Buffer, Progress, lock};
+
+/// With more upper rows, the last block of a band is so much of its work that the next band cannot wait for all
+/// of it. So a block is cut into parts, by the first row of the bottom.
+const PARTS_PER_UPPER_ROW: usize = 6;
+
+/// The open lines of one band, leg by leg.
+pub type OpenLines = Mutex<Vec<Vec<Lanes>>>;
+
+pub struct Passes<'a, C> {
+    pub cpu: C,
+    pub task: &'a Task,
+    pub bottoms: &'a Bottoms,
+    pub bands: Range<usize>,
+    pub slabs: Range<usize>,
+    /// One for each of those, until it is dropped.
+    pub edges: Vec<RwLock<Option<Edge<'a, AtomicU64>>>>,
+    /// For outcomes: whether each family has ended.
+    pub ends: Option<Edge<'a, AtomicU8>>,
+    /// For Grundy values: one for each band.
+    pub open: &'a [OpenLines],
+    pub progress: &'a Progress,
+}
+
+pub struct Runner<'a> {
+    /// For one slab after another.
+    shadows: Buffer,
+    have_ended: Vec<Lanes>,
+    open: Vec<Lanes>,
+    desk: Box<Desk>,
+    pub lookout: Lookout<'a>,
+}
+
+/// How many vectors one slab of a band has for the shadows of q or of r, and for those of each upper row.
+pub fn shadow_sizes(bottoms: &Bottoms, band: Band) -> (usize, impl Iterator<Item = usize>) {
+    let width = band.last_r + 1;
+    let upper = move |row| BLOCK as usize * (bottoms.slots(row + 1, width) + 1);
+    (slots_in_row(bottoms, width), (0..bottoms.upper_rows()).map(upper))
+}
+
+pub fn vectors_in_slab(bottoms: &Bottoms, band: Band) -> usize {
+    let (each, upper) = shadow_sizes(bottoms, band);
+    2 * each + upper.sum::<usize>()
+}
+
+/// The most vectors that a runner has.
+pub fn vectors_in_runner(task: &Task, bottoms: &Bottoms) -> usize {
+    let slabs = |band| if task.last_p.is_some() { task.slabs() - task.first_slab(band) } else { 1 };
+    let bands = (0..task.bands()).map(|number| task.band(number));
+    bands.map(|band| slabs(band) * vectors_in_slab(bottoms, band)).max().unwrap_or(0)
+}
+
+pub fn parts(bottoms: &Bottoms) -> usize {
+    (PARTS_PER_UPPER_ROW * bottoms.upper_rows()).max(1)
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(task: &Task, bottoms: &Bottoms, audience: &'a Audience<'a>) -> Result<Self, Error> {
+        let slots = task.last_p.map_or(0, |_| slots_in_row(bottoms, task.limits[1]));
+        Ok(Self {
+            shadows: Buffer::new(vectors_in_runner(task, bottoms))?,
+            have_ended: vec![0; slots],
+            open: Vec::new(),
+            desk: Desk::new(),
+            lookout: Lookout::new(audience, task),
+        })
+    }
+}
+
+/// One part of one block of one band.
+struct Leg {
+    band: Band,
+    block: usize,
+    /// The first rows of its bottoms.
+    widths: Range<u32>,
+}
+
+impl<'a, C: Cpu> Course for Passes<'a, C> {
+    type Runner = Runner<'a>;
+
+    fn passes(&self) -> usize {
+        self.bands.len()
+    }
+
+    fn legs(&self) -> usize {
+        self.task.blocks() * parts(self.bottoms)
+    }
+
+    fn begin(&self, _: &mut Runner, _: usize) {}
+
+    fn take_leg(&self, runner: &mut Runner<'a>, pass: usize, number: usize) -> Result<(), Error> {
+        let band = self.task.band(self.bands.start + pass);
+        if let Some(leg) = self.leg(band, number) {
+            match self.open.get(band.number) {
+                Some(all) => {
+                    let all = &mut *lock(all);
+                    let at = number - band.block_of(0) * parts(self.bottoms);
+                    all.resize(all.len().max(at + 1), Vec::new());
+                    self.solve(runner, &leg, &mut all[at])?;
+                    all[at].shrink_to_fit();
+                }
+                None => {
+                    let mut open = std::mem::take(&mut runner.open);
+                    self.solve(runner, &leg, &mut open)?;
+                    runner.open = open;
+                }
+            }
+        }
+        // All bands before this one have finished too.
+        if number + 1 == self.legs() && self.ends.is_some() {
+            let slab = self.task.first_slab(band);
+            if self.task.first_slab(self.task.band(band.number + 1)) > slab {
+                *self.edges[slab].write().unwrap_or_else(PoisonError::into_inner) = None;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a, C: Cpu> Passes<'a, C> {
+    /// `None` if it has no line.
+    fn leg(&self, band: Band, number: usize) -> Option<Leg> {
+        let parts = parts(self.bottoms);
+        let block = number / parts;
+        let steps = band.steps_in(block);
+        if steps.is_empty() {
+            return None;
+        }
+        // These ends are never past those of the band before, so a part needs only the same part of that.
+        let all = f64::from(band.end_of(block).min(self.bottoms.width() + 1));
+        let rows = self.bottoms.upper_rows() as f64 + 1.0;
+        let end =
+            |part: usize| (all * libm::pow(part as f64 / parts as f64, 1.0 / rows)).round() as u32;
+        let widths =
+            end(number % parts)..end(number % parts + 1).min(steps.end).min(band.last_r + 1);
+        (!widths.is_empty()).then_some(Leg { band, block, widths })
+    }
+
+    fn solve(&self, runner: &mut Runner, leg: &Leg, open: &mut Vec<Lanes>) -> Result<(), Error> {
+        let vectors = match self.bottoms.upper_rows() {
+            0 => self.solve_slabs::<0>(runner, leg, open),
+            1 => self.solve_slabs::<1>(runner, leg, open),
+            2 => self.solve_slabs::<2>(runner, leg, open),
+            _ => self.solve_slabs::<3>(runner, leg, open),
+        };
+        self.progress.advance(vectors? as u64)
+    }
+
+    /// Returns the number of vectors that were solved.
+    fn solve_slabs<const UPPER: usize>(
+        &self,
+        runner: &mut Runner,
+        Leg { band, block, widths }: &Leg,
+        open: &mut Vec<Lanes>,
+    ) -> Result<usize, Error> {
+        let Self { cpu, task, bottoms, .. } = *self;
+        let Runner { shadows, have_ended, desk, lookout, .. } = runner;
+        let steps = Vec::from_iter(band.steps_in(*block).map(|step| task.step(*band, step)));
+        let first = if self.ends.is_some() { task.first_slab(*band) } else { self.slabs.start };
+        let size = vectors_in_slab(bottoms, *band);
+        let shadows = shadows.lines((self.slabs.end - first) * size).chunks_exact_mut(size);
+        let mut vectors = 0;
+        for (number, mut shadows) in (first..).zip(shadows) {
+            let mut take =
+                |count| -> &mut [CacheLine] { shadows.split_off_mut(..count).unwrap_or_default() };
+            let (each, mut upper) = shadow_sizes(bottoms, *band);
+            let edge = self.edges[number - self.slabs.start]
+                .read()
+                .unwrap_or_else(PoisonError::into_inner);
+            let first_slab = self.ends.as_ref().filter(|_| number == first).map(|edge| {
+                let [too_short, p_is_q] = task.short_and_equal(*band);
+                FirstSlab { too_short, p_is_q, have_ended, edge }
+            });
+            let least_p = task.least_p() + (SLAB as usize * number) as i32;
+            lookout.begin_slab(*band, *block, least_p, first_slab.is_some());
+            let mut slab = Slab::<UPPER> {
+                task,
+                bottoms,
+                band: *band,
+                block: band.steps_in(*block),
+                steps: &steps,
+                edge: edge.as_ref().expect("a slab is dropped after its last band"),
+                opens_lines: first_slab.is_some() || number == 0,
+                first: first_slab,
+                q_shadows: take(each),
+                r_shadows: take(each),
+                upper_shadows: [(); UPPER].map(|()| take(upper.next().unwrap_or(0))),
+                desk,
+            };
+            cpu.enter(
+                #[inline(always)]
+                || {
+                    let mut upper =
+                        std::array::from_fn(|row| if row == 0 { widths.start } else { 0 });
+                    let mut taken = 0;
+                    loop {
+                        vectors += slab.solve(cpu, upper, open, &mut taken, lookout);
+                        lookout.end_run()?;
+                        if !bottoms.advance(&mut upper) || upper.first() >= Some(&widths.end) {
+                            return Ok::<_, Error>(());
+                        }
+                    }
+                },
+            )?;
+            lookout.end_slab();
+        }
+        Ok(vectors)
+    }
+}

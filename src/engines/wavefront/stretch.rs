@@ -1,0 +1,137 @@
+//! The innermost loop: one step of one slab, for some consecutive lengths of the last row.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU64};
+
+use itertools::izip;
+
+use super::band::{LANES, Lanes, word_of};
+use crate::runtime::kernel::{CacheLine, Cpu, PASSING_ORDER};
+
+/// The most slots in a stretch. Its shadows then stay in the first cache from step to step.
+pub const STRETCH: usize = 96;
+
+/// The lanes after these.
+#[inline(always)]
+fn next_lanes(lanes: Lanes) -> Lanes {
+    const { assert!(matches!(PASSING_ORDER, [7, 3, 6, 2, 5, 1, 4, 0])) };
+    lanes >> 4 | (lanes & 0b1110) << 3
+}
+
+/// Each slice has the stretch's slots at its start.
+pub struct Stretch<'a, const UPPER: usize> {
+    pub open: &'a mut [Lanes],
+    pub q_shadows: &'a mut [CacheLine],
+    /// Those that come into the first lane from the edge, and those that go there from the last.
+    pub entering: &'a [AtomicU64],
+    pub leaving: &'a [AtomicU64],
+    pub r_shadows: &'a mut [CacheLine],
+    pub upper_shadows: [&'a mut [CacheLine]; UPPER],
+}
+
+/// For the slab in which p can be q. Whether a family has ended goes through the lanes as its shadow of q does.
+pub struct Ends<'a> {
+    pub p_is_q: &'a CacheLine,
+    pub have_ended: &'a mut [Lanes],
+    pub entering: &'a [AtomicU8],
+    pub leaving: &'a [AtomicU8],
+    /// Working space.
+    pub passing: &'a mut [Lanes],
+}
+
+/// These are loops of their own, in which the compiler takes many slots at a time.
+impl Ends<'_> {
+    /// Moves the ends on by a lane, and closes the lines of the families that have ended.
+    #[inline(always)]
+    fn close(&mut self, open: &mut [Lanes]) {
+        let passing = &mut self.passing[..open.len()];
+        for (entered, entering) in passing.iter_mut().zip(self.entering) {
+            *entered = entering.load(Relaxed);
+        }
+        for (open, ended, entered) in izip!(open, &mut *self.have_ended, passing) {
+            *ended = next_lanes(*ended) | *entered << word_of(0);
+            *open &= !*ended;
+        }
+    }
+
+    /// Adds the new ends, which are the first so many of `passing`.
+    #[inline(always)]
+    fn add_new(&mut self, length: usize) {
+        let have_ended = &mut self.have_ended[..length];
+        for (ended, new) in have_ended.iter_mut().zip(&*self.passing) {
+            *ended |= new;
+        }
+        for (leaving, ended) in self.leaving.iter().zip(have_ended) {
+            leaving.store(*ended >> word_of(LANES - 1) & 1, Relaxed);
+        }
+    }
+}
+
+impl<const UPPER: usize> Stretch<'_, UPPER> {
+    /// Finds the P-position of each open line, if it is in this slab, and puts it in `found`. Takes and
+    /// returns the shadow of the last row.
+    #[inline(always)]
+    pub fn solve<C: Cpu>(
+        self,
+        cpu: C,
+        mut last_shadow: C::Vector,
+        mut ends: Option<Ends>,
+        found: Option<&mut [CacheLine]>,
+    ) -> C::Vector {
+        // With equal lengths, the loop checks no bounds.
+        let open = self.open;
+        let length = open.len();
+        let q_shadows = &mut self.q_shadows[..length];
+        let entering = &self.entering[..length];
+        let leaving = &self.leaving[..length];
+        let r_shadows = &mut self.r_shadows[..length];
+        let mut upper_shadows = self.upper_shadows;
+        for shadows in &mut upper_shadows {
+            *shadows = &mut std::mem::take(shadows)[..length];
+        }
+        let mut found = found.map(|found| &mut found[..length]);
+        let p_is_q = ends.as_ref().map_or(cpu.zero(), |ends| cpu.load(ends.p_is_q));
+        if let Some(ends) = &mut ends {
+            ends.close(open);
+        }
+        let mut new_ends = ends.as_mut().map(|ends| &mut ends.passing[..length]);
+
+        for at in 0..length {
+            // 1. Gather the shadows. That of the last row comes last, since it is the one to wait for.
+            let q_shadow = cpu.pass_on(cpu.load(&q_shadows[at]), entering[at].load(Relaxed));
+            let r_shadow = cpu.load(&r_shadows[at]);
+            let mut taken = cpu.or(q_shadow, r_shadow);
+            let mut upper = [cpu.zero(); UPPER];
+            for row in 0..UPPER {
+                upper[row] = cpu.load(&upper_shadows[row][at]);
+                taken = cpu.or(taken, upper[row]);
+            }
+            taken = cpu.or(taken, last_shadow);
+
+            // 2. Find the least free p of each open line.
+            let lanes = open[at];
+            let p = cpu.lowest_zeros(taken, lanes);
+            open[at] = lanes & cpu.equal_words(p, cpu.zero());
+            if let Some(new_ends) = &mut new_ends {
+                new_ends[at] = cpu.equal_words(p, p_is_q);
+            }
+
+            // 3. It joins each shadow.
+            last_shadow = cpu.or(last_shadow, p);
+            for row in 0..UPPER {
+                upper_shadows[row][at] = cpu.store(cpu.or(upper[row], p));
+            }
+            r_shadows[at] = cpu.store(cpu.or(r_shadow, p));
+            let q_shadow = cpu.or(q_shadow, p);
+            q_shadows[at] = cpu.store(q_shadow);
+            leaving[at].store(cpu.first_word(q_shadow), Relaxed);
+            if let Some(found) = &mut found {
+                found[at] = cpu.store(p);
+            }
+        }
+        if let Some(ends) = &mut ends {
+            ends.add_new(length);
+        }
+        last_shadow
+    }
+}

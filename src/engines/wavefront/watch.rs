@@ -1,0 +1,282 @@
+//! Picking out what is wanted of the P-positions. Mostly that is so little that a vector need not be taken apart.
+
+use std::ops::Range;
+
+use super::band::{Band, LANES, word_of};
+use super::bottoms::Bottoms;
+use super::{SLAB, Task};
+use crate::Error;
+use crate::engines::FewRows;
+use crate::runtime::kernel::{CacheLine, Cpu};
+
+/// So many positions are shown at a time.
+const SHOWN_AT_A_TIME: usize = 4000;
+/// The ones in each place of so many vectors can be counted in a byte.
+const COUNTED_AT_A_TIME: usize = 255;
+
+/// The P-positions that have to be shown. Some others may be too.
+pub enum Watch {
+    /// Those with at most so many different row lengths.
+    FewSteps(usize),
+    /// Those of these lines, which are sorted.
+    Lines(Vec<Line>),
+}
+
+/// Where a line is solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    band: u32,
+    block: u32,
+    head: usize,
+    step: u32,
+    last_row: u32,
+    lane: u32,
+}
+
+impl Watch {
+    pub const ALL: Self = Self::FewSteps(usize::MAX);
+
+    /// `each` visits the lines, as their rows from q on. Those outside the task are passed over.
+    pub fn lines(task: &Task, each: impl FnOnce(&mut dyn FnMut(&[u32]))) -> Self {
+        let bottoms = Bottoms::new(&task.limits[2..]);
+        let mut lines = Vec::new();
+        each(&mut |given| {
+            let mut rows = FewRows::default();
+            let rows = &mut rows[..task.limits.len()];
+            rows.iter_mut().zip(given).for_each(|(row, &length)| *row = length);
+            if rows.iter().zip(&task.limits).all(|(length, limit)| length <= limit)
+                && let [q, r, ref upper @ .., last_row] = *rows
+            {
+                let band = task.band(task.band_of(q));
+                let lane = (q as i32 - band.first_q) as u32;
+                let step = r + lane;
+                let block = band.block_of(step) as u32;
+                let head = bottoms.head(upper, 0);
+                lines.push(Line { band: band.number as u32, block, head, step, last_row, lane });
+            }
+        });
+        lines.sort_unstable();
+        lines.dedup();
+        Self::Lines(lines)
+    }
+}
+
+/// Gets some P-positions, each as p and then the rows of its line.
+pub type Show<'a> = &'a (dyn Fn(&[FewRows]) -> Result<(), Error> + Sync);
+
+pub struct Audience<'a> {
+    pub watch: Watch,
+    pub show: Show<'a>,
+    /// Whether all P-positions are to be counted by p.
+    pub counts: bool,
+}
+
+/// A stretch of a run, at one step.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub upper: &'a [u32],
+    pub step: u32,
+    /// The last row of its first line.
+    pub first: usize,
+}
+
+/// One runner's link to the audience.
+pub struct Lookout<'a> {
+    audience: &'a Audience<'a>,
+    band: Band,
+    steps: Range<u32>,
+    least_p: i32,
+    /// The most different lengths in a line that is wanted in this slab.
+    most_steps: usize,
+    /// The watched lines of this block, and of this run.
+    in_block: &'a [Line],
+    in_run: &'a [Line],
+    found: Vec<FewRows>,
+    /// Each has the P-positions of a run, in this slab.
+    uncounted: Vec<CacheLine>,
+    /// By p.
+    pub counts: Vec<u64>,
+}
+
+/// The different lengths among rows that are not empty.
+#[inline(always)]
+fn steps_in(rows: &[u32]) -> usize {
+    rows.windows(2).filter(|two| two[0] != two[1]).count() + usize::from(rows.last() > Some(&0))
+}
+
+impl<'a> Lookout<'a> {
+    pub fn new(audience: &'a Audience<'a>, task: &Task) -> Self {
+        Self {
+            audience,
+            band: task.band(0),
+            steps: 0..0,
+            least_p: 0,
+            most_steps: 0,
+            in_block: &[],
+            in_run: &[],
+            found: Vec::new(),
+            uncounted: Vec::new(),
+            counts: vec![0; if audience.counts { SLAB as usize * task.slabs() } else { 0 }],
+        }
+    }
+
+    /// `has_q` tells whether p can be q in this slab.
+    pub fn begin_slab(&mut self, band: Band, block: usize, least_p: i32, has_q: bool) {
+        self.band = band;
+        self.steps = band.steps_in(block);
+        self.least_p = least_p;
+        match &self.audience.watch {
+            Watch::FewSteps(steps) => self.most_steps = steps.saturating_sub(usize::from(!has_q)),
+            Watch::Lines(lines) => {
+                let own = (band.number as u32, block as u32);
+                self.in_block = with_key(lines, own, |line| (line.band, line.block));
+            }
+        }
+    }
+
+    /// Returns whether any of its lines may be wanted.
+    #[inline(always)]
+    pub fn begin_run(&mut self, upper: &[u32], head: usize) -> bool {
+        if let Watch::Lines(_) = self.audience.watch {
+            self.in_run = with_key(self.in_block, head, |line| line.head);
+            return !self.in_run.is_empty();
+        }
+        // In most blocks, every lane has q above r, and r above the bottom.
+        let is_q_above = self.steps.end as i32 <= self.band.first_q;
+        let is_r_above = self.steps.start >= upper.first().unwrap_or(&0) + LANES;
+        steps_in(upper) + usize::from(is_q_above) + usize::from(is_r_above) <= self.most_steps
+    }
+
+    /// `found` has a vector for each line of the stretch.
+    #[inline(always)]
+    pub fn see<C: Cpu>(&mut self, cpu: C, place: Place, found: &[CacheLine]) {
+        if self.most_steps >= place.upper.len() + 3 {
+            for (at, vector) in found.iter().enumerate() {
+                let mut words = !cpu.equal_words(cpu.load(vector), cpu.zero());
+                while words != 0 {
+                    self.take(place, LANE_OF_WORD[words.trailing_zeros() as usize], at, vector);
+                    words &= words - 1;
+                }
+            }
+        } else {
+            self.see_some(place, found);
+        }
+    }
+
+    fn see_some(&mut self, place: Place, found: &[CacheLine]) {
+        let take = |lookout: &mut Self, lane: u32, last_row: u32| {
+            let at = (last_row as usize).wrapping_sub(place.first);
+            if let Some(vector) = found.get(at).filter(|vector| vector.0[word_of(lane)] != 0) {
+                lookout.take(place, lane, at, vector);
+            }
+        };
+        if let Watch::Lines(_) = self.audience.watch {
+            let lines = with_key(self.in_run, place.step, |line| line.step);
+            return lines.iter().for_each(|line| take(self, line.lane, line.last_row));
+        }
+        for lane in 0..LANES.min(place.step + 1) {
+            let rows = self.rows(place, lane);
+            let above = &rows[1..place.upper.len() + 3];
+            let longest = above[above.len() - 1];
+            match self.most_steps.checked_sub(steps_in(above)) {
+                None => {}
+                // The last row has to be empty, or as long as the one above it.
+                Some(0) if longest > 0 => {
+                    [0, longest].into_iter().for_each(|row| take(self, lane, row))
+                }
+                Some(_) => {
+                    (place.first as u32..).take(found.len()).for_each(|row| take(self, lane, row))
+                }
+            }
+        }
+    }
+
+    /// With no p and no last row yet.
+    #[inline(always)]
+    fn rows(&self, place: Place, lane: u32) -> FewRows {
+        std::array::from_fn(|row| match row {
+            0 => 0,
+            1 => (self.band.first_q + lane as i32) as u32,
+            2 => place.step - lane,
+            _ => place.upper.get(row - 3).copied().unwrap_or(0),
+        })
+    }
+
+    #[inline(always)]
+    fn take(&mut self, place: Place, lane: u32, at: usize, vector: &CacheLine) {
+        let mut rows = self.rows(place, lane);
+        rows[0] = (self.least_p + vector.0[word_of(lane)].trailing_zeros() as i32) as u32;
+        rows[place.upper.len() + 3] = (place.first + at) as u32;
+        self.found.push(rows);
+    }
+
+    /// At the end of a run, the shadow of the last row has each p that was found in it, and those that are
+    /// `too_short`.
+    #[inline(always)]
+    pub fn count<C: Cpu>(&mut self, cpu: C, last_shadows: &[CacheLine], too_short: &CacheLine) {
+        if !self.audience.counts {
+            return;
+        }
+        if self.uncounted.len() + last_shadows.len() > COUNTED_AT_A_TIME {
+            self.add_to_counts();
+        }
+        for shadow in last_shadows {
+            self.uncounted.push(cpu.store(cpu.without(cpu.load(shadow), cpu.load(too_short))));
+        }
+    }
+
+    #[inline(always)]
+    fn add_to_counts(&mut self) {
+        let in_each_byte = u64::MAX / 0xff;
+        for bit in 0..8 {
+            // Byte k of each word counts bit 8k + `bit`.
+            let mut sums = [0; 8];
+            for vector in &self.uncounted {
+                sums.iter_mut()
+                    .zip(vector.0)
+                    .for_each(|(sum, word)| *sum += word >> bit & in_each_byte);
+            }
+            for byte in 0..8 {
+                let count: u64 = sums.iter().map(|sum| sum >> (8 * byte) & 0xff).sum();
+                if count > 0 {
+                    self.counts[(self.least_p + 8 * byte + bit) as usize] += count;
+                }
+            }
+        }
+        self.uncounted.clear();
+    }
+
+    #[inline(always)]
+    pub fn end_run(&mut self) -> Result<(), Error> {
+        if self.found.len() < SHOWN_AT_A_TIME { Ok(()) } else { self.show() }
+    }
+
+    pub fn end_slab(&mut self) {
+        if !self.uncounted.is_empty() {
+            self.add_to_counts();
+        }
+    }
+
+    pub fn show(&mut self) -> Result<(), Error> {
+        let shown = (self.audience.show)(&self.found);
+        self.found.clear();
+        shown
+    }
+}
+
+const LANE_OF_WORD: [u32; LANES as usize] = {
+    let mut lanes = [0; _];
+    let mut lane = 0;
+    while lane < LANES {
+        lanes[crate::runtime::kernel::PASSING_ORDER[lane as usize]] = lane;
+        lane += 1;
+    }
+    lanes
+};
+
+/// Those of the sorted `lines` whose `key` is this.
+#[inline(always)]
+fn with_key<K: Ord>(lines: &[Line], wanted: K, key: impl Fn(&Line) -> K) -> &[Line] {
+    let from = &lines[lines.partition_point(|line| key(line) < wanted)..];
+    &from[..from.partition_point(|line| key(line) == wanted)]
+}
