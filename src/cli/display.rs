@@ -92,17 +92,21 @@ impl Display {
                     true => format!("no progress for {}", HumanDuration(since)),
                     false => format!("about {left} left"),
                 };
-                lines.push(format!(
-                    "{task}: {percent}% of the job, {elapsed} elapsed, {memory}{outlook}"
-                ));
+                lines.push(match status.is_open_ended {
+                    true => format!("{task}: {elapsed} elapsed, {memory}no estimate is possible"),
+                    false => format!(
+                        "{task}: {percent}% of the job, {elapsed} elapsed, {memory}{outlook}"
+                    ),
+                });
             }
         } else if may_draw && status.elapsed >= BAR_AFTER && lines.is_empty() {
-            let bar = self.bar.get_or_insert_with(|| {
-                let style =
-                    ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {prefix} left");
-                ProgressBar::new(BAR_STEPS)
-                    .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-            });
+            let template = match status.is_open_ended {
+                true => "{msg}",
+                false => "{msg} {wide_bar} {percent}%, {prefix} left",
+            };
+            let style = ProgressStyle::with_template(template);
+            let bar = self.bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS));
+            bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             bar.set_message(status.task);
             bar.set_prefix(left.to_string());
             bar.set_position((status.share * BAR_STEPS as f64) as u64);
@@ -150,6 +154,7 @@ mod tests {
                 share: 0.0,
                 elapsed: Duration::ZERO,
                 left: Duration::ZERO,
+                is_open_ended: false,
                 resumption: Resumption::StartsOver,
             });
             [display.show(None, false), display.show(None, false)].concat()

@@ -100,6 +100,9 @@ pub struct Status {
     pub elapsed: Duration,
     /// The time that it is expected to take yet.
     pub left: Duration,
+    /// Whether nothing tells how long the work will take. Then `share` and `left` mean nothing, and the
+    /// task says how much is done.
+    pub is_open_ended: bool,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) resumption: Resumption,
 }
@@ -140,8 +143,18 @@ impl State {
             share,
             elapsed,
             left: left(share, elapsed, self.all),
+            is_open_ended: false,
             resumption: self.resumption(stage),
         })
+    }
+
+    /// If it is, the next is not for a while.
+    fn is_report_due(&mut self) -> bool {
+        let is_due = self.last_report.is_none_or(|last| last.elapsed() >= BETWEEN_REPORTS);
+        if is_due {
+            self.last_report = Some(Instant::now());
+        }
+        is_due
     }
 
     /// A store is little help if a longer stage follows that it cannot keep.
@@ -229,12 +242,29 @@ impl Progress {
     fn report(&self, done: u64) {
         let Ok(mut state) = self.state.try_lock() else { return };
         self.next_report.store(done.saturating_add(state.units / STEPS + 1), Relaxed);
-        if state.last_report.is_none_or(|last| last.elapsed() >= BETWEEN_REPORTS) {
-            state.last_report = Some(Instant::now());
-            if let Some(status) = state.status(done) {
-                self.tell(Event::Status(&status));
-            }
+        if state.is_report_due()
+            && let Some(status) = state.status(done)
+        {
+            self.tell(Event::Status(&status));
         }
+    }
+
+    /// For work of unknown length, whose `task` says how much is done. Fails if the job is cancelled.
+    pub fn tally(&self, task: impl FnOnce() -> String) -> Result<(), Error> {
+        let state = &mut *lock(&self.state);
+        if let Some(start) = state.start
+            && state.is_report_due()
+        {
+            self.tell(Event::Status(&Status {
+                task: task(),
+                share: 0.0,
+                elapsed: start.elapsed(),
+                left: Duration::ZERO,
+                is_open_ended: true,
+                resumption: Resumption::StartsOver,
+            }));
+        }
+        self.check()
     }
 
     /// Fails if the job is cancelled.
