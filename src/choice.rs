@@ -29,7 +29,7 @@ const SWEEPS: &[&dyn Engine<Positions>] = &[&ThreeRows, &Sieve, &Tiles, &Wavefro
 const KEEPERS: &[&dyn Engine<Positions>] =
     &[&Nim, &LineByLine, &Following, &ByParents, &WavefrontValues];
 const KEYS: &[&[Key]] =
-    &[sieve::KEYS, tiles::KEYS, wavefront::KEYS, three_row::KEYS, grundy::KEYS];
+    &[sieve::KEYS, tiles::KEYS, wavefront::KEYS, three_row::KEYS, grundy::KEYS, crate::poset::KEYS];
 
 /// An engine whose rough time is so many times that of an offer is not asked for one.
 const OUT_OF_REACH: f64 = 10.0;

@@ -26,15 +26,20 @@ mod diagram;
 mod findings;
 mod grid;
 mod leaves;
+mod method;
 mod named;
 mod notation;
 mod order;
 mod pairs;
+mod parts;
 mod plan;
+mod search;
+mod set;
 mod solve;
 mod sweep;
 
 pub(crate) use grid::Grid;
+pub(crate) use method::{KEYS, Method};
 pub(crate) use named::Named;
 #[cfg(feature = "cli")]
 pub(crate) use notation::number;

@@ -172,9 +172,13 @@ impl Plan {
             most_held = f64::max(most_held, held + 8.0 * in_work.sum::<usize>() as f64);
         }
         let each_thread = 16 * self.shadow_words().iter().sum::<usize>() + self.table_bytes();
+        SLACK * most_held + (threads * each_thread) as f64 + self.bytes_at_rest()
+    }
+
+    /// What it holds without a sweep.
+    pub fn bytes_at_rest(&self) -> f64 {
         let blocks = self.blocks.len() * (160 + 14 * self.blocks[0].head.len());
-        let own = blocks + size_of_val(&self.diagram.nodes[..]);
-        SLACK * most_held + (threads * each_thread + own) as f64 + self.order.bytes()
+        (blocks + size_of_val(&self.diagram.nodes[..])) as f64 + self.order.bytes()
     }
 
     /// The positions that the busiest of so many threads has to solve, about.

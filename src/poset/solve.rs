@@ -35,20 +35,22 @@ pub(crate) struct Goal {
     /// The facts of the box up to each point, and not only of the whole.
     pub inside: bool,
     pub list: bool,
+    /// Whether their number may be left out.
+    pub without_p_positions: bool,
 }
 
 /// What is known of an order, or of a box inside one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PosetFacts {
     pub elements: u64,
-    pub positions: u64,
-    pub p_positions: u64,
+    pub positions: Option<u64>,
+    pub p_positions: Option<u64>,
     pub outcome: Outcome,
     pub moves: Vec<Point>,
     pub grundy: Option<u16>,
 }
 
-/// An order that fits in the memory.
+/// An order that is ready to be swept, if there are so many `bytes`.
 pub(crate) struct Game {
     pub(super) plan: Plan,
     pub(super) goal: Goal,
@@ -100,8 +102,12 @@ impl Game {
         let kept = if goal.grundy || goal.list { plan.bytes_of_all() } else { 0.0 };
         let answers = BYTES_PER_ANSWER * plan.order.elements().len() as f64;
         let bytes = plan.bytes(threads) + kept + answers;
-        settings.reserve(poset, bytes)?;
         Ok(Self { plan, goal, boxes, threads, bytes })
+    }
+
+    /// With the empty position.
+    pub fn positions(&self) -> u64 {
+        self.plan.positions() + 1
     }
 
     pub fn is_small(&self) -> bool {
@@ -157,9 +163,8 @@ impl Game {
         let winning = order.elements().zip(after_moves).filter(|&(_, question)| is_p(question));
         Ok(PosetFacts {
             elements: 1 + order.elements().len() as u64,
-            // With the empty position.
-            positions: self.plan.positions() + 1,
-            p_positions: findings.p_positions(),
+            positions: Some(self.positions()),
+            p_positions: Some(findings.p_positions()),
             outcome: Outcome::p_if(is_p(whole)),
             moves: winning.map(|(element, _)| point_of(element)).collect(),
             grundy: findings.value(whole).filter(|_| self.goal.grundy),
@@ -184,8 +189,8 @@ impl Game {
             let value = findings.value(questions[corner]);
             PosetFacts {
                 elements: boxes.size(corner) as u64,
-                positions: positions[corner],
-                p_positions: found.p_positions[corner],
+                positions: Some(positions[corner]),
+                p_positions: Some(found.p_positions[corner]),
                 outcome: Outcome::p_if(value == Some(0)),
                 moves,
                 grundy: value.filter(|_| self.goal.grundy),

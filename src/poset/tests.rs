@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::diagram::Diagram;
 use super::order::Order;
 use super::plan::Plan;
+use super::search::{Limits, search};
 use super::*;
 use crate::engines::{Job, Settings};
 use crate::game::Outcome;
@@ -105,9 +106,22 @@ proptest! {
         prop_assert_eq!((found.grundy, found.outcome), (Some(value), Outcome::p_if(value == 0)));
         prop_assert_eq!(names(&found.moves), wins.map(|x| x.to_string()).collect());
         prop_assert_eq!(
-            [found.elements, found.positions, found.p_positions].map(|x| x as usize),
-            [count + 1, plain.values.len() + 1, p_positions.len()]
+            [Some(found.elements), found.positions, found.p_positions],
+            [count + 1, plain.values.len() + 1, p_positions.len()].map(|x| Some(x as u64))
         );
+
+        // Elements that come in pairs add nothing to a nim-sum, but make the sets longer.
+        let mut covers = elements.above();
+        covers.resize(covers.len() + random.choice([0, 0, 0, 60, 130, 300, 1100]).unwrap(), Vec::new());
+        let limits = Limits { bytes: 1e9, deadline: None, report: &|_| Ok(()) };
+        let Ok(mut answer) = search(&covers).answer(&limits) else { panic!() };
+        answer.moves.retain(|&point| point <= count);
+        prop_assert_eq!((answer.grundy, &answer.moves), (value, &found.moves));
+
+        // No order is called hopeless that fits.
+        let limits = Limits { bytes: 6e3 + random.f64().powi(3) * 1e5, ..limits };
+        let mut own = search(&elements.above());
+        prop_assert!(!own.is_hopeless(limits.bytes) || own.answer(&limits).is_err());
 
         let mut listed = Vec::new();
         let game = with_random_head(&poset, Goal { list: true, ..Goal::default() }, random);

@@ -116,7 +116,7 @@ impl Posets {
             let [list, inside] = ["list", "inside"].map(|x| output.option(x, ""));
             return Err(Error::request(format!("{list} goes with neither {inside} nor grundy")));
         }
-        Ok(lines)
+        Ok(if output.steps().may_use("p_positions") { lines } else { lines.without_p_positions() })
     }
 
     fn orders(&self, solver: &Solver, output: &dyn Output) -> Result<Orders, Error> {
@@ -203,6 +203,7 @@ impl Request for Posets {
             true => PosetTable::listing(solver)?,
             false => PosetTable::new(solver, lines)?,
         };
+        table.without_count = output.option("columns", "poset,outcome,moves");
         table.admit(&orders.known)?;
         for (argument, part) in orders.parts.into_iter().enumerate() {
             let is_awaited = matches!(part, Part::Arriving(_));

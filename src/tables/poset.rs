@@ -11,12 +11,14 @@ use super::{Cell, Row, Schema};
 use crate::Error;
 use crate::engines::{Job, Work, on_threads};
 use crate::game::Outcome;
-use crate::poset::{Elements, Game, Goal, Point, Poset, PosetFacts};
+use crate::poset::{Elements, Game, Goal, Method, Point, Poset, PosetFacts};
 use crate::runtime::thread_pool;
 use crate::solver::Solver;
 
 /// So many small orders are solved for each thread before their lines are written.
 const SIDE_BY_SIDE_PER_THREAD: usize = 32;
+/// Before a sweep of so many seconds, the user hears if a search would do.
+const LONG_SWEEP: f64 = 5.0;
 
 /// Which lines and columns a table of orders has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +35,11 @@ impl PosetLines {
         Self(Goal { grundy: true, ..self.0 })
     }
 
+    /// The number of P-positions may be left out. An order that falls apart is then solved far sooner.
+    pub fn without_p_positions(self) -> Self {
+        Self(Goal { without_p_positions: true, ..self.0 })
+    }
+
     /// With a line for each box inside a box, or for each divisor of a number. No line comes twice.
     pub fn inside(self) -> Self {
         Self(Goal { inside: true, ..self.0 })
@@ -43,7 +50,8 @@ impl PosetLines {
         let counts = ["poset", "elements", "positions", "p_positions"];
         let columns = counts.into_iter().chain(["outcome", "winning_moves", "moves"]);
         let columns = columns.chain(self.0.grundy.then_some("grundy"));
-        Schema::new(columns, 0).complete()
+        let why_unknown = Some("an order is too large to count; a search has found the rest");
+        Schema { why_unknown, ..Schema::new(columns, 0).complete() }
     }
 }
 
@@ -55,10 +63,11 @@ pub struct SolvedPoset {
     pub poset: String,
     /// The number of its elements, with the poison.
     pub elements: u64,
-    /// The number of its positions, with the empty one.
-    pub positions: u64,
-    /// How many of those are P. The poison alone is, and the empty position is not.
-    pub p_positions: u64,
+    /// The number of its positions, with the empty one, unless they could not be counted.
+    pub positions: Option<u64>,
+    /// How many of those are P, unless a search has answered. The poison alone is P, and the empty
+    /// position is not.
+    pub p_positions: Option<u64>,
     /// Who wins from the whole order.
     pub outcome: Outcome,
     /// The name of each element that wins as the first move.
@@ -77,8 +86,8 @@ pub struct PosetPosition {
     pub position: Vec<String>,
 }
 
-/// Calls `visit` with the lines of each of `posets`, in order. None is solved unless all fit. Boxes
-/// with the same sides, and numbers with the same exponents, are solved once.
+/// Calls `visit` with the lines of each of `posets`, in order. None is solved if one is known not to
+/// fit. Boxes with the same sides, and numbers with the same exponents, are solved once.
 pub fn poset(
     solver: &Solver,
     posets: &[Poset],
@@ -113,19 +122,22 @@ pub(crate) struct PosetTable<'a> {
     by_shape: FxHashMap<Vec<usize>, Vec<PosetFacts>>,
     /// The boxes and the divisors inside others that have had their lines.
     shown: FxHashSet<String>,
+    /// How the user can do without the number of P-positions.
+    pub without_count: String,
 }
 
 impl<'a> PosetTable<'a> {
     pub fn new(solver: &'a Solver, lines: PosetLines) -> Result<Self, Error> {
         let job = solver.job();
         job.ignores_store();
-        job.ignores_tuning("other orders");
+        job.follows_only(&lines.0.followed(&job.settings.tuning), "these orders");
         Ok(Self {
             pool: thread_pool(job.threads())?,
             job,
             goal: lines.0,
             by_shape: FxHashMap::default(),
             shown: FxHashSet::default(),
+            without_count: "PosetLines::without_p_positions".into(),
         })
     }
 
@@ -146,6 +158,7 @@ impl<'a> PosetTable<'a> {
         let mut units = 0u64;
         let mut seconds = 0.0;
         let mut bytes = 0.0;
+        let mut advice = None;
         self.pool.install(|| {
             for poset in posets {
                 job.progress.check()?;
@@ -154,16 +167,29 @@ impl<'a> PosetTable<'a> {
                 if is_repeat && !self.goal.list {
                     continue;
                 }
-                let game = Game::new(job.settings, poset, &elements, self.goal)?;
+                let method = Method::choose(job.settings, poset, &elements, self.goal)?;
+                let Some(game) = &method.sweep else { continue };
+                let is_long = game.seconds() > LONG_SWEEP && !self.goal.without_p_positions;
+                if is_long && advice.is_none() && method.searched(&job.progress)?.is_some() {
+                    advice = Some(format!(
+                        "plan: {poset} takes long only because its P-positions are counted; with {} the rest comes at once",
+                        self.without_count
+                    ));
+                }
                 units = units.saturating_add(game.work());
                 seconds += game.seconds();
                 bytes = game.bytes.max(bytes);
             }
             Ok::<_, Error>(())
         })?;
-        let method = on_threads("by chains", job.threads());
-        Work { method, ..Work::new(task, seconds, bytes) }.begin(job)?;
-        job.progress.count_to(units);
+        // A search has no price.
+        if units > 0 {
+            Work::new(task, seconds, bytes)
+                .by(on_threads("by chains", job.threads()))
+                .begin(job)?;
+            job.progress.count_to(units);
+        }
+        advice.into_iter().for_each(|advice| job.progress.note(advice));
         Ok(())
     }
 
@@ -201,9 +227,9 @@ impl<'a> PosetTable<'a> {
         // Whatever goes wrong here is met again, in its turn, when that order is solved alone.
         let solve = |poset: &Poset| {
             let elements = poset.elements().ok()?;
-            let game =
-                Game::new(&share, poset, &elements, self.goal).ok().filter(Game::is_small)?;
-            let facts = game.facts(&self.job.progress).ok()?;
+            let method = Method::choose(&share, poset, &elements, self.goal).ok();
+            let method = method.filter(|x| x.sweep.as_ref().is_some_and(Game::is_small))?;
+            let facts = method.facts(&self.job.progress).ok()?;
             Some(line(poset, &elements, &facts[0]))
         };
         self.pool.install(|| posets.par_iter().with_max_len(1).map(solve).collect())
@@ -213,7 +239,8 @@ impl<'a> PosetTable<'a> {
         let job = &self.job;
         job.progress.check()?;
         let elements = poset.elements().map_err(|error| error.of(poset))?;
-        let solve = || Game::new(job.settings, poset, &elements, self.goal)?.facts(&job.progress);
+        let solve =
+            || Method::choose(job.settings, poset, &elements, self.goal)?.facts(&job.progress);
         let Elements::Grid(grid) = &elements else {
             let facts = self.pool.install(solve)?;
             return visit(poset, line(poset, &elements, &facts[0]));
@@ -275,7 +302,10 @@ fn sort_key(name: &str) -> impl Ord + use<> {
 impl Row for SolvedPoset {
     fn add_cells(&self, cells: &mut Vec<Cell>) {
         cells.push(Cell::text(&self.poset));
-        cells.extend([self.elements, self.positions, self.p_positions].map(Cell::Whole));
+        cells.push(Cell::Whole(self.elements));
+        cells.extend(
+            [self.positions, self.p_positions].map(|x| x.map_or(Cell::Unknown, Cell::Whole)),
+        );
         cells.extend([self.outcome.into(), Cell::Whole(self.moves.len() as u64)]);
         cells.push(Cell::Names(self.moves.clone()));
         cells.extend(self.grundy.map(|value| Cell::Whole(value.into())));

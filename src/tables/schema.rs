@@ -54,6 +54,8 @@ pub struct Schema {
     pub(super) offers: &'static [&'static str],
     /// What someone who has only a b-file of the table must know.
     pub(crate) caveat: Option<String>,
+    /// Why a row can lack a value, if that is not because it was read from saved tables.
+    pub(super) why_unknown: Option<&'static str>,
     /// What is known of a cell that shows more or less than has been proved.
     pub(super) unproved: fn(&[Cell], usize) -> Option<Value<'_>>,
     /// The headings of the columns that hold expressions. They are the user's own text.
@@ -84,6 +86,7 @@ impl Schema {
             aliases: &[],
             offers: &[],
             caveat: None,
+            why_unknown: None,
             unproved: |_, _| None,
             computed: Vec::new(),
             beyond: None,

@@ -74,10 +74,11 @@ fn a_bipartite_graph_has_the_value_of_its_parities() {
         let vertices = (0..left + right).map(|vertex| format!("{vertex}\n")).join("");
         folder.write("graph.csv", &format!("source,target\n{}{vertices}", edges.concat()));
         let value = (left + right) % 2 + 2 * (edges.len() % 2);
-        assert_eq!(
-            folder.out("poset graph:graph.csv --with grundy --column grundy"),
-            format!("grundy\n{value}\n")
-        );
+        for way in ["sweep", "search"] {
+            let found =
+                folder.out(&format!("poset graph:graph.csv --column grundy --tune way={way}"));
+            assert_eq!(found, format!("grundy\n{value}\n"));
+        }
     }
 }
 
@@ -174,4 +175,76 @@ fn a_small_stack_is_enough() {
         let ran = Folder::new().shell(&format!("ulimit -s 1024; $0 {command}")).ends(0, "");
         assert!(ran.out.lines().count() > lines, "{command}");
     }
+}
+
+/// One of 2 to `n` is erased with its divisors.
+pub fn erasing_divisors(n: usize) -> String {
+    let multiples = |x: usize| (1..=n / x).map(move |times| format!("{},{x}\n", x * times));
+    format!("lower,upper\n{}", (2..=n).flat_map(multiples).join(""))
+}
+
+fn path(vertices: usize) -> String {
+    (1..vertices).map(|vertex| format!("{vertex},{}\n", vertex + 1)).join("")
+}
+
+#[test]
+fn the_search_takes_what_the_sweep_refuses() {
+    let folder = Folder::new();
+    folder.write("path.csv", &path(30));
+    folder.write("cycle.csv", &(path(60) + "60,1\n"));
+    folder.write("erase.csv", &erasing_divisors(60));
+    let orders = "poset graph:path.csv graph:cycle.csv order:erase.csv --memory 1GB";
+    let columns = "--columns positions,p_positions,winning_moves,grundy";
+    let ran = folder.run(&format!("{orders} {columns}")).ends(0, "`p_positions` is left empty");
+    // A path's positions are Fibonacci's numbers, and the empty one.
+    let expected = ["2504730781962,,29,2", ",,0,0", "695262227329,,3,21"];
+    assert_eq!(ran.out.lines().skip(1).collect_vec(), expected);
+    assert_eq!(folder.out("poset order:erase.csv --column moves"), "moves\n12 21 54\n");
+    folder.run(&format!("{orders} --tune way=sweep")).ends(3, "needs about");
+    folder.run(&format!("{orders} --list")).ends(3, "needs about");
+}
+
+#[test]
+fn the_search_agrees_with_the_sweep() {
+    let folder = Folder::new();
+    folder.write("erase.csv", &erasing_divisors(30));
+    let table = "poset order:erase.csv 3x3x3 1x1 2x70 subsets:5,2 divisors:1..200 \
+                 --columns poset,elements,positions,outcome,moves,grundy";
+    let swept = folder.out(&format!("{table} --tune way=sweep"));
+    assert_eq!(folder.out(&format!("{table} --tune way=search")), swept);
+    assert_eq!(folder.out(table), swept);
+}
+
+#[test]
+fn a_count_that_any_step_uses_is_made() {
+    let folder = Folder::new();
+    folder.write("path.csv", &path(17));
+    let table = "poset graph:path.csv";
+    let count = lines(&folder.out(&format!("{table} --tune way=sweep")))[0][3].clone();
+    for steps in [
+        "--column P-positions".to_owned(),
+        "--with \"p_positions+0 as x\" --column x".into(),
+        "--summary \"sum(p_positions) as x\" --column x".into(),
+        format!("--where p_positions={count} --with \"{count} as x\" --column x"),
+    ] {
+        let ran = folder.run(&format!("{table} {steps}"));
+        assert_eq!((lines(&ran.out).concat(), &ran.err[..]), (vec![count.clone()], ""), "{steps}");
+    }
+}
+
+#[test]
+fn a_search_ends_when_the_memory_is_full() {
+    let folder = Folder::new();
+    folder.write("star.csv", &(2..40).map(|leaf| format!("1,{leaf}\n")).join(""));
+    folder.run("poset graph:star.csv --memory 20MB").ends(3, "has filled the 20.0 MB");
+    folder.run("poset 6x6x6 --tune way=search --memory 20GB").ends(3, "too many connected parts");
+}
+
+#[test]
+fn a_search_as_deep_as_an_order_can_be_needs_no_stack() {
+    let folder = Folder::new();
+    let chain = (2..4094).map(|at| format!("{at},{}\n", at + 1)).join("");
+    folder.write("fork.csv", &format!("0,2\n1,2\n{chain}"));
+    let table = "poset order:fork.csv --columns moves,grundy";
+    assert_eq!(folder.out(&format!("{table} --tune way=search")), folder.out(table));
 }

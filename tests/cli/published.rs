@@ -193,3 +193,17 @@ fn the_tables_in_data() {
     matches("A029901", 0, in_row(3).map(|x| x[1]));
     matches("A029902", 0, in_row(3).map(|x| x[3] - 1));
 }
+
+/// For n = 2 their only number is our poison.
+#[test]
+#[ignore = "needs the published tables"]
+fn erasing_a_number_with_its_divisors() {
+    let folder = Folder::new();
+    let published = lines(&published_table("erase_divisors"));
+    assert!(published.len() > 12);
+    for line in published.iter().filter(|line| line[0] != "2") {
+        folder.write("erase.csv", &crate::posets::erasing_divisors(line[0].parse().unwrap()));
+        let found = folder.out("poset order:erase.csv --columns elements,moves --tune way=search");
+        assert_eq!(&lines(&found)[0], line);
+    }
+}

@@ -125,6 +125,13 @@ impl Steps {
         listed.flat_map(|item| names_in_item(&item)).chain(among).collect()
     }
 
+    /// Whether a column of the source is looked for, or is given out with all the others.
+    #[cfg(feature = "cli")]
+    pub(crate) fn may_use(&self, column: &str) -> bool {
+        let gives_all = !self.groups() && items(&self.columns).is_empty();
+        gives_all || self.names().iter().any(|name| name == column)
+    }
+
     /// The names that are looked for in the source's own lines. A source has to fill in no other column.
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = self.names_for_groups();

@@ -290,7 +290,8 @@ impl Selection {
             if schema.columns[at] == "moves" || order.iter().any(|key| key.column == at) {
                 let name = &schema.columns[at];
                 let line = schema.name_of(cells);
-                return Err(Error::request(match schema.is_from_source(at) {
+                let is_from_files = schema.is_from_source(at) && schema.why_unknown.is_none();
+                return Err(Error::request(match is_from_files {
                     true => format!("the files do not have `{name}` for {line}"),
                     false => format!("`{name}` is not known for {line}"),
                 }));
@@ -324,10 +325,11 @@ impl Selection {
         }
         let lacking = self.lacking.map(|at| {
             let name = &self.schema.columns[at];
-            match self.schema.is_from_source(at) {
-                true => format!("`{name}` is left empty where the files do not have it"),
-                false => format!("`{name}` is left empty where it is not known"),
-            }
+            let cause = match self.schema.is_from_source(at) {
+                true => self.schema.why_unknown.unwrap_or("the files do not have it"),
+                false => "it is not known",
+            };
+            format!("`{name}` is left empty where {cause}")
         });
         let doubtful = (self.doubtful > 0).then(|| {
             format!(
