@@ -20,6 +20,8 @@ BOARDS = ["18x18", "20x20", "17x21", "13x27", "4x1000"]
 TILED = ["6x220", "7x130", "8x88", "9x68", "10x54", "11x44", "10x42", "8x64"]
 # None of these was used to fit the planner's constants.
 UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
+THIN = [f"openings {board}" for board in ["4x1000", "4x2000", "4x3000", "5x300", "5x600", "5x800"]]
+THIN += [f"grundy {board}" for board in ["3x500", "3x700", "4x200", "5x110", "6x70"]]
 QUESTIONS = [
     'census 16x16 --by row_3 --among "outcome = P"',
     'census 4x400 --by row_4 --among "outcome = P"',
@@ -125,6 +127,13 @@ class Benchmark:
             other = {"  by the other build": [release, *alone[1:]]} if release else {}
             self.compare({text: alone, "  on two threads": both} | other)
 
+    def wavefront(self) -> None:
+        release = self.options.release
+        for text in THIN:
+            both, alone = (self.chomp(f"{text} --threads {x}") for x in [2, 1])
+            other = {"  by the other build": [release, *both[1:]]} if release else {}
+            self.compare({text: both, "  on one thread": alone} | other)
+
     def estimates(self):
         for board in UNFITTED:
             table = subprocess.check_output(self.chomp(f"estimate {board}"), text=True)
@@ -157,6 +166,23 @@ class Benchmark:
             self.compare(self.of(f"poset 3x3x24 --threads {threads}") | self.against_baseline("3x3x24"))
         self.compare(self.of("poset 5x5x5", "poset subsets:6", "poset divisors:1..10000"))
 
+    def sparse_posets(self) -> None:
+        def ring(vertices: int, edges: int) -> list[tuple[int, int]]:
+            return [(at, (at + 1) % vertices) for at in range(edges)]
+
+        def erasing(last: int) -> list[tuple[int, int]]:
+            return [(multiple, x) for x in range(2, last + 1) for multiple in range(x, last + 1, x)]
+
+        orders = {"graph:path60": ring(60, 59), "graph:cycle60": ring(60, 60)}
+        orders |= {"order:erase60": erasing(60), "order:erase80": erasing(80), "order:erase120": erasing(120)}
+        Path(self.scratch).mkdir(exist_ok=True)
+        commands = {}
+        for label, pairs in orders.items():
+            kind, name = label.split(":")
+            Path(self.scratch, name).write_text("".join(f"{a},{b}\n" for a, b in pairs))
+            commands[label] = self.chomp(f"poset {kind}:{self.scratch}/{name} --columns moves,grundy")
+        self.compare(commands)
+
     def large_posets(self) -> None:
         self.compare(self.of("poset 3x3x40", "poset subsets:7,3"), 1)
 
@@ -188,6 +214,7 @@ class Benchmark:
 def main():
     groups = ["speed", "tables", "tiles", "three_rows", "threads", "store_costs", "claims", "estimates"]
     groups += ["questions", "engines", "regions", "large", "others", "posets", "large_posets"]
+    groups += ["wavefront", "sparse_posets"]
     with_mpi = ["cluster", "cluster_memory", "cluster_traffic"]
     parser = argparse.ArgumentParser(description=__doc__)
     choices = f"{', '.join(groups)} (the default) and, built with MPI, {', '.join(with_mpi)}"
@@ -195,7 +222,7 @@ def main():
     parser.add_argument("--mpirun", default="mpirun --oversubscribe", help="the launcher and its flags")
     parser.add_argument("--chomp", default=str(Path(__file__).parent.parent / "target/release/chomp"))
     parser.add_argument("--baseline", help="another solver's command, to which a board is appended")
-    parser.add_argument("--release", help="another build of chomp, to compare with in `questions`")
+    parser.add_argument("--release", help="another build of chomp, for `questions` and `wavefront`")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
