@@ -168,13 +168,13 @@ class Benchmark:
 
     def sparse_posets(self) -> None:
         def ring(vertices: int, edges: int) -> list[tuple[int, int]]:
-            return [(at, (at + 1) % vertices) for at in range(edges)]
+            return [(at, at % vertices + 1) for at in range(1, edges + 1)]
 
         def erasing(last: int) -> list[tuple[int, int]]:
             return [(multiple, x) for x in range(2, last + 1) for multiple in range(x, last + 1, x)]
 
         orders = {"graph:path60": ring(60, 59), "graph:cycle60": ring(60, 60)}
-        orders |= {"order:erase60": erasing(60), "order:erase80": erasing(80), "order:erase120": erasing(120)}
+        orders |= {"order:erase60": erasing(60), "order:erase80": erasing(80)}
         Path(self.scratch).mkdir(exist_ok=True)
         commands = {}
         for label, pairs in orders.items():
