@@ -1,4 +1,4 @@
-//! Reading positions from a list, a CSV table or JSON. `docs/commands.md` has the rules.
+//! Reading positions from a list, a CSV table or JSON. `docs/files.md` has the rules.
 
 mod header;
 mod list;
