@@ -82,7 +82,7 @@ def test_every_table_command_is_compared_and_has_each_flag_as_a_keyword(command)
     commands = set(re.findall(r"^  (\S+)", listing, re.MULTILINE))
     others = {"tables", "solve", "plot", "play", "completions", "licenses", "help"}
     assert commands - others == {name.replace("_", "-") for name, *_ in CALLS}
-    common = set(chomp._calls.TableOptions.__annotations__) | {"help", "alone"}
+    common = {key.strip("_") for key in chomp._calls.TableOptions.__annotations__} | {"help", "alone"}
     for name, *_ in CALLS:
         flags = re.findall(
             r"^ +(?:-\w, )?--([\w-]+)", command(name.replace("_", "-"), "-h").stdout, re.MULTILINE
