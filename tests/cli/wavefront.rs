@@ -38,8 +38,10 @@ fn outcomes_are_the_sieve_s() {
 fn random_regions_have_the_sieve_s_p_positions() {
     let mut random = fastrand::Rng::with_seed(1974);
     for _ in 0..20 {
-        let mut rows = vec![random.u32(8..140)];
-        for _ in 0..random.usize(3..7) {
+        // The sieve solves the whole board around the region.
+        let (height, most_cols) = random.choice([(4, 140), (5, 140), (6, 70), (7, 40)]).unwrap();
+        let mut rows = vec![random.u32(8..most_cols)];
+        for _ in 1..height {
             rows.push(random.u32(1..=rows[rows.len() - 1]));
         }
         let below = rows.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
