@@ -4,6 +4,7 @@ use crate::Error;
 use crate::collect::variables::{Variable, spelt};
 use crate::collect::walk::all_positions_with;
 use crate::engines::Positions;
+#[cfg(feature = "cli")]
 use crate::game::Outcome;
 
 /// Which positions are listed.
@@ -23,6 +24,7 @@ impl Which {
         if self == Self::P { all_positions_with(uses).only_p() } else { all_positions_with(uses) }
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn outcome(self) -> Option<Outcome> {
         (self != Self::All).then(|| Outcome::p_if(self == Self::P))
     }

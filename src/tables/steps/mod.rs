@@ -133,6 +133,7 @@ impl Steps {
     }
 
     /// The names that are looked for in the source's own lines. A source has to fill in no other column.
+    #[cfg(feature = "cli")]
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = self.names_for_groups();
         names.extend(self.early_columns().iter().flat_map(|item| names_in_item(item)));
