@@ -9,33 +9,16 @@
 use std::ops::Range;
 
 use super::{SLAB, Task};
-use crate::runtime::kernel::{CacheLine, PASSING_ORDER};
+use crate::runtime::kernel::{CacheLine, Cpu, Lanes, only_lane};
 
 pub const LANES: u32 = 8;
 /// The steps in a block.
 pub const BLOCK: u32 = 16;
 
-/// A bit for each lane, at the place of its word in a vector.
-pub type Lanes = u8;
-
-#[inline(always)]
-pub fn word_of(lane: u32) -> usize {
-    PASSING_ORDER[lane as usize % PASSING_ORDER.len()]
-}
-
 /// The first so many lanes.
 #[inline(always)]
 pub fn first_lanes(count: u32) -> Lanes {
-    const FIRST: [Lanes; LANES as usize + 1] = {
-        let mut first = [0; _];
-        let mut lane = 0;
-        while lane < LANES as usize {
-            first[lane + 1] = first[lane] | 1 << PASSING_ORDER[lane];
-            lane += 1;
-        }
-        first
-    };
-    FIRST[count.min(LANES) as usize]
+    !Lanes::MAX.unbounded_shr(count)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +65,7 @@ impl Task {
 
     /// Through all bands.
     pub fn blocks(&self) -> usize {
-        let last = self.band(self.bands() - 1);
-        last.block_of(last.steps() - 1) + 1
+        self.band(self.bands() - 1).blocks().end
     }
 
     pub fn step(&self, band: Band, step: u32) -> Step {
@@ -93,7 +75,9 @@ impl Task {
             let r = step - lane;
             if r as i32 <= q && q as u32 <= self.limits[0] && r <= self.limits[1] {
                 // The empty board has no Grundy value.
-                found.lanes |= u8::from(q > 0 || self.last_p.is_some()) << word_of(lane);
+                if q > 0 || self.last_p.is_some() {
+                    found.lanes |= only_lane(lane);
+                }
                 found.diagonal = found.diagonal.or((r as i32 == q).then_some((lane, r)));
             }
         }
@@ -101,13 +85,13 @@ impl Task {
     }
 
     /// In the band's first slab, for each lane: the p that are too short, and the one that would end a family.
-    pub fn short_and_equal(&self, band: Band) -> [CacheLine; 2] {
+    pub fn short_and_equal(&self, cpu: impl Cpu, band: Band) -> [CacheLine; 2] {
         let [mut too_short, mut equal] = [CacheLine::default(); 2];
         let least_p = self.least_p() + (SLAB as usize * self.first_slab(band)) as i32;
         for (lane, q) in (0..LANES).zip(band.first_q..) {
-            too_short.0[word_of(lane)] = !u64::MAX.unbounded_shl((q.max(1) - least_p) as u32);
+            too_short.0[cpu.word_of(lane)] = !u64::MAX.unbounded_shl((q.max(1) - least_p) as u32);
             // No P-position has two bits.
-            equal.0[word_of(lane)] = if q > 0 { 1 << (q - least_p) } else { u64::MAX };
+            equal.0[cpu.word_of(lane)] = if q > 0 { 1 << (q - least_p) } else { u64::MAX };
         }
         [too_short, equal]
     }
@@ -128,12 +112,13 @@ impl Band {
         ((step + self.lag()) / BLOCK) as usize
     }
 
-    /// The step after a block, even if the band ends sooner.
-    pub fn end_of(self, block: usize) -> u32 {
-        (BLOCK * (block as u32 + 1)).saturating_sub(self.lag())
+    /// Those in which it has a step.
+    pub fn blocks(self) -> Range<usize> {
+        self.block_of(0)..self.block_of(self.steps() - 1) + 1
     }
 
     pub fn steps_in(self, block: usize) -> Range<u32> {
-        self.end_of(block).saturating_sub(BLOCK)..self.end_of(block).min(self.steps())
+        let end = (BLOCK * (block as u32 + 1)).saturating_sub(self.lag());
+        end.saturating_sub(BLOCK)..end.min(self.steps())
     }
 }

@@ -70,21 +70,21 @@ impl Bottoms {
     }
 
     /// *Widening*: if the row above `row` has this `length` and then grows by one, new runs come in. Calls `visit`
-    /// with the head and the length of each that a bite of that new cell cuts back to `upper`.
+    /// with the upper rows and the length of each that a bite of that new cell cuts back to `upper`.
     #[inline(always)]
     pub fn for_each_wider<const UPPER: usize>(
         &self,
         mut upper: [u32; UPPER],
         row: usize,
         length: u32,
-        mut visit: impl FnMut(usize, usize),
+        mut visit: impl FnMut(&[u32], usize),
     ) {
         for longer in row..UPPER {
             if upper[longer] != length || length == self.limits[longer] {
                 return;
             }
             upper[longer] += 1;
-            visit(self.head(&upper, row), self.run_length(upper[UPPER - 1]));
+            visit(&upper, self.run_length(upper[UPPER - 1]));
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::band::{BLOCK, LANES};
 use super::bottoms::Bottoms;
 use super::edge::slots_in_row;
-use super::pass::{parts, vectors_in_runner};
+use super::pass::{chunks, vectors_in_runner};
+use super::shadows::Layout;
 use super::{SLAB, Task};
 use crate::engines::Estimate;
 use crate::game::Magnitude;
@@ -18,8 +19,11 @@ const SECONDS_PER_BYTE: f64 = 6e-10;
 const SECONDS_TO_START: f64 = 5e-4;
 /// A line's P-position is about so far above q, and its Grundy value so high, for each cell that counts.
 const RISE_PER_CELL: f64 = 0.75;
-/// The last block of each band waits for that of the band before, so only longer bands keep more threads busy.
+/// With one chunk, the last block of each band waits for that of the band before. So only longer bands keep more
+/// threads busy.
 const ROWS_PER_SPEEDUP: f64 = 150.0;
+/// For Grundy values, to keep the open lines of a leg, on average over the legs with and without lines.
+const BYTES_PER_LEG: f64 = 10.0;
 const HUGE_PAGE: f64 = 2_097_152.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -92,23 +96,28 @@ impl Cost {
             runs += all.runs * slots / all.slots * slabs;
         }
 
-        let rows = f64::from(task.limits[1] + 1);
+        let bands = task.bands() as f64;
+        let legs_in_pass = (task.blocks() * chunks(bottoms)) as f64;
         let slots = sums[sums.len() - 1].slots;
         cost.shared_bytes += match task.last_p {
             // Each edge may end in a huge page that is partly empty.
             Some(_) if 8.0 * slots > HUGE_PAGE => HUGE_PAGE * task.slabs() as f64 / 2.0,
             Some(_) => 0.0,
-            None => 8.0 * slots + 40.0 * rows * parts(bottoms) as f64,
+            None => 8.0 * slots + BYTES_PER_LEG * bands * legs_in_pass,
         };
-        let open = f64::from(BLOCK + 1) * slots_in_row(bottoms, task.limits[1]) as f64
-            / parts(bottoms) as f64;
+        let chunk = Layout::new(bottoms, task.band(task.bands() - 1)).slots_in_chunk();
+        let open = f64::from(BLOCK + 1) * chunk as f64;
         cost.runner_bytes = 64.0 * vectors_in_runner(task, bottoms) as f64 + 3.0 * open + HUGE_PAGE;
         cost.seconds = SECONDS_TO_START
             + cost.vectors * (SECONDS_PER_VECTOR + upper * SECONDS_PER_UPPER_SHADOW)
             + runs * SECONDS_PER_RUN
-            + legs * (task.blocks() * parts(bottoms)) as f64 * SECONDS_PER_LEG
+            + legs * legs_in_pass * SECONDS_PER_LEG
             + (cost.shared_bytes + cost.runner_bytes) * SECONDS_PER_BYTE;
-        cost.most_speedup = 1.5 + rows / ROWS_PER_SPEEDUP;
+        cost.most_speedup = match chunks(bottoms) {
+            1 => 1.5 + f64::from(task.limits[1]) / ROWS_PER_SPEEDUP,
+            // The last band alone has about this share of the work.
+            chunks => 1.5 + chunks as f64 / (upper + 4.0),
+        };
         cost
     }
 

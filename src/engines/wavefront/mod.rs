@@ -16,7 +16,8 @@
 //!    part of one (`stretch.rs`). A run takes a *block* of steps while it is in the cache (`run.rs`).
 //! 4. Where no line is open and the shadow of q is empty, a slab has nothing to do. That is the start of a run.
 //! 5. Only the shadow of q lasts from band to band, in the *edge* (`edge.rs`). Bands follow each other through
-//!    the blocks, on all threads (`pass.rs`).
+//!    the blocks, on all threads (`pass.rs`). Runs of about the same width take all blocks together, as a *chunk*
+//!    (`shadows.rs`), so that the next band can start on them early.
 //! 6. For outcomes, a band takes all its slabs, and a slab is dropped once q has passed it. For Grundy values, one
 //!    slab goes through all bands, and only the open lines are kept for the next (`sweep.rs`).
 //!
@@ -32,6 +33,7 @@ mod pass;
 #[cfg(test)]
 mod plain;
 mod run;
+mod shadows;
 mod show;
 mod stretch;
 mod sweep;

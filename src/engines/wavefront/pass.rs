@@ -1,23 +1,20 @@
-//! One *pass* for each band through some slabs. Its *legs* are the blocks, or parts of those.
+//! One *pass* for each band through some slabs. Each of its *legs* takes one chunk through one block.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::band::{BLOCK, Band, Lanes};
+use super::band::Band;
 use super::bottoms::Bottoms;
-use super::edge::{Edge, slots_in_row};
+use super::edge::Edge;
 use super::run::{Desk, FirstSlab, Slab};
+use super::shadows::{CHUNK, Layout};
 use super::watch::{Audience, Lookout};
 use super::{SLAB, Task};
 use crate::Error;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::runtime::kernel::{Cpu, Lanes};
 use crate::runtime::relay::Course;
 use crate::runtime::{Buffer, Progress, lock};
-
-/// With more upper rows, the last block of a band is so much of its work that the next band cannot wait for all
-/// of it. So a block is cut into parts, by the first row of the bottom.
-const PARTS_PER_UPPER_ROW: usize = 6;
 
 /// The open lines of one band, leg by leg.
 pub type OpenLines = Mutex<Vec<Vec<Lanes>>>;
@@ -46,32 +43,20 @@ pub struct Runner<'a> {
     pub lookout: Lookout<'a>,
 }
 
-/// How many vectors one slab of a band has for the shadows of q or of r, and for those of each upper row.
-pub fn shadow_sizes(bottoms: &Bottoms, band: Band) -> (usize, impl Iterator<Item = usize>) {
-    let width = band.last_r + 1;
-    let upper = move |row| BLOCK as usize * (bottoms.slots(row + 1, width) + 1);
-    (slots_in_row(bottoms, width), (0..bottoms.upper_rows()).map(upper))
-}
-
-pub fn vectors_in_slab(bottoms: &Bottoms, band: Band) -> usize {
-    let (each, upper) = shadow_sizes(bottoms, band);
-    2 * each + upper.sum::<usize>()
-}
-
 /// The most vectors that a runner has.
 pub fn vectors_in_runner(task: &Task, bottoms: &Bottoms) -> usize {
     let slabs = |band| if task.last_p.is_some() { task.slabs() - task.first_slab(band) } else { 1 };
     let bands = (0..task.bands()).map(|number| task.band(number));
-    bands.map(|band| slabs(band) * vectors_in_slab(bottoms, band)).max().unwrap_or(0)
+    bands.map(|band| slabs(band) * Layout::new(bottoms, band).size()).max().unwrap_or(0)
 }
 
-pub fn parts(bottoms: &Bottoms) -> usize {
-    (PARTS_PER_UPPER_ROW * bottoms.upper_rows()).max(1)
+pub fn chunks(bottoms: &Bottoms) -> usize {
+    if bottoms.upper_rows() == 0 { 1 } else { (bottoms.width() / CHUNK) as usize + 1 }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(task: &Task, bottoms: &Bottoms, audience: &'a Audience<'a>) -> Result<Self, Error> {
-        let slots = task.last_p.map_or(0, |_| slots_in_row(bottoms, task.limits[1]));
+        let slots = Layout::new(bottoms, task.band(task.bands() - 1)).slots_in_chunk();
         Ok(Self {
             shadows: Buffer::new(vectors_in_runner(task, bottoms))?,
             have_ended: vec![0; slots],
@@ -82,7 +67,6 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// One part of one block of one band.
 struct Leg {
     band: Band,
     block: usize,
@@ -98,7 +82,7 @@ impl<'a, C: Cpu> Course for Passes<'a, C> {
     }
 
     fn legs(&self) -> usize {
-        self.task.blocks() * parts(self.bottoms)
+        chunks(self.bottoms) * self.task.blocks()
     }
 
     fn begin(&self, _: &mut Runner, _: usize) {}
@@ -109,7 +93,9 @@ impl<'a, C: Cpu> Course for Passes<'a, C> {
             match self.open.get(band.number) {
                 Some(all) => {
                     let all = &mut *lock(all);
-                    let at = number - band.block_of(0) * parts(self.bottoms);
+                    let blocks = band.blocks();
+                    let at = (leg.widths.start / CHUNK) as usize * blocks.len() + leg.block
+                        - blocks.start;
                     all.resize(all.len().max(at + 1), Vec::new());
                     self.solve(runner, &leg, &mut all[at])?;
                     all[at].shrink_to_fit();
@@ -135,19 +121,15 @@ impl<'a, C: Cpu> Course for Passes<'a, C> {
 impl<'a, C: Cpu> Passes<'a, C> {
     /// `None` if it has no line.
     fn leg(&self, band: Band, number: usize) -> Option<Leg> {
-        let parts = parts(self.bottoms);
-        let block = number / parts;
+        let blocks = self.task.blocks();
+        let block = number % blocks;
         let steps = band.steps_in(block);
         if steps.is_empty() {
             return None;
         }
-        // These ends are never past those of the band before, so a part needs only the same part of that.
-        let all = f64::from(band.end_of(block).min(self.bottoms.width() + 1));
-        let rows = self.bottoms.upper_rows() as f64 + 1.0;
-        let end =
-            |part: usize| (all * libm::pow(part as f64 / parts as f64, 1.0 / rows)).round() as u32;
-        let widths =
-            end(number % parts)..end(number % parts + 1).min(steps.end).min(band.last_r + 1);
+        let least = (number / blocks) as u32 * CHUNK;
+        let widest = band.last_r.min(self.bottoms.width());
+        let widths = least..(least + CHUNK).min(steps.end).min(widest + 1);
         (!widths.is_empty()).then_some(Leg { band, block, widths })
     }
 
@@ -172,23 +154,25 @@ impl<'a, C: Cpu> Passes<'a, C> {
         let Runner { shadows, have_ended, desk, lookout, .. } = runner;
         let steps = Vec::from_iter(band.steps_in(*block).map(|step| task.step(*band, step)));
         let first = if self.ends.is_some() { task.first_slab(*band) } else { self.slabs.start };
-        let size = vectors_in_slab(bottoms, *band);
+        let layout = Layout::new(bottoms, *band);
+        let size = layout.size();
+        let starts = |step| std::array::from_fn(|row| layout.upper_start(row, step));
+        let upper_starts = &Vec::from_iter(band.steps_in(*block).map(starts));
         let shadows = shadows.lines((self.slabs.end - first) * size).chunks_exact_mut(size);
         let mut vectors = 0;
-        for (number, mut shadows) in (first..).zip(shadows) {
-            let mut take =
-                |count| -> &mut [CacheLine] { shadows.split_off_mut(..count).unwrap_or_default() };
-            let (each, mut upper) = shadow_sizes(bottoms, *band);
+        for (number, shadows) in (first..).zip(shadows) {
             let edge = self.edges[number - self.slabs.start]
                 .read()
                 .unwrap_or_else(PoisonError::into_inner);
             let first_slab = self.ends.as_ref().filter(|_| number == first).map(|edge| {
-                let [too_short, p_is_q] = task.short_and_equal(*band);
+                let [too_short, p_is_q] = task.short_and_equal(cpu, *band);
                 FirstSlab { too_short, p_is_q, have_ended, edge }
             });
             let least_p = task.least_p() + (SLAB as usize * number) as i32;
             lookout.begin_slab(*band, *block, least_p, first_slab.is_some());
-            let mut slab = Slab::<UPPER> {
+            let mut slab = Slab::<C, UPPER> {
+                cpu,
+                layout,
                 task,
                 bottoms,
                 band: *band,
@@ -197,9 +181,9 @@ impl<'a, C: Cpu> Passes<'a, C> {
                 edge: edge.as_ref().expect("a slab is dropped after its last band"),
                 opens_lines: first_slab.is_some() || number == 0,
                 first: first_slab,
-                q_shadows: take(each),
-                r_shadows: take(each),
-                upper_shadows: [(); UPPER].map(|()| take(upper.next().unwrap_or(0))),
+                shadows: layout.divide(shadows),
+                upper_starts,
+                has_next_slab: number + 1 < task.slabs(),
                 desk,
             };
             cpu.enter(
@@ -209,7 +193,7 @@ impl<'a, C: Cpu> Passes<'a, C> {
                         std::array::from_fn(|row| if row == 0 { widths.start } else { 0 });
                     let mut taken = 0;
                     loop {
-                        vectors += slab.solve(cpu, upper, open, &mut taken, lookout);
+                        vectors += slab.solve(upper, open, &mut taken, lookout);
                         lookout.end_run()?;
                         if !bottoms.advance(&mut upper) || upper.first() >= Some(&widths.end) {
                             return Ok::<_, Error>(());

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use bytemuck::Zeroable;
 
 use super::Task;
-use super::band::{BLOCK, Band, LANES, Lanes, Step, first_lanes, word_of};
+use super::band::{BLOCK, Band, LANES, Step, first_lanes};
 use super::bottoms::Bottoms;
 use super::edge::{Edge, note_reach, reach_from, start_of};
+use super::shadows::{Layout, Shadows};
 use super::stretch::{Ends, STRETCH, Stretch};
 use super::watch::{Lookout, Place};
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::runtime::kernel::{CacheLine, Cpu, Lanes, only_lane};
 
 /// What enters a lane where the edge has no row.
 static NO_SHADOWS: [AtomicU64; STRETCH] = [const { AtomicU64::new(0) }; _];
@@ -43,13 +44,14 @@ impl Desk {
 pub struct FirstSlab<'a> {
     pub too_short: CacheLine,
     pub p_is_q: CacheLine,
-    /// By slot.
+    /// By slot in the chunk.
     pub have_ended: &'a mut [Lanes],
     pub edge: &'a Edge<'a, AtomicU8>,
 }
 
 /// One slab of one band, during one block.
-pub struct Slab<'a, const UPPER: usize> {
+pub struct Slab<'a, C, const UPPER: usize> {
+    pub cpu: C,
     pub task: &'a Task,
     pub bottoms: &'a Bottoms,
     pub band: Band,
@@ -60,18 +62,20 @@ pub struct Slab<'a, const UPPER: usize> {
     pub first: Option<FirstSlab<'a>>,
     /// Whether no slab has come before it, so that all lines are open.
     pub opens_lines: bool,
-    /// By slot. The head of each run has the reach of its shadows of q. Before that they mean nothing.
-    pub q_shadows: &'a mut [CacheLine],
-    pub r_shadows: &'a mut [CacheLine],
-    /// For each upper row: by step of the block, and then by the slot of the rows below it.
-    pub upper_shadows: [&'a mut [CacheLine]; UPPER],
+    pub has_next_slab: bool,
+    pub layout: Layout<'a>,
+    pub shadows: Shadows<'a, UPPER>,
+    /// For each step of the block, where the shadows of each upper row start.
+    pub upper_starts: &'a [[usize; UPPER]],
     pub desk: &'a mut Desk,
 }
 
 /// A run, as far as one block needs it.
 struct Run<const UPPER: usize> {
     upper: [u32; UPPER],
+    /// In a row of the edge, and in the chunk.
     head: usize,
+    own_head: usize,
     /// For each upper row, the head among the slots for the rows below it.
     heads_below: [usize; UPPER],
     /// No lane has a line in it before r is this long.
@@ -81,13 +85,14 @@ struct Run<const UPPER: usize> {
     length: usize,
 }
 
-impl<const UPPER: usize> Slab<'_, UPPER> {
+impl<C: Cpu, const UPPER: usize> Slab<'_, C, UPPER> {
     #[inline(always)]
     fn run(&self, upper: [u32; UPPER]) -> Run<UPPER> {
         let width = upper.first().copied().unwrap_or(0);
         Run {
             upper,
             head: self.bottoms.head(&upper, 0),
+            own_head: self.layout.head_in_chunk(&upper),
             heads_below: std::array::from_fn(|row| self.bottoms.head(&upper, row + 1)),
             width,
             steps: self.block.start.max(width)..self.block.end,
@@ -105,23 +110,22 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
         self.steps[(step - self.block.start) as usize]
     }
 
-    /// Where the shadows of an upper row start for a step.
     #[inline(always)]
-    fn upper_start(&self, row: usize, step: u32) -> usize {
-        (step - self.block.start) as usize * (self.upper_shadows[row].len() / BLOCK as usize)
+    fn upper_starts(&self, step: u32) -> [usize; UPPER] {
+        self.upper_starts[(step - self.block.start) as usize]
     }
 
     /// `open` has the open lines of one run after another, and this one's are from `taken` on. Returns the number
     /// of vectors that were solved.
     #[inline(always)]
-    pub fn solve<C: Cpu>(
+    pub fn solve(
         &mut self,
-        cpu: C,
         upper: [u32; UPPER],
         open: &mut Vec<Lanes>,
         taken: &mut usize,
         lookout: &mut Lookout,
     ) -> usize {
+        let cpu = self.cpu;
         let run = &self.run(upper);
         let count = run.steps.len() * run.length;
         if open.len() < *taken + count {
@@ -148,7 +152,7 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
                 if !stretch.is_empty() {
                     let open = &mut open[at * run.length..][stretch.clone()];
                     let last_shadow = &mut last_shadows[at % BLOCK as usize];
-                    self.solve_stretch(cpu, run, step, &stretch, open, last_shadow, is_watched);
+                    self.solve_stretch(run, step, &stretch, open, last_shadow, is_watched);
                     if is_watched {
                         let place = Place { upper: &upper, step, first: stretch.start };
                         lookout.see(cpu, place, &self.desk.found[..stretch.len()]);
@@ -181,7 +185,7 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
     #[inline(always)]
     fn find_start(&mut self, run: &Run<UPPER>, open: &[Lanes]) -> usize {
         let is_new = run.steps.start == run.width;
-        let before = start_of(if is_new { 0 } else { self.q_shadows[run.head].0[0] });
+        let before = start_of(if is_new { 0 } else { self.shadows.q[run.own_head].0[0] });
         let mut start = if self.opens_lines { 0 } else { before.min(run.length) };
         for (at, step) in run.steps.clone().enumerate().rev() {
             if start == 0 {
@@ -199,7 +203,7 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
                 }
             }
         }
-        let q_shadows = &mut self.q_shadows[run.head..];
+        let q_shadows = &mut self.shadows.q[run.own_head..];
         q_shadows[0].0[0] = if start < run.length { reach_from(start) } else { 0 };
         q_shadows[1 + start..1 + before.min(run.length)].fill(CacheLine::default());
         start
@@ -209,19 +213,17 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
     #[inline(always)]
     fn clear_first_shadows(&mut self, run: &Run<UPPER>, step: u32) {
         if run.width == 0 && step < LANES {
-            self.r_shadows[1].0[word_of(step)] = 0;
+            self.shadows.r[1].0[self.cpu.word_of(step)] = 0;
         }
         for row in (0..UPPER).filter(|&row| run.upper[row] == 0) {
-            let start = self.upper_start(row, step);
-            self.upper_shadows[row][start + 1] = CacheLine::default();
+            let start = self.upper_starts(step)[row];
+            self.shadows.upper[row][start + 1] = CacheLine::default();
         }
     }
 
     #[inline(always)]
-    #[expect(clippy::too_many_arguments)]
-    fn solve_stretch<C: Cpu>(
+    fn solve_stretch(
         &mut self,
-        cpu: C,
         run: &Run<UPPER>,
         step: u32,
         stretch: &Range<usize>,
@@ -229,41 +231,37 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
         last_shadow: &mut CacheLine,
         is_watched: bool,
     ) {
+        let cpu = self.cpu;
         let diagonal = self.step(step).diagonal.filter(|&(_, r)| r >= run.width);
         let slot = run.head + 1 + stretch.start;
+        let own_slot = run.own_head + 1 + stretch.start;
         if let Some((lane @ 1.., r)) = diagonal {
-            self.begin_families(lane, r, slot..slot + stretch.len());
+            self.begin_families(run, lane, r, stretch);
         }
 
         let last_r = step.checked_sub(LANES - 1).filter(|&r| r >= run.width);
         let leaving = last_r.map(|r| self.edge.row(r));
-        let starts: [usize; UPPER] = std::array::from_fn(|row| self.upper_start(row, step));
+        let starts = self.upper_starts(step);
         let mut below = starts.into_iter().zip(run.heads_below).map(|(start, head)| start + head);
         let Desk { found, spare_shadows, spare_ends, passing } = &mut *self.desk;
         let lines = Stretch {
             open,
-            q_shadows: &mut self.q_shadows[slot..],
+            has_next_slab: self.has_next_slab,
+            q_shadows: &mut self.shadows.q[own_slot..],
             entering: self.edge.get(step).map_or(&NO_SHADOWS, |row| &row[slot..]),
             leaving: leaving.map_or(spare_shadows, |row| &row[slot..]),
-            r_shadows: &mut self.r_shadows[slot..],
-            upper_shadows: (self.upper_shadows.each_mut())
+            r_shadows: &mut self.shadows.r[own_slot..],
+            upper_shadows: (self.shadows.upper.each_mut())
                 .map(|shadows| &mut shadows[below.next().unwrap_or(0) + 1 + stretch.start..]),
         };
         let ends = self.first.as_mut().map(|first| Ends {
             p_is_q: &first.p_is_q,
             passing,
-            have_ended: &mut first.have_ended[slot..],
+            have_ended: &mut first.have_ended[own_slot..],
             entering: first.edge.get(step).map_or(&NONE_ENDED, |row| &row[slot..]),
             leaving: last_r.map_or(spare_ends, |r| &first.edge.row(r)[slot..]),
         });
-        // Each of these becomes a loop of its own.
-        let shadow = cpu.load(last_shadow);
-        *last_shadow = cpu.store(match (ends, is_watched) {
-            (None, false) => lines.solve(cpu, shadow, None, None),
-            (None, true) => lines.solve(cpu, shadow, None, Some(found)),
-            (Some(ends), false) => lines.solve(cpu, shadow, Some(ends), None),
-            (Some(ends), true) => lines.solve(cpu, shadow, Some(ends), Some(found)),
-        });
+        lines.solve(cpu, last_shadow, ends, is_watched.then_some(found));
 
         if let Some(row) = leaving {
             note_reach(row, run.head, stretch.clone());
@@ -275,17 +273,19 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
 
     /// The families of a lane with r = q come from the edge, and not from the lane before it.
     #[inline(never)]
-    fn begin_families(&mut self, lane: u32, r: u32, slots: Range<usize>) {
-        let word = word_of(lane - 1);
-        let shadows = self.edge.get(r);
-        for slot in slots.clone() {
-            self.q_shadows[slot].0[word] = shadows.map_or(0, |row| row[slot].load(Relaxed));
+    fn begin_families(&mut self, run: &Run<UPPER>, lane: u32, r: u32, stretch: &Range<usize>) {
+        let word = self.cpu.word_of(lane - 1);
+        let in_edge = run.head + 1 + stretch.start..;
+        let in_chunk = run.own_head + 1 + stretch.start..run.own_head + 1 + stretch.end;
+        let entering = self.edge.get(r).map_or(&NO_SHADOWS[..], |row| &row[in_edge.clone()]);
+        for (shadow, entering) in self.shadows.q[in_chunk.clone()].iter_mut().zip(entering) {
+            shadow.0[word] = entering.load(Relaxed);
         }
         if let Some(FirstSlab { have_ended, edge, .. }) = &mut self.first {
-            let ended = edge.get(r);
-            for slot in slots {
-                let has_ended = ended.map_or(0, |row| row[slot].load(Relaxed));
-                have_ended[slot] = have_ended[slot] & !(1 << word) | has_ended << word;
+            let before = only_lane(lane - 1);
+            let entering = edge.get(r).map_or(&NONE_ENDED[..], |row| &row[in_edge]);
+            for (ended, entering) in have_ended[in_chunk].iter_mut().zip(entering) {
+                *ended = *ended & !before | (before * entering.load(Relaxed));
             }
         }
     }
@@ -293,23 +293,25 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
     /// A lane with r = q puts in the edge what the families of r + 1 begin with.
     #[inline(never)]
     fn hand_on_families(&self, run: &Run<UPPER>, lane: u32, r: u32, stretch: &Range<usize>) {
-        let word = word_of(lane);
+        let word = self.cpu.word_of(lane);
         let length = self.length(&run.upper, r);
         let stretch = stretch.start..stretch.end.min(length);
         let shadows = self.edge.row(r + 1);
         let ends = self.first.as_ref().map(|x| (&*x.have_ended, x.edge.row(r + 1)));
-        let hand_on = |head: usize, wider: usize| {
+        let hand_on = |upper: &[u32], wider: usize| {
+            let head = self.bottoms.head(upper, 0);
             let written = widened(&stretch, length, wider);
             for at in written.clone() {
-                let source = run.head + 1 + at.min(length - 1);
-                shadows[head + 1 + at].store(self.q_shadows[source].0[word], Relaxed);
+                let source = run.own_head + 1 + at.min(length - 1);
+                shadows[head + 1 + at].store(self.shadows.q[source].0[word], Relaxed);
                 if let Some((have_ended, row)) = ends {
-                    row[head + 1 + at].store(have_ended[source] >> word & 1, Relaxed);
+                    row[head + 1 + at]
+                        .store((have_ended[source] & only_lane(lane) != 0).into(), Relaxed);
                 }
             }
             note_reach(shadows, head, written);
         };
-        hand_on(run.head, self.bottoms.run_length(run.upper.last().copied().unwrap_or(r + 1)));
+        hand_on(&run.upper, self.bottoms.run_length(run.upper.last().copied().unwrap_or(r + 1)));
         self.bottoms.for_each_wider(run.upper, 0, r, hand_on);
     }
 
@@ -323,27 +325,30 @@ impl<const UPPER: usize> Slab<'_, UPPER> {
             {
                 let r = (step - lane) as usize;
                 if part.contains(&r) {
-                    self.r_shadows[r + 2].0[word_of(lane)] = self.r_shadows[r + 1].0[word_of(lane)];
+                    let word = self.cpu.word_of(lane);
+                    self.shadows.r[r + 2].0[word] = self.shadows.r[r + 1].0[word];
                 }
             }
             return;
         }
         if step - run.width < LANES {
-            let word = word_of(step - run.width);
-            bottoms.for_each_wider(run.upper, 0, run.width, |head, wider| {
+            let word = self.cpu.word_of(step - run.width);
+            bottoms.for_each_wider(run.upper, 0, run.width, |upper, wider| {
+                let head = self.layout.head_in_chunk(upper);
                 for at in widened(part, run.length, wider) {
-                    let source = self.r_shadows[run.head + 1 + at.min(run.length - 1)].0[word];
-                    self.r_shadows[head + 1 + at].0[word] = source;
+                    let source = self.shadows.r[run.own_head + 1 + at.min(run.length - 1)].0[word];
+                    self.shadows.r[head + 1 + at].0[word] = source;
                 }
             });
         }
         for row in 0..UPPER {
-            let start = self.upper_start(row, step);
-            let shadows = &mut self.upper_shadows[row][start + 1..];
+            let start = self.upper_starts(step)[row];
+            let shadows = &mut self.shadows.upper[row][start + 1..];
             if row == UPPER - 1 && part.end == run.length {
                 shadows[run.length] = shadows[run.length - 1];
             }
-            bottoms.for_each_wider(run.upper, row + 1, run.upper[row], |head, wider| {
+            bottoms.for_each_wider(run.upper, row + 1, run.upper[row], |upper, wider| {
+                let head = bottoms.head(upper, row + 1);
                 for at in widened(part, run.length, wider) {
                     shadows[head + at] = shadows[run.heads_below[row] + at.min(run.length - 1)];
                 }

@@ -5,22 +5,16 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use itertools::izip;
 
-use super::band::{LANES, Lanes, word_of};
-use crate::runtime::kernel::{CacheLine, Cpu, PASSING_ORDER};
+use crate::runtime::kernel::{CacheLine, Cpu, Lanes};
 
 /// The most slots in a stretch. Its shadows then stay in the first cache from step to step.
 pub const STRETCH: usize = 96;
 
-/// The lanes after these.
-#[inline(always)]
-fn next_lanes(lanes: Lanes) -> Lanes {
-    const { assert!(matches!(PASSING_ORDER, [7, 3, 6, 2, 5, 1, 4, 0])) };
-    lanes >> 4 | (lanes & 0b1110) << 3
-}
-
 /// Each slice has the stretch's slots at its start.
 pub struct Stretch<'a, const UPPER: usize> {
     pub open: &'a mut [Lanes],
+    /// Whether another slab follows, which has to know the lines that stay open.
+    pub has_next_slab: bool,
     pub q_shadows: &'a mut [CacheLine],
     /// Those that come into the first lane from the edge, and those that go there from the last.
     pub entering: &'a [AtomicU64],
@@ -49,7 +43,7 @@ impl Ends<'_> {
             *entered = entering.load(Relaxed);
         }
         for (open, ended, entered) in izip!(open, &mut *self.have_ended, passing) {
-            *ended = next_lanes(*ended) | *entered << word_of(0);
+            *ended = *ended >> 1 | *entered << 7;
             *open &= !*ended;
         }
     }
@@ -62,16 +56,41 @@ impl Ends<'_> {
             *ended |= new;
         }
         for (leaving, ended) in self.leaving.iter().zip(have_ended) {
-            leaving.store(*ended >> word_of(LANES - 1) & 1, Relaxed);
+            leaving.store(*ended & 1, Relaxed);
         }
     }
 }
 
 impl<const UPPER: usize> Stretch<'_, UPPER> {
-    /// Finds the P-position of each open line, if it is in this slab, and puts it in `found`. Takes and
-    /// returns the shadow of the last row.
+    /// Finds the P-position of each open line, if it is in this slab, and puts it in `found`. The shadow of
+    /// the last row goes on from stretch to stretch.
+    #[inline(never)]
+    pub fn solve(
+        self,
+        cpu: impl Cpu,
+        last_shadow: &mut CacheLine,
+        ends: Option<Ends>,
+        found: Option<&mut [CacheLine]>,
+    ) {
+        // Each of these becomes a loop of its own. Inside the caller, they would run out of registers.
+        cpu.enter(
+            #[inline(always)]
+            || {
+                let shadow = cpu.load(last_shadow);
+                *last_shadow = cpu.store(match (ends, found) {
+                    (None, None) => self.go_through(cpu, shadow, None, None),
+                    (None, Some(found)) => self.go_through(cpu, shadow, None, Some(found)),
+                    (Some(ends), None) => self.go_through(cpu, shadow, Some(ends), None),
+                    (Some(ends), Some(found)) => {
+                        self.go_through(cpu, shadow, Some(ends), Some(found))
+                    }
+                });
+            },
+        );
+    }
+
     #[inline(always)]
-    pub fn solve<C: Cpu>(
+    fn go_through<C: Cpu>(
         self,
         cpu: C,
         mut last_shadow: C::Vector,
@@ -85,10 +104,7 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
         let entering = &self.entering[..length];
         let leaving = &self.leaving[..length];
         let r_shadows = &mut self.r_shadows[..length];
-        let mut upper_shadows = self.upper_shadows;
-        for shadows in &mut upper_shadows {
-            *shadows = &mut std::mem::take(shadows)[..length];
-        }
+        let upper_shadows = self.upper_shadows.map(|shadows| &mut shadows[..length]);
         let mut found = found.map(|found| &mut found[..length]);
         let p_is_q = ends.as_ref().map_or(cpu.zero(), |ends| cpu.load(ends.p_is_q));
         if let Some(ends) = &mut ends {
@@ -111,9 +127,11 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
             // 2. Find the least free p of each open line.
             let lanes = open[at];
             let p = cpu.lowest_zeros(taken, lanes);
-            open[at] = lanes & cpu.equal_words(p, cpu.zero());
+            if self.has_next_slab {
+                open[at] = lanes & cpu.equal_lanes(p, cpu.zero());
+            }
             if let Some(new_ends) = &mut new_ends {
-                new_ends[at] = cpu.equal_words(p, p_is_q);
+                new_ends[at] = cpu.equal_lanes(p, p_is_q);
             }
 
             // 3. It joins each shadow.
@@ -124,7 +142,7 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
             r_shadows[at] = cpu.store(cpu.or(r_shadow, p));
             let q_shadow = cpu.or(q_shadow, p);
             q_shadows[at] = cpu.store(q_shadow);
-            leaving[at].store(cpu.first_word(q_shadow), Relaxed);
+            leaving[at].store(cpu.last_lane(q_shadow), Relaxed);
             if let Some(found) = &mut found {
                 found[at] = cpu.store(p);
             }

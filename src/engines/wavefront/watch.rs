@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::band::{Band, LANES, word_of};
+use super::band::{Band, LANES};
 use super::bottoms::Bottoms;
 use super::{SLAB, Task};
 use crate::Error;
 use crate::engines::FewRows;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::runtime::kernel::{CacheLine, Cpu, only_lane};
 
 /// So many positions are shown at a time.
 const SHOWN_AT_A_TIME: usize = 4000;
@@ -152,22 +152,23 @@ impl<'a> Lookout<'a> {
     pub fn see<C: Cpu>(&mut self, cpu: C, place: Place, found: &[CacheLine]) {
         if self.most_steps >= place.upper.len() + 3 {
             for (at, vector) in found.iter().enumerate() {
-                let mut words = !cpu.equal_words(cpu.load(vector), cpu.zero());
-                while words != 0 {
-                    self.take(place, LANE_OF_WORD[words.trailing_zeros() as usize], at, vector);
-                    words &= words - 1;
+                let mut lanes = !cpu.equal_lanes(cpu.load(vector), cpu.zero());
+                while lanes != 0 {
+                    let lane = lanes.leading_zeros();
+                    self.take(place, lane, at, vector.0[cpu.word_of(lane)]);
+                    lanes ^= only_lane(lane);
                 }
             }
         } else {
-            self.see_some(place, found);
+            self.see_some(cpu, place, found);
         }
     }
 
-    fn see_some(&mut self, place: Place, found: &[CacheLine]) {
+    fn see_some(&mut self, cpu: impl Cpu, place: Place, found: &[CacheLine]) {
         let take = |lookout: &mut Self, lane: u32, last_row: u32| {
             let at = (last_row as usize).wrapping_sub(place.first);
-            if let Some(vector) = found.get(at).filter(|vector| vector.0[word_of(lane)] != 0) {
-                lookout.take(place, lane, at, vector);
+            if let Some(p @ 1..) = found.get(at).map(|vector| vector.0[cpu.word_of(lane)]) {
+                lookout.take(place, lane, at, p);
             }
         };
         if let Watch::Lines(_) = self.audience.watch {
@@ -203,9 +204,9 @@ impl<'a> Lookout<'a> {
     }
 
     #[inline(always)]
-    fn take(&mut self, place: Place, lane: u32, at: usize, vector: &CacheLine) {
+    fn take(&mut self, place: Place, lane: u32, at: usize, bit_of_p: u64) {
         let mut rows = self.rows(place, lane);
-        rows[0] = (self.least_p + vector.0[word_of(lane)].trailing_zeros() as i32) as u32;
+        rows[0] = (self.least_p + bit_of_p.trailing_zeros() as i32) as u32;
         rows[place.upper.len() + 3] = (place.first + at) as u32;
         self.found.push(rows);
     }
@@ -263,16 +264,6 @@ impl<'a> Lookout<'a> {
         shown
     }
 }
-
-const LANE_OF_WORD: [u32; LANES as usize] = {
-    let mut lanes = [0; _];
-    let mut lane = 0;
-    while lane < LANES {
-        lanes[crate::runtime::kernel::PASSING_ORDER[lane as usize]] = lane;
-        lane += 1;
-    }
-    lanes
-};
 
 /// Those of the sorted `lines` whose `key` is this.
 #[inline(always)]

@@ -8,9 +8,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{CacheLine, Cpu, FirstBytes, even_pieces, word_masks};
+use super::{CacheLine, Cpu, FirstBytes, Lanes, even_pieces, lane_masks};
 
 type Halves = [__m256i; 2];
+
+static LANE_MASKS: [CacheLine; 256] = lane_masks(Avx2::LANE_WORDS);
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
@@ -101,6 +103,8 @@ impl Avx2 {
 impl Cpu for Avx2 {
     type Vector = Halves;
     type Half = __m256i;
+    /// The halves take turns. So only one is shifted to pass words on, and one blend puts comparisons in order.
+    const LANE_WORDS: [usize; 8] = [7, 3, 6, 2, 5, 1, 4, 0];
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -211,8 +215,8 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn lowest_zeros(self, [low, high]: Halves, words: u8) -> Halves {
-        let minus_ones: Halves = cast(word_masks(words));
+    fn lowest_zeros(self, [low, high]: Halves, lanes: Lanes) -> Halves {
+        let minus_ones = self.load(&LANE_MASKS[usize::from(lanes)]);
         // SAFETY: `self` proves the features.
         unsafe {
             [
@@ -223,17 +227,17 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn equal_words(self, a: Halves, b: Halves) -> u8 {
+    fn equal_lanes(self, a: Halves, b: Halves) -> Lanes {
         // SAFETY: `self` proves the features.
         unsafe {
-            let low = _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(a[0], b[0])));
-            let high = _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(a[1], b[1])));
-            (low | high << 4) as u8
+            let low = _mm256_cmpeq_epi64(a[0], b[0]);
+            let high = _mm256_cmpeq_epi64(a[1], b[1]);
+            _mm256_movemask_ps(cast(_mm256_blend_epi32::<0xAA>(low, high))) as Lanes
         }
     }
 
     #[inline(always)]
-    fn first_word(self, [low, _]: Halves) -> u64 {
+    fn last_lane(self, [low, _]: Halves) -> u64 {
         // SAFETY: `self` proves the features.
         unsafe { _mm_cvtsi128_si64(_mm256_castsi256_si128(low)) as u64 }
     }

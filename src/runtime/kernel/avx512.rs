@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{CacheLine, Cpu, FirstBytes, even_pieces};
+use super::{CacheLine, Cpu, FirstBytes, Lanes, even_pieces};
 
 const PLACES: [u8; 64] = {
     let mut places = [0; 64];
@@ -166,31 +166,29 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn lowest_zeros(self, vector: __m512i, words: u8) -> __m512i {
+    fn lowest_zeros(self, vector: __m512i, lanes: Lanes) -> __m512i {
         // SAFETY: `self` proves the features.
         unsafe {
-            _mm512_andnot_si512(vector, _mm512_maskz_add_epi64(words, vector, _mm512_set1_epi64(1)))
+            _mm512_andnot_si512(vector, _mm512_maskz_add_epi64(lanes, vector, _mm512_set1_epi64(1)))
         }
     }
 
     #[inline(always)]
-    fn equal_words(self, a: __m512i, b: __m512i) -> u8 {
+    fn equal_lanes(self, a: __m512i, b: __m512i) -> Lanes {
         // SAFETY: `self` proves the features.
         unsafe { _mm512_cmpeq_epi64_mask(a, b) }
     }
 
     #[inline(always)]
-    fn first_word(self, vector: __m512i) -> u64 {
+    fn last_lane(self, vector: __m512i) -> u64 {
         // SAFETY: `self` proves the features.
         unsafe { _mm_cvtsi128_si64(_mm512_castsi512_si128(vector)) as u64 }
     }
 
     #[inline(always)]
     fn pass_on(self, vector: __m512i, word: u64) -> __m512i {
-        // The words of the second source count from 8.
-        let sources = cast([4u64, 5, 6, 7, 1, 2, 3, 8]);
         // SAFETY: `self` proves the features.
-        unsafe { _mm512_permutex2var_epi64(vector, sources, _mm512_set1_epi64(word as i64)) }
+        unsafe { _mm512_alignr_epi64::<1>(_mm512_set1_epi64(word as i64), vector) }
     }
 
     #[inline(always)]

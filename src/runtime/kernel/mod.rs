@@ -52,25 +52,27 @@ impl CacheLine {
 #[repr(C, align(32))]
 pub(crate) struct HalfLine(pub [u64; 4]);
 
-/// The words of a line, in the order in which [`Cpu::pass_on`] takes something through them. In this order one
-/// half of the line just takes the place of the other, so that only one has to be shifted.
-pub(crate) const PASSING_ORDER: [usize; 8] = [7, 3, 6, 2, 5, 1, 4, 0];
+/// A set of the eight *lanes* of a vector, each of which is one word. Lane 0 has the highest bit.
+pub(crate) type Lanes = u8;
 
-/// For each set of four words, all ones in those.
-static WORD_MASKS: [HalfLine; 16] = {
-    let mut masks = [HalfLine([0; 4]); _];
-    let mut bit = 0;
-    while bit < 16 * 4 {
-        masks[bit / 4].0[bit % 4] = (((bit / 4) >> (bit % 4) & 1) as u64).wrapping_neg();
-        bit += 1;
+#[inline(always)]
+pub(crate) const fn only_lane(lane: u32) -> Lanes {
+    0x80 >> lane
+}
+
+/// For each set of lanes, all ones in their `words`.
+const fn lane_masks(words: [usize; 8]) -> [CacheLine; 256] {
+    let mut masks = [CacheLine([0; 8]); _];
+    let mut at = 0;
+    while at < 256 * 8 {
+        let lanes = at / 8;
+        let lane = at % 8;
+        if lanes as Lanes & only_lane(lane as u32) != 0 {
+            masks[lanes].0[words[lane]] = u64::MAX;
+        }
+        at += 1;
     }
     masks
-};
-
-/// All ones in the words whose bits are set.
-#[inline(always)]
-fn word_masks(words: u8) -> [HalfLine; 2] {
-    [WORD_MASKS[usize::from(words & 15)], WORD_MASKS[usize::from(words >> 4)]]
 }
 
 /// For each bit, the line that has only it.
@@ -136,6 +138,8 @@ pub(crate) trait Cpu: Copy + Sync {
     type Vector: Copy;
     /// A [`HalfLine`] in registers.
     type Half: Pod;
+    /// The word of each lane.
+    const LANE_WORDS: [usize; 8] = [7, 6, 5, 4, 3, 2, 1, 0];
 
     /// Calls `work` with the instruction set enabled. Only code inlined into `work` gains from
     /// it, so the closure and all that it calls are marked `#[inline(always)]`.
@@ -167,17 +171,20 @@ pub(crate) trait Cpu: Copy + Sync {
     fn count_ones(self, vector: Self::Vector) -> Self::Vector;
     /// Word by word.
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// In each word whose bit is set in `words`, the lowest bit that the vector lacks, if there is one.
-    fn lowest_zeros(self, vector: Self::Vector, words: u8) -> Self::Vector;
-    /// A bit for each word in which they agree.
-    fn equal_words(self, a: Self::Vector, b: Self::Vector) -> u8;
-    /// The one that is last in [`PASSING_ORDER`].
-    fn first_word(self, vector: Self::Vector) -> u64;
-    /// Each word moved to the next place in [`PASSING_ORDER`], with a new one in the first.
+    /// In each of these lanes, the lowest bit that the vector lacks, if there is one.
+    fn lowest_zeros(self, vector: Self::Vector, lanes: Lanes) -> Self::Vector;
+    fn equal_lanes(self, a: Self::Vector, b: Self::Vector) -> Lanes;
+    fn last_lane(self, vector: Self::Vector) -> u64;
+    /// Each word moved to the next lane, with a new one in the first.
     fn pass_on(self, vector: Self::Vector, word: u64) -> Self::Vector;
     /// Cuts both into pieces of `BITS` bits, a power of two, and exchanges each odd piece of `a` with
     /// the even piece of `b` below it. That is one step of transposing a matrix of bits.
     fn exchange<const BITS: u32>(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    #[inline(always)]
+    fn word_of(self, lane: u32) -> usize {
+        Self::LANE_WORDS[lane as usize % 8]
+    }
 
     /// Hints that `data` will be read in a while, so that it belongs in the second cache.
     #[inline(always)]
@@ -321,23 +328,27 @@ mod tests {
                     cpu.store(cpu.add(x, y)),
                     CacheLine(from_fn(|k| a.0[k].wrapping_add(b.0[k])))
                 );
-                let words = random.u8(..);
+                let lanes = random.u8(..);
+                let by_lane = |vector| C::LANE_WORDS.map(|word| cpu.store(vector).0[word]);
                 let full = CacheLine(from_fn(|k| {
                     a.0[k] | !u64::MAX.unbounded_shl((at + 9 * k as u32) % 70)
                 }));
-                let lowest =
-                    |k: usize| u64::from(words >> k & 1).unbounded_shl(full.0[k].trailing_ones());
-                assert_eq!(
-                    cpu.store(cpu.lowest_zeros(cpu.load(&full), words)),
-                    CacheLine(from_fn(lowest))
-                );
-                let zeros: u8 = (0..8).map(|k| u8::from(sparse.0[k] == 0) << k).sum();
+                let full = cpu.load(&full);
+                let lowest = from_fn(|lane| {
+                    let is_chosen = lanes & only_lane(lane as u32) != 0;
+                    u64::from(is_chosen).unbounded_shl(by_lane(full)[lane].trailing_ones())
+                });
+                assert_eq!(by_lane(cpu.lowest_zeros(full, lanes)), lowest);
+                let unchanged = (0..8).filter(|&lane| sparse.0[cpu.word_of(lane)] == 0);
                 let changed = CacheLine(from_fn(|k| a.0[k] ^ sparse.0[k]));
-                assert_eq!(cpu.equal_words(x, cpu.load(&changed)), zeros);
-                assert_eq!(cpu.first_word(x), a.0[0]);
-                let passed = PASSING_ORDER.map(|k| cpu.store(cpu.pass_on(x, b.0[0])).0[k]);
+                assert_eq!(
+                    cpu.equal_lanes(x, cpu.load(&changed)),
+                    unchanged.map(only_lane).sum::<Lanes>()
+                );
+                assert_eq!(cpu.last_lane(x), by_lane(x)[7]);
+                let passed = by_lane(cpu.pass_on(x, b.0[0]));
                 assert_eq!(passed[0], b.0[0]);
-                assert_eq!(passed[1..], PASSING_ORDER.map(|k| a.0[k])[..7]);
+                assert_eq!(passed[1..], by_lane(x)[..7]);
                 for i in 0..512 {
                     let got = |vector| bit(cpu.store(vector), i);
                     assert_eq!(got(cpu.spread(x, at)), bit(a, at.into()));

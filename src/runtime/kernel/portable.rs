@@ -4,7 +4,9 @@
 use bytemuck::cast;
 use wide::{CmpEq, i8x16, i32x4, u64x2};
 
-use super::{CacheLine, Cpu, FirstBytes, even_pieces, word_masks};
+use super::{CacheLine, Cpu, FirstBytes, Lanes, even_pieces, lane_masks};
+
+static LANE_MASKS: [CacheLine; 256] = lane_masks(Portable::LANE_WORDS);
 
 type Quarters = [u64x2; 4];
 
@@ -96,18 +98,18 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn lowest_zeros(self, vector: Quarters, words: u8) -> Quarters {
-        let minus_ones: Quarters = cast(word_masks(words));
+    fn lowest_zeros(self, vector: Quarters, lanes: Lanes) -> Quarters {
+        let minus_ones = self.load(&LANE_MASKS[usize::from(lanes)]);
         self.without(quarters(|k| vector[k] - minus_ones[k]), vector)
     }
 
     #[inline(always)]
-    fn first_word(self, vector: Quarters) -> u64 {
+    fn last_lane(self, vector: Quarters) -> u64 {
         vector[0].to_array()[0]
     }
 
     #[inline(always)]
-    fn equal_words(self, a: Quarters, b: Quarters) -> u8 {
+    fn equal_lanes(self, a: Quarters, b: Quarters) -> Lanes {
         let vector = quarters(|k| a[k] ^ b[k]);
         // Not every processor compares whole words, so the two halves of each are joined first.
         let zeros = |a: u64x2, b: u64x2| {
@@ -120,9 +122,9 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn pass_on(self, [a, b, c, d]: Quarters, word: u64) -> Quarters {
-        let [a, b] = [a.to_array(), b.to_array()];
-        [c, d, u64x2::from([a[1], b[0]]), u64x2::from([b[1], word])]
+    fn pass_on(self, vector: Quarters, word: u64) -> Quarters {
+        let next = |k: usize| vector.get(k + 1).map_or(word, |next| next.to_array()[0]);
+        quarters(|k| u64x2::from([vector[k].to_array()[1], next(k)]))
     }
 
     #[inline(always)]
