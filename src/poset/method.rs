@@ -25,12 +25,12 @@ pub(crate) struct Method<'a> {
     settings: &'a Settings,
     poset: &'a Poset,
     goal: Goal,
-    covers: Vec<Vec<Point>>,
+    /// `None` if it may not be searched.
+    covers: Option<Vec<Vec<Point>>>,
     /// If they could be counted.
     positions: Option<u64>,
     /// If it fits and is allowed. Otherwise all rests on the search.
     pub sweep: Option<Game>,
-    may_search: bool,
 }
 
 impl Goal {
@@ -59,12 +59,12 @@ impl<'a> Method<'a> {
         let may_search = goal.suits_search() && way != Some(SWEEP);
         let game = Game::new(settings, poset, elements, goal);
         let positions = game.as_ref().ok().map(Game::positions);
-        let covers = elements.above();
-        let mut method = Self { settings, poset, goal, covers, positions, sweep: None, may_search };
+        let covers = may_search.then(|| elements.above());
+        let mut method = Self { settings, poset, goal, covers, positions, sweep: None };
         match game.and_then(|game| settings.reserve(poset, game.bytes).map(|_| game)) {
             Ok(game) if way != Some(SEARCH) => method.sweep = Some(game),
             Err(refusal) if !may_search => return Err(refusal),
-            _ if !search(&method.covers).is_hopeless(method.room()) => {}
+            _ if method.covers.iter().any(|x| !search(x).is_hopeless(method.room())) => {}
             Err(refusal) if way.is_none() => return Err(refusal),
             _ => return Err(method.too_many_parts("would need more than")),
         }
@@ -98,18 +98,16 @@ impl<'a> Method<'a> {
 
     /// `None` if it has given up in favour of the sweep.
     pub fn searched(&self, progress: &Progress) -> Result<Option<PosetFacts>, Error> {
-        if !self.may_search {
-            return Ok(None);
-        }
+        let Some(covers) = &self.covers else { return Ok(None) };
         let allowed = self.sweep.as_ref().map(|game| SHARE_FOR_SEARCH * game.seconds());
         let deadline = allowed.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
         let report = &|parts| match deadline {
             Some(_) => progress.check(),
             None => progress.tally(|| format!("searching {} ({parts} parts solved)", self.poset)),
         };
-        match search(&self.covers).answer(&Limits { bytes: self.room(), deadline, report }) {
+        match search(covers).answer(&Limits { bytes: self.room(), deadline, report }) {
             Ok(answer) => Ok(Some(PosetFacts {
-                elements: self.covers.len() as u64,
+                elements: covers.len() as u64,
                 positions: self.positions,
                 p_positions: None,
                 outcome: Outcome::p_if(answer.grundy == 0),

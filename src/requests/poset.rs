@@ -203,8 +203,8 @@ impl Request for Posets {
             true => PosetTable::listing(solver)?,
             false => PosetTable::new(solver, lines)?,
         };
-        table.without_count = output.option("columns", "poset,outcome,moves");
-        table.admit(&orders.known)?;
+        let without_count = &output.option("columns", "poset,outcome,moves");
+        table.admit(&orders.known, without_count)?;
         for (argument, part) in orders.parts.into_iter().enumerate() {
             let is_awaited = matches!(part, Part::Arriving(_));
             let mut write = |poset: &Poset, row: &dyn Row| {
@@ -216,7 +216,7 @@ impl Request for Posets {
                 Part::Arriving(file) => {
                     for graphs in *file {
                         let graphs = graphs?;
-                        table.admit(&graphs)?;
+                        table.admit(&graphs, without_count)?;
                         table.write(&graphs, &mut write)?;
                     }
                 }

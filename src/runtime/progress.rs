@@ -253,6 +253,7 @@ impl Progress {
     pub fn tally(&self, task: impl FnOnce() -> String) -> Result<(), Error> {
         let state = &mut *lock(&self.state);
         if let Some(start) = state.start
+            && self.has_listener()
             && state.is_report_due()
         {
             self.tell(Event::Status(&Status {

@@ -19,6 +19,7 @@ use crate::solver::Solver;
 const SIDE_BY_SIDE_PER_THREAD: usize = 32;
 /// Before a sweep of so many seconds, the user hears if a search would do.
 const LONG_SWEEP: f64 = 5.0;
+const WITHOUT_COUNT: &str = "PosetLines::without_p_positions";
 
 /// Which lines and columns a table of orders has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl PosetLines {
         let counts = ["poset", "elements", "positions", "p_positions"];
         let columns = counts.into_iter().chain(["outcome", "winning_moves", "moves"]);
         let columns = columns.chain(self.0.grundy.then_some("grundy"));
-        let why_unknown = Some("an order is too large to count; a search has found the rest");
+        let why_unknown = Some("a search has answered, since it counts nothing");
         Schema { why_unknown, ..Schema::new(columns, 0).complete() }
     }
 }
@@ -95,7 +96,7 @@ pub fn poset(
     mut visit: impl FnMut(SolvedPoset) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut table = PosetTable::new(solver, lines)?;
-    table.admit(posets)?;
+    table.admit(posets, WITHOUT_COUNT)?;
     table.solve(posets, &mut |_, line| visit(line))
 }
 
@@ -106,7 +107,7 @@ pub fn poset_p_positions(
     mut visit: impl FnMut(PosetPosition) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let table = PosetTable::listing(solver)?;
-    table.admit(posets)?;
+    table.admit(posets, WITHOUT_COUNT)?;
     table.list(posets, &mut |_, position| visit(position))
 }
 
@@ -122,8 +123,6 @@ pub(crate) struct PosetTable<'a> {
     by_shape: FxHashMap<Vec<usize>, Vec<PosetFacts>>,
     /// The boxes and the divisors inside others that have had their lines.
     shown: FxHashSet<String>,
-    /// How the user can do without the number of P-positions.
-    pub without_count: String,
 }
 
 impl<'a> PosetTable<'a> {
@@ -137,7 +136,6 @@ impl<'a> PosetTable<'a> {
             goal: lines.0,
             by_shape: FxHashMap::default(),
             shown: FxHashSet::default(),
-            without_count: "PosetLines::without_p_positions".into(),
         })
     }
 
@@ -146,8 +144,9 @@ impl<'a> PosetTable<'a> {
         Self::new(solver, PosetLines(Goal { list: true, ..Goal::default() }))
     }
 
-    /// Prices all that has to be solved, and begins the work.
-    pub fn admit(&self, posets: &[Poset]) -> Result<(), Error> {
+    /// Prices all that has to be solved, and begins the work. `without_count` tells the user how to do without the
+    /// number of P-positions.
+    pub fn admit(&self, posets: &[Poset], without_count: &str) -> Result<(), Error> {
         let job = &self.job;
         let task = match posets {
             [] => return Ok(()),
@@ -172,8 +171,7 @@ impl<'a> PosetTable<'a> {
                 let is_long = game.seconds() > LONG_SWEEP && !self.goal.without_p_positions;
                 if is_long && advice.is_none() && method.searched(&job.progress)?.is_some() {
                     advice = Some(format!(
-                        "plan: {poset} takes long only because its P-positions are counted; with {} the rest comes at once",
-                        self.without_count
+                        "plan: {poset} takes long only because its P-positions are counted; with {without_count} the rest comes at once"
                     ));
                 }
                 units = units.saturating_add(game.work());
