@@ -48,6 +48,7 @@ mod engines;
 mod error;
 mod expr;
 pub mod game;
+mod kernel;
 mod lookup;
 pub mod poset;
 mod puzzles;

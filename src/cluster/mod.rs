@@ -35,7 +35,8 @@ use self::wire::{decode, encode};
 use crate::Error;
 use crate::engines::sieve::{Archive, Crew, Marking, Plan};
 use crate::engines::{Cut, Job, Sink};
-use crate::runtime::{InstructionSet, Progress, lock};
+use crate::kernel::InstructionSet;
+use crate::runtime::{Progress, lock};
 use crate::store::StoredBoard;
 
 /// This process's place among all processes.

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
 
-use super::kernel::CacheLine;
 use crate::Error;
+use crate::kernel::CacheLine;
 
 /// Lines that are zero at first, and take memory only once they are used.
 #[derive(Debug)]

@@ -1,9 +1,9 @@
-//! What every engine runs on: cores and memory, threads, progress, and the processor's vectors.
+//! What every engine runs on: cores and memory, threads and progress.
 
 mod buffer;
 pub(crate) mod disk;
 mod in_order;
-pub(crate) mod kernel;
+mod instruction_set;
 #[cfg(feature = "cli")]
 mod launch;
 pub(crate) mod machine;
@@ -13,7 +13,6 @@ mod threads;
 
 pub(crate) use buffer::{Atomic, Buffer, SharedBuffer};
 pub(crate) use in_order::in_order;
-pub(crate) use kernel::InstructionSet;
 #[cfg(feature = "cli")]
 pub(crate) use launch::Launch;
 pub use progress::{Cancel, Event, Stage, Status};

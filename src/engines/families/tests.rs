@@ -4,7 +4,7 @@ use super::*;
 use crate::engines::region::{Plan, SolvedRegion};
 use crate::engines::{Symmetry, Wanted, three_row};
 use crate::game::{Board, Reference, Region, Staircase};
-use crate::runtime::InstructionSet;
+use crate::kernel::InstructionSet;
 use crate::{Solved, Solver};
 
 fn follow(limits: &[u32], last_q: u32) -> Families {

@@ -5,7 +5,7 @@
 
 use super::Value;
 use super::tails::Tails;
-use crate::runtime::kernel::{CacheLine, Cpu, SINGLE_BITS, words_mut};
+use crate::kernel::{CacheLine, Cpu, SINGLE_BITS, words_mut};
 
 /// Sources that are read side by side, so that a set is loaded and stored once for all of them.
 const BATCH: usize = 8;

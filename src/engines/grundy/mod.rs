@@ -20,8 +20,8 @@ use crate::engines::{
     Cut, Estimate, Head, HeadId, Heads, LevelOrder, Levels, Results, Sample, Values,
 };
 use crate::game::{Board, Magnitude, Ranking};
-use crate::runtime::kernel::{Cpu, OnCpu};
-use crate::runtime::{Control, InstructionSet, Progress, thread_pool};
+use crate::kernel::{Cpu, InstructionSet, OnCpu};
+use crate::runtime::{Control, Progress, thread_pool};
 
 pub(crate) type Value = u16;
 

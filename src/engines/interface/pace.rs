@@ -10,7 +10,7 @@ use std::time::Instant;
 use crate::Error;
 use crate::engines::Settings;
 use crate::game::Magnitude;
-use crate::runtime::InstructionSet;
+use crate::kernel::InstructionSet;
 
 /// Several at once show how much the cores slow each other down.
 const MOST_AT_ONCE: usize = 8;

@@ -6,7 +6,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::runtime::InstructionSet;
+use crate::kernel::InstructionSet;
 
 const INSTRUCTION_SET: &str = "instruction-set";
 const YES_OR_NO: &[&str] = &["yes", "no"];

@@ -12,7 +12,8 @@ use crate::engines::{
     on_threads,
 };
 use crate::game::{Board, Magnitude};
-use crate::runtime::{InstructionSet, Progress};
+use crate::kernel::InstructionSet;
+use crate::runtime::Progress;
 
 /// A smaller square takes no time either way.
 const LEAST_MIRRORED: u32 = 12;

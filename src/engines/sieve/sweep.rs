@@ -19,7 +19,7 @@ use super::{Marking, Plan};
 use crate::Error;
 use crate::engines::{Head, HeadId, Heads, LevelOrder, Levels, Sink, SolvedBlock, Tails};
 use crate::game::Ranking;
-use crate::runtime::kernel::{Cpu, OnCpu};
+use crate::kernel::{Cpu, OnCpu};
 use crate::runtime::{Control, Progress, lock, thread_pool};
 
 /// Blocks that an earlier run has solved.

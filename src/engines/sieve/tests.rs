@@ -10,7 +10,8 @@ use super::*;
 use crate::Error;
 use crate::engines::{Cut, EachBlock, Head, SolvedBlock, SweepRanking, Tails};
 use crate::game::{Board, Ranking, Reference, Rows};
-use crate::runtime::{InstructionSet, Progress, lock};
+use crate::kernel::InstructionSet;
+use crate::runtime::{Progress, lock};
 
 /// The ranks of the P-positions, which it also checks against their sweep ranks.
 struct Found(usize, SweepRanking, Mutex<Vec<u64>>);

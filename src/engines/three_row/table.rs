@@ -19,9 +19,9 @@ use super::tile::{Pending, Setting, Tile};
 use crate::Error;
 use crate::engines::Fate;
 use crate::engines::fate::shortest_period;
-use crate::runtime::kernel::{CacheLine, Cpu, OnCpu};
+use crate::kernel::{CacheLine, Cpu, InstructionSet, OnCpu};
 use crate::runtime::relay::{self, Course};
-use crate::runtime::{InstructionSet, Progress, lock, thread_pool};
+use crate::runtime::{Progress, lock, thread_pool};
 
 const STRIPS_IN_ROUND_PER_THREAD: u32 = 12;
 const BANDS_IN_LEG: usize = 48;

@@ -10,7 +10,8 @@ use super::Table;
 use super::extent::Extent;
 use crate::engines::{EachBatch, Fate, Frame, View};
 use crate::game::{Batch, Below, Board, Reference};
-use crate::runtime::{InstructionSet, Progress, lock};
+use crate::kernel::InstructionSet;
+use crate::runtime::{Progress, lock};
 use crate::{Solver, tables};
 
 static SILENT: LazyLock<Progress> = LazyLock::new(Progress::default);

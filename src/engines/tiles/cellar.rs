@@ -14,7 +14,7 @@ use super::pages::{Page, Pages};
 use super::split::Split;
 use super::strip::{STRIP, Strip};
 use super::transpose::{self, Tile};
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 pub struct Cellar<'a> {
     /// The split before, and its starts.

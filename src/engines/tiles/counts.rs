@@ -4,7 +4,7 @@ use super::batches::Batch;
 use super::split::Split;
 use super::strip::Strip;
 use super::transpose::Tile;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 /// A word has two counts of 32 bits, and a top adds at most 64 to one. So many tiles cannot fill it.
 const TILES_BETWEEN_SUMS: u32 = 1 << 17;

@@ -10,7 +10,7 @@ use super::strip::{STRIP, Strip};
 use super::tile::{self, Ahead, Tops, by_bottom};
 use super::transpose::Tile;
 use crate::Error;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 /// What one pass leaves to the next in a batch.
 #[derive(Default)]

@@ -13,7 +13,7 @@ use super::strip::{STRIP, Strip};
 use super::tile::Tops;
 use super::transpose::Tile;
 use crate::Error;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 use crate::runtime::lock;
 
 /// A row that rests on the floor.

@@ -9,7 +9,8 @@ use super::pages::PAGE_BYTES;
 use super::split::{MOST_ROWS, Split};
 use crate::engines::Estimate;
 use crate::game::Magnitude;
-use crate::runtime::{InstructionSet, relay};
+use crate::kernel::InstructionSet;
+use crate::runtime::relay;
 
 const SECONDS_TO_START: f64 = 5e-3;
 /// This is what a virtual machine can take. It also steers the choice to the leaner of two plans.

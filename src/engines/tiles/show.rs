@@ -9,7 +9,7 @@ use super::tile::Tops;
 use super::transpose::Tile;
 use crate::Error;
 use crate::engines::{Frame, Sink};
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 /// The most different lengths of row in a position that one of `sinks` has to be shown.
 pub fn most_steps(frame: &Frame, sinks: &[&dyn Sink]) -> usize {

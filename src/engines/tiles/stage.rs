@@ -21,7 +21,7 @@ use super::strip::{EMPTY, Strip, strips};
 use super::tile::{self, Lanes, Tops, by_bottom};
 use crate::Error;
 use crate::engines::{Frame, Sink};
-use crate::runtime::kernel::Cpu;
+use crate::kernel::Cpu;
 use crate::runtime::relay::{self, Course};
 use crate::runtime::{Buffer, Progress, lock};
 

@@ -12,7 +12,7 @@ use super::show::most_steps;
 use super::stage::{Stage, Sweep};
 use crate::Error;
 use crate::engines::{Frame, Sink};
-use crate::runtime::kernel::{Cpu, OnCpu};
+use crate::kernel::{Cpu, OnCpu};
 use crate::runtime::{Progress, thread_pool};
 
 /// Shows `sinks` the P-positions of the plan's region. Pages that do not fit wait in `folder`.

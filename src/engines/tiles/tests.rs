@@ -12,7 +12,8 @@ use super::split::Split;
 use super::sweep::sweep;
 use crate::engines::{EachBatch, Frame, View};
 use crate::game::{Batch, Below, Board, Reference};
-use crate::runtime::{InstructionSet, Progress, lock};
+use crate::kernel::InstructionSet;
+use crate::runtime::{Progress, lock};
 use crate::{Solver, tables};
 
 fn p_positions(plan: &Plan, limits: &[u32]) -> Vec<Vec<u32>> {

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::batches::{Batch, LANES};
 use super::strip::{LAST_ROW, STRETCH, STRIP, Strip};
 use super::transpose::{self, GROUP, Tile};
-use crate::runtime::kernel::{CacheLine, Cpu, HalfLine};
+use crate::kernel::{CacheLine, Cpu, HalfLine};
 
 /// A bit for each top of a batch, in an order that only the transposition knows.
 pub type Lanes = HalfLine;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::batches::LANES;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 /// A bit for each top of a batch and each bottom of a strip.
 pub type Tile = [CacheLine; LANES];

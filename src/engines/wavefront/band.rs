@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::{SLAB, Task};
-use crate::runtime::kernel::{CacheLine, Cpu, Lanes, only_lane};
+use crate::kernel::{CacheLine, Cpu, Lanes, only_lane};
 
 pub const LANES: u32 = 8;
 /// The steps in a block.

@@ -12,7 +12,7 @@ use super::shadows::{CHUNK, Layout};
 use super::watch::{Audience, Lookout};
 use super::{SLAB, Task};
 use crate::Error;
-use crate::runtime::kernel::{Cpu, Lanes};
+use crate::kernel::{Cpu, Lanes};
 use crate::runtime::relay::Course;
 use crate::runtime::{Buffer, Progress, lock};
 

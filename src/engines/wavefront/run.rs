@@ -13,7 +13,7 @@ use super::edge::{Edge, note_reach, reach_from, start_of};
 use super::shadows::{Layout, Shadows};
 use super::stretch::{Ends, STRETCH, Stretch};
 use super::watch::{Lookout, Place};
-use crate::runtime::kernel::{CacheLine, Cpu, Lanes, only_lane};
+use crate::kernel::{CacheLine, Cpu, Lanes, only_lane};
 
 /// What enters a lane where the edge has no row.
 static NO_SHADOWS: [AtomicU64; STRETCH] = [const { AtomicU64::new(0) }; _];

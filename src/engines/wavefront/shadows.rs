@@ -3,7 +3,7 @@
 use super::band::{BLOCK, Band};
 use super::bottoms::Bottoms;
 use super::edge::slots_in_row;
-use crate::runtime::kernel::CacheLine;
+use crate::kernel::CacheLine;
 
 /// A *chunk* is the runs with so many consecutive widths. It goes through all steps before the next one begins.
 pub const CHUNK: u32 = 8;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use itertools::izip;
 
-use crate::runtime::kernel::{CacheLine, Cpu, Lanes};
+use crate::kernel::{CacheLine, Cpu, Lanes};
 
 /// The most slots in a stretch. Its shadows then stay in the first cache from step to step.
 pub const STRETCH: usize = 96;

@@ -9,9 +9,9 @@ use super::edge::{Edge, row_starts};
 use super::pass::{OpenLines, Passes, Runner};
 use super::watch::Audience;
 use crate::Error;
-use crate::runtime::kernel::{Cpu, OnCpu};
+use crate::kernel::{Cpu, InstructionSet, OnCpu};
 use crate::runtime::relay::{self, Schedule};
-use crate::runtime::{InstructionSet, Progress, lock, thread_pool};
+use crate::runtime::{Progress, lock, thread_pool};
 
 #[derive(Clone, Copy)]
 pub struct Sweeper<'a> {

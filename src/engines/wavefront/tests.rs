@@ -10,7 +10,8 @@ use super::watch::{Audience, Watch};
 use super::{Task, plain};
 use crate::engines::FewRows;
 use crate::game::{Below, Board, Reference, Rows};
-use crate::runtime::{InstructionSet, Progress, lock};
+use crate::kernel::InstructionSet;
+use crate::runtime::{Progress, lock};
 
 /// What is shown, and the counts by p.
 fn solved(

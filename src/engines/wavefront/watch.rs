@@ -7,7 +7,7 @@ use super::bottoms::Bottoms;
 use super::{SLAB, Task};
 use crate::Error;
 use crate::engines::FewRows;
-use crate::runtime::kernel::{CacheLine, Cpu, only_lane};
+use crate::kernel::{CacheLine, Cpu, only_lane};
 
 /// So many positions are shown at a time.
 const SHOWN_AT_A_TIME: usize = 4000;

@@ -3,7 +3,7 @@
 //! They are reached through bytes: neighbouring P-positions often share a word, and updates of
 //! one word wait for each other.
 
-use crate::runtime::kernel::{CacheLine, byte_at};
+use crate::kernel::{CacheLine, byte_at};
 
 /// Looking a mask up marks about a quarter faster than shifting a byte.
 static MASKS: [[u8; 8]; 2] = [

@@ -15,7 +15,7 @@
 use super::bits;
 use super::layout::Layout;
 use crate::game::Ranking;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 const SHIFTS: [u32; 6] = [32, 16, 8, 4, 2, 1];
 

@@ -23,7 +23,7 @@ use std::ops::Add;
 
 use crate::engines::Cut;
 use crate::game::Ranking;
-use crate::runtime::kernel::CacheLine;
+use crate::kernel::CacheLine;
 
 /// A staircase of a block, as its bit and as its rank, which does not count padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

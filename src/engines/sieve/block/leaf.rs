@@ -6,7 +6,7 @@ use super::bits;
 use super::found::Found;
 use super::layout::{Layout, Place};
 use crate::game::Ranking;
-use crate::runtime::kernel::{CacheLine, Cpu, FirstBytes};
+use crate::kernel::{CacheLine, Cpu, FirstBytes};
 
 const PLACES: usize = CacheLine::BITS as usize;
 

@@ -33,7 +33,7 @@ use self::found::Found;
 use self::heighten::Heightening;
 use self::layout::Place;
 use self::widen::LeafWidening;
-use crate::runtime::kernel::{CacheLine, Cpu, words_mut};
+use crate::kernel::{CacheLine, Cpu, words_mut};
 
 /// The layout of a sweep's blocks and the tables that go with it.
 #[derive(Debug)]

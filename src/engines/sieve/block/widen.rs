@@ -7,7 +7,7 @@
 use super::layout::Layout;
 use super::{Blocks, bits};
 use crate::game::Ranking;
-use crate::runtime::kernel::{CacheLine, Cpu, words_mut};
+use crate::kernel::{CacheLine, Cpu, words_mut};
 
 /// Moves, into each word of a line, one run of the leaf's bits.
 #[derive(Clone, Copy, Debug, Default)]

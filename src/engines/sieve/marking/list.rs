@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::engines::sieve::block::bits;
-use crate::runtime::kernel::{CacheLine, Cpu, byte_at};
+use crate::kernel::{CacheLine, Cpu, byte_at};
 
 const GROUP: usize = 64;
 const SKIP: u32 = 31;
@@ -203,8 +203,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::runtime::InstructionSet;
-    use crate::runtime::kernel::OnCpu;
+    use crate::kernel::{InstructionSet, OnCpu};
 
     struct Strike<'a>(ListView<'a>, &'a Range<u32>);
 

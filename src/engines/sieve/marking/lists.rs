@@ -19,7 +19,7 @@ use super::list::{HoldsList, List};
 use crate::Error;
 use crate::engines::sieve::block::{Blocks, Layout, Scratch};
 use crate::engines::{Head, HeadBite, HeadId, Heads};
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 
 /// How many lists strike together. It bounds what a thread holds of lists read back from disk.
 const BATCH: usize = 32;

@@ -19,7 +19,7 @@ pub(super) use spill::Spill;
 use super::block::Scratch;
 use crate::Error;
 use crate::engines::Head;
-use crate::runtime::kernel::Cpu;
+use crate::kernel::Cpu;
 
 /// How P-positions reach the heads that can move to them.
 ///

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::engines::sieve::block::{Blocks, Scratch, bits};
 use crate::engines::{Cut, Head};
 use crate::game::Ranking;
-use crate::runtime::kernel::{CacheLine, Cpu};
+use crate::kernel::{CacheLine, Cpu};
 use crate::runtime::{Control, lock};
 
 /// The complement of a head row's shadow: the tails from which no bite in that row wins. It has no

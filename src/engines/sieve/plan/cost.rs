@@ -8,7 +8,7 @@ use super::{Marking, Plan};
 use crate::engines::sieve::block::{Layout, Leaf, Scratch};
 use crate::engines::{Cut, Estimate, Heads, Profile, Sample};
 use crate::game::{Board, Magnitude, Ranking};
-use crate::runtime::InstructionSet;
+use crate::kernel::InstructionSet;
 use crate::runtime::machine::IDLE_BYTES;
 
 /// Ranks, layouts and head numbers, which count on boards of very few rows.

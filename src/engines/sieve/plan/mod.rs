@@ -10,7 +10,7 @@ use self::cost::{BYTES_PER_HEAD, Cost, SPILL_SLOWDOWN, box_of};
 use crate::engines::sieve::{Forced, Marking};
 use crate::engines::{Cut, Estimate, HeadId, Sample, weigh};
 use crate::game::{Board, Magnitude};
-use crate::runtime::InstructionSet;
+use crate::kernel::InstructionSet;
 
 /// Up to here one thread solves a board as one block, in less time than planning takes.
 const TRIVIAL_POSITIONS: u64 = 1 << 21;

@@ -1,4 +1,4 @@
-//! The few operations on 512-bit lines that the sieve needs, once per instruction set.
+//! The few operations on 512-bit lines that the engines need, once per instruction set.
 //!
 //! The algorithms are generic over [`Cpu`] and hold no `unsafe`. A value of a `Cpu` type exists
 //! only if this processor has its instructions, and no operation reads or writes through a pointer
@@ -14,8 +14,6 @@ use std::fmt;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::Error;
 
 /// One cache line of a block. Bit `i` is bit `i % 64` of word `i / 64`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -228,7 +226,7 @@ pub(crate) trait OnCpu {
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;
 }
 
-/// An instruction set that the sieve can run on.
+/// An instruction set that the engines can run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum InstructionSet {
@@ -255,13 +253,8 @@ impl InstructionSet {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
-    pub fn run<T>(self, work: impl OnCpu<Output = Result<T, Error>>) -> Result<T, Error> {
-        self.dispatch(work)
-            .unwrap_or_else(|| Err(Error::system(format!("this processor lacks {self}"))))
-    }
-
     /// Runs `work` on this instruction set, or returns `None` if the processor lacks it.
-    fn dispatch<W: OnCpu>(self, work: W) -> Option<W::Output> {
+    pub fn dispatch<W: OnCpu>(self, work: W) -> Option<W::Output> {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => avx512::Avx512::detect().map(|cpu| work.run(cpu)),
