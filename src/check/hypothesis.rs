@@ -11,6 +11,8 @@ use crate::collect::variables::Variable;
 use crate::expr::{CaseError, Claim, ClaimError, Columns, Evaluation, Truths, Value};
 use crate::game::Batch;
 
+const COMPARED_AT_A_TIME: usize = 32;
+
 /// What a statement makes of one case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Judgement {
@@ -180,11 +182,15 @@ impl Hypothesis<Variable> {
 fn extremes(values: &[f64], counts: &[bool]) -> Option<(f64, f64)> {
     let mut least = f64::INFINITY;
     let mut most = f64::NEG_INFINITY;
-    for (&value, &counts) in values.iter().zip(counts) {
-        // The extremes seldom change, so this is the branch that can be foreseen.
-        if (value < least || value > most) && counts {
-            least = least.min(value);
-            most = most.max(value);
+    // The extremes seldom change, and that can be told of many values at once.
+    for (values, counts) in values.chunks(COMPARED_AT_A_TIME).zip(counts.chunks(COMPARED_AT_A_TIME))
+    {
+        let is_outside = |is_any, &value: &f64| is_any | (value < least) | (value > most);
+        if values.iter().fold(false, is_outside) {
+            for (&value, &counts) in values.iter().zip(counts) {
+                least = if counts & (value < least) { value } else { least };
+                most = if counts & (value > most) { value } else { most };
+            }
         }
     }
     // Adding 0 turns -0 into 0.

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Bite, Facts, Outcome, Ranking, Region, Rows};
+use crate::kernel::vectorised;
 
 /// A few of a batch's rows fit in the first cache. With 512, they would compete for the same places there.
 const MOST_POSITIONS: usize = 504;
@@ -85,9 +86,10 @@ impl Batch {
     ) -> Self {
         let room = ranks.len();
         let mut lengths = Vec::with_capacity(least.len() * room);
-        for &length in least {
-            lengths.resize(lengths.len() + room, length);
-        }
+        vectorised(
+            #[inline(always)]
+            || least.iter().for_each(|&length| lengths.extend(std::iter::repeat_n(length, room))),
+        );
         ranking.add_unranked(ranks, &mut lengths[tail.start * room..tail.end * room]);
         Self::full(lengths, least.len(), room)
     }
@@ -220,7 +222,14 @@ impl Batch {
     fn sum(&self, adds: impl Fn(u32, u32) -> u32) -> Vec<u32> {
         let mut sums = vec![0; self.len()];
         for (row, lengths) in (0..).zip(self.held_rows()) {
-            sums.iter_mut().zip(lengths).for_each(|(sum, &length)| *sum += adds(row, length));
+            vectorised(
+                #[inline(always)]
+                || {
+                    sums.iter_mut()
+                        .zip(lengths)
+                        .for_each(|(sum, &length)| *sum += adds(row, length))
+                },
+            );
         }
         sums
     }

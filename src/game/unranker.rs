@@ -2,17 +2,19 @@
 
 use std::sync::OnceLock;
 
-use wide::{CmpGt, i32x8};
-
 use super::Ranking;
+use crate::kernel::vectorised;
 
 const MOST_ENDINGS: u64 = 1 << 15;
 const MOST_ROWS_IN_AN_ENDING: usize = 8;
 /// A board with more rows is so narrow that a search is short.
 const MOST_ROWS_GUESSED: usize = 64;
 
-/// Up to this length, to compare ranks with the first of each length is quicker than to look them up.
-const MOST_COMPARED: u32 = 24;
+/// Up to this length, to count off the ranks of each length is quicker than to look them up.
+const MOST_COUNTED: usize = 31;
+/// While that is done, the length takes so many bits below the rank.
+const LENGTH_BITS: u32 = 5;
+const LENGTHS_AT_A_TIME: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Unranker {
@@ -76,6 +78,14 @@ impl Unranker {
 
     /// See [`Ranking::add_unranked`].
     pub fn add(&self, ranking: &Ranking, ranks: &mut [u64], lengths: &mut [u32]) {
+        vectorised(
+            #[inline(always)]
+            || self.add_rows(ranking, ranks, lengths),
+        );
+    }
+
+    #[inline(always)]
+    fn add_rows(&self, ranking: &Ranking, ranks: &mut [u64], lengths: &mut [u32]) {
         let count = ranks.len();
         let mut is_shared = true;
         let mut rest = lengths;
@@ -86,10 +96,9 @@ impl Unranker {
             let firsts = ranking.firsts(rows);
             let first = ranking.first_row(rows, ranks[0]);
             is_shared &= ranks[count - 1] < firsts[first as usize + 1];
-            let narrow =
-                firsts[(firsts.len() - 1).min(MOST_COMPARED as usize + 1)].min(i32::MAX as u64);
-            if !is_shared && ranks.iter().all(|&rank| rank < narrow) {
-                return self.add_by_comparing(ranking, ranks, rest);
+            let narrow = firsts[(firsts.len() - 1).min(MOST_COUNTED)].min(1 << (31 - LENGTH_BITS));
+            if !is_shared && ranks.iter().fold(true, |are_all, &rank| are_all & (rank < narrow)) {
+                return self.add_by_counting_off(ranking, ranks, rest);
             }
             let (row, below) = rest.split_at_mut(count);
             rest = below;
@@ -105,45 +114,40 @@ impl Unranker {
     }
 
     /// For short rows and small ranks, of which a vector holds eight.
-    fn add_by_comparing(&self, ranking: &Ranking, ranks: &[u64], lengths: &mut [u32]) {
-        let count = ranks.len();
-        let mut vectors = vec![i32x8::splat(ranks[0] as i32); count.div_ceil(8)];
-        let small: &mut [i32] = bytemuck::cast_slice_mut(&mut vectors);
-        small.iter_mut().zip(ranks).for_each(|(small, &rank)| *small = rank as i32);
-        let mut found = vectors.clone();
-        let mut greatest = vectors.iter().fold(i32x8::ZERO, |a, &b| a.max(b));
+    #[inline(always)]
+    fn add_by_counting_off(&self, ranking: &Ranking, ranks: &[u64], lengths: &mut [u32]) {
+        let mut keys = Vec::from_iter(ranks.iter().map(|&rank| (rank as u32) << LENGTH_BITS));
         let mut rest = lengths;
-        for rows in (1..=rest.len() / count).rev() {
+        for rows in (1..=rest.len() / keys.len()).rev() {
             if rows > 1 && rows == self.ending_rows {
-                let ranks: &[i32] = &bytemuck::cast_slice(&vectors)[..count];
-                return self.add_endings(ranks.iter().map(|&rank| rank as usize), rest);
+                let ranks = keys.iter().map(|&key| (key >> LENGTH_BITS) as usize);
+                return self.add_endings(ranks, rest);
             }
-            let longest = ranking.first_row(rows, greatest.reduce_max() as u64);
-            // For each length but the longest: its last rank, and how many ranks it has.
-            let step = |two: &[u64]| [two[1] - 1, two[1] - two[0]].map(|x| i32x8::splat(x as i32));
-            let steps =
-                Vec::from_iter(ranking.firsts(rows)[..=longest as usize].windows(2).map(step));
-            greatest = i32x8::ZERO;
-            for (ranks, found) in vectors.iter_mut().zip(&mut found) {
-                let mut length = i32x8::ZERO;
-                let mut passed = i32x8::ZERO;
-                for &[last, size] in &steps {
-                    // True is -1.
-                    let is_longer = ranks.cmp_gt(last);
-                    length -= is_longer;
-                    passed += is_longer & size;
+            let greatest = keys.iter().fold(0, |greatest, &key| key.max(greatest)) >> LENGTH_BITS;
+            let longest = ranking.first_row(rows, greatest.into()) as usize;
+            let firsts = &ranking.firsts(rows)[..=longest];
+            for shortest in (0..longest).step_by(LENGTHS_AT_A_TIME) {
+                // A step takes the staircases of one length from the rank, and adds 1 to the length. If the rank
+                // is too small for that, it wraps and the key stays. No later length has fewer staircases.
+                let mut steps = [0; LENGTHS_AT_A_TIME];
+                for (step, two) in steps.iter_mut().zip(firsts[shortest..].windows(2)) {
+                    *step = (((two[1] - two[0]) as u32) << LENGTH_BITS) - 1;
                 }
-                *found = length;
-                *ranks -= passed;
-                greatest = greatest.max(*ranks);
+                for key in &mut keys {
+                    *key = steps.iter().fold(*key, |key, &step| key.min(key.wrapping_sub(step)));
+                }
             }
-            let (row, below) = rest.split_at_mut(count);
+            let (row, below) = rest.split_at_mut(keys.len());
             rest = below;
-            let found: &[u32] = bytemuck::cast_slice(&found);
-            row.iter_mut().zip(found).for_each(|(length, found)| *length += found);
+            for (length, key) in row.iter_mut().zip(&mut keys) {
+                let found = *key % (1 << LENGTH_BITS);
+                *length += found;
+                *key -= found;
+            }
         }
     }
 
+    #[inline(always)]
     fn add_endings(&self, ranks: impl Iterator<Item = usize>, lengths: &mut [u32]) {
         let endings = Vec::from_iter(ranks.map(|rank| u64::from_le_bytes(self.endings[rank])));
         for (shift, row) in (0..).step_by(8).zip(lengths.chunks_exact_mut(endings.len())) {

@@ -267,6 +267,17 @@ impl InstructionSet {
     }
 }
 
+/// Calls `work` with the widest vectors that the processor has, for plain loops that the compiler can turn into
+/// vector instructions. As for [`Cpu::enter`], the closure is marked `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(cpu) = avx2::Avx2::detect() {
+        return cpu.enter(work);
+    }
+    work()
+}
+
 impl fmt::Display for InstructionSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

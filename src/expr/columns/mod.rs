@@ -14,6 +14,7 @@ use num_rational::Ratio;
 use super::compile::{Condition, Term};
 use super::number::{Function, Number, Operator, Relation};
 use super::{Claim, Computed, Formula, Value};
+use crate::kernel::vectorised;
 
 /// Whole floats up to here can still be added exactly.
 const MOST_EXACT: f64 = (1u64 << 52) as f64;
@@ -37,6 +38,18 @@ struct Wholes {
 }
 
 impl Wholes {
+    fn of(numbers: &[u32]) -> Self {
+        let mut each = vec![0.0; numbers.len()];
+        let bits = vectorised(
+            #[inline(always)]
+            || {
+                each.iter_mut().zip(numbers).for_each(|(float, &number)| *float = number.into());
+                numbers.iter().fold(0, |bits, number| bits | number)
+            },
+        );
+        Self { each, most: bits.into() }
+    }
+
     fn same(number: i128, cases: usize) -> Option<Self> {
         let most = (number as f64).abs();
         (most <= MOST_EXACT).then(|| Self { each: vec![number as f64; cases], most })
@@ -47,7 +60,10 @@ impl Wholes {
         if most > MOST_EXACT {
             return None;
         }
-        self.each.iter_mut().zip(&other.each).for_each(|(a, &b)| *a = combine(*a, b));
+        vectorised(
+            #[inline(always)]
+            || self.each.iter_mut().zip(&other.each).for_each(|(a, &b)| *a = combine(*a, b)),
+        );
         Some(Self { most, ..self })
     }
 
@@ -246,11 +262,7 @@ impl<'a, V: Copy> Evaluation<'a, V> {
                     denominators: Some(Wholes::same(*ratio.denom(), cases)?),
                 })
             }
-            Term::Variable(variable) => {
-                let numbers = self.columns.numbers(*variable);
-                let most = numbers.iter().fold(0, |bits, number| bits | number).into();
-                Some(Wholes { each: numbers.iter().map(|&x| x.into()).collect(), most }.into())
-            }
+            Term::Variable(variable) => Some(Wholes::of(self.columns.numbers(*variable)).into()),
             Term::BlankIfUndefined(inner, _) => self.term(inner),
             Term::Unary(function, inner) => match function {
                 Function::Negate => Some(self.term(inner)?.map(|x| -x)),
