@@ -49,6 +49,16 @@ fn random_regions_have_the_sieve_s_p_positions() {
     }
 }
 
+/// Only these are wide enough that many open lines lie in quiet slots.
+#[test]
+fn wide_boards_are_solved_as_by_the_other_engines() {
+    agrees("census 4x600 --by row_4 --among 'outcome = P' --threads 3", "way=shadows");
+    agrees("rectangles 5x230", "way=shadows");
+    agrees("census --below '700 400 390 150' --by row_2 --among 'outcome = P'", "way=lists");
+    agrees("census 3x260 --by grundy", "block=100000");
+    agrees("census 4x90 --by grundy", "block=100000");
+}
+
 #[test]
 fn grundy_values_are_those_of_the_blocks() {
     for command in [

@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::{SLAB, Task};
-use crate::kernel::{CacheLine, Cpu, Lanes, only_lane};
+use crate::kernel::{CacheLine, Cpu, Lanes};
 
 pub const LANES: u32 = 8;
 /// The steps in a block.
@@ -69,19 +69,19 @@ impl Task {
     }
 
     pub fn step(&self, band: Band, step: u32) -> Step {
-        let mut found = Step::default();
-        for lane in 0..LANES.min(step + 1) {
-            let q = band.first_q + lane as i32;
-            let r = step - lane;
-            if r as i32 <= q && q as u32 <= self.limits[0] && r <= self.limits[1] {
-                // The empty board has no Grundy value.
-                if q > 0 || self.last_p.is_some() {
-                    found.lanes |= only_lane(lane);
-                }
-                found.diagonal = found.diagonal.or((r as i32 == q).then_some((lane, r)));
-            }
+        // Lane j has q = first_q + j and r = step − j, so r ≤ q from half of this on.
+        let past_q = step as i32 - band.first_q;
+        // The empty board has no Grundy value.
+        let least_q = i32::from(self.last_p.is_none());
+        let with_r_in_limit = step as i32 - self.limits[1] as i32;
+        let first = ((past_q + 1) / 2).max(with_r_in_limit).max(0);
+        let end = (self.limits[0] as i32 + 1 - band.first_q).clamp(0, step as i32 + 1);
+        let lanes = first_lanes(end as u32) & !first_lanes(first as u32);
+        let is_diagonal = past_q == 2 * first && first < end.min(LANES as i32);
+        Step {
+            lanes: lanes & !first_lanes((least_q - band.first_q).max(0) as u32),
+            diagonal: is_diagonal.then(|| (first as u32, step - first as u32)),
         }
-        found
     }
 
     /// In the band's first slab, for each lane: the p that are too short, and the one that would end a family.

@@ -1,4 +1,4 @@
-//! The *slots* of the bottoms: run by run in lexicographic order, with one more slot at the head of each run.
+//! The *slots* of the bottoms: run by run in lexicographic order. A run's first slot is its *head*.
 //!
 //! A run is named by its *upper* rows, which are all of the bottom's but the last. Narrower bottoms come first, so
 //! a bottom has the same slot for every r.
@@ -35,7 +35,7 @@ impl Bottoms {
     pub fn slots(&self, row: usize, width: u32) -> usize {
         match self.shorter.get(row) {
             Some(shorter) => shorter[width.min(self.limits[row]) as usize + 1],
-            None => 1 + self.run_length(width),
+            None => self.run_length(width),
         }
     }
 

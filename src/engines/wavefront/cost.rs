@@ -2,7 +2,7 @@
 
 use super::band::{BLOCK, LANES};
 use super::bottoms::Bottoms;
-use super::edge::slots_in_row;
+use super::edge::{GROUP, slots_in_row};
 use super::pass::{chunks, vectors_in_runner};
 use super::shadows::Layout;
 use super::{SLAB, Task};
@@ -10,7 +10,12 @@ use crate::engines::Estimate;
 use crate::game::Magnitude;
 use crate::runtime::relay;
 
-const SECONDS_PER_VECTOR: f64 = 1.3e-9;
+const SECONDS_PER_VECTOR: f64 = 1.5e-9;
+/// To find a vector quiet takes this share of the time to solve it.
+const SHARE_IF_QUIET: f64 = 0.15;
+/// Of a line's n slabs, about so many times √n are not quiet.
+const LOUD_FOR_OUTCOMES: f64 = 1.05;
+const LOUD_FOR_VALUES: f64 = 1.9;
 const SECONDS_PER_UPPER_SHADOW: f64 = 0.5e-9;
 /// For each step of a run, in each slab.
 const SECONDS_PER_RUN: f64 = 3.5e-8;
@@ -24,11 +29,27 @@ const RISE_PER_CELL: f64 = 0.75;
 const ROWS_PER_SPEEDUP: f64 = 150.0;
 /// For Grundy values, to keep the open lines of a leg, on average over the legs with and without lines.
 const BYTES_PER_LEG: f64 = 10.0;
+/// In an edge: a shadow, and its share of its group's summary.
+const BYTES_PER_FAMILY: f64 = 8.0 + 9.0 / GROUP as f64;
 const HUGE_PAGE: f64 = 2_097_152.0;
+
+/// Numbers of vectors, each of which is one slot at one step.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub met: f64,
+    pub solved: f64,
+}
+
+impl Effort {
+    /// So many could be solved in the same time.
+    pub fn vectors(self) -> f64 {
+        self.solved + SHARE_IF_QUIET * (self.met - self.solved)
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
-    /// About how many are solved.
+    /// See [`Effort::vectors`].
     pub vectors: f64,
     pub lines: f64,
     /// On one thread.
@@ -79,19 +100,21 @@ impl Cost {
             let (slabs, solved) = match task.last_p {
                 Some(_) => {
                     let slabs = (task.slabs() - task.first_slab(band)) as f64;
-                    cost.shared_bytes = cost.shared_bytes.max(all.slots * (8.0 * slabs + 1.0));
+                    let each = BYTES_PER_FAMILY * slabs + 1.0 / f64::from(GROUP);
+                    cost.shared_bytes = cost.shared_bytes.max(all.slots * each);
                     legs += 1.0;
-                    (slabs, slabs.min(in_slabs(cells)))
+                    (slabs, slabs.min(in_slabs(cells)).min(LOUD_FOR_OUTCOMES * slabs.sqrt()))
                 }
                 None => {
                     let q = f64::from(band.first_q) + f64::from(LANES);
                     let most: f64 = task.limits.iter().map(|&limit| q.min(limit.into())).sum();
                     cost.shared_bytes += slots;
                     legs += in_slabs(most);
-                    (in_slabs(most), in_slabs(q + cells))
+                    let slabs = in_slabs(most);
+                    (slabs, in_slabs(q + cells).min(LOUD_FOR_VALUES * slabs.sqrt()))
                 }
             };
-            cost.vectors += slots * solved;
+            cost.vectors += Effort { met: slots * slabs, solved: slots * solved }.vectors();
             cost.lines += all.slots * f64::from(LANES);
             runs += all.runs * slots / all.slots * slabs;
         }
@@ -100,10 +123,10 @@ impl Cost {
         let legs_in_pass = (task.blocks() * chunks(bottoms)) as f64;
         let slots = sums[sums.len() - 1].slots;
         cost.shared_bytes += match task.last_p {
-            // Each edge may end in a huge page that is partly empty.
-            Some(_) if 8.0 * slots > HUGE_PAGE => HUGE_PAGE * task.slabs() as f64 / 2.0,
+            // The tables of each edge may end in huge pages that are partly empty.
+            Some(_) if 8.0 * slots > HUGE_PAGE => HUGE_PAGE * task.slabs() as f64,
             Some(_) => 0.0,
-            None => 8.0 * slots + BYTES_PER_LEG * bands * legs_in_pass,
+            None => BYTES_PER_FAMILY * slots + BYTES_PER_LEG * bands * legs_in_pass,
         };
         let chunk = Layout::new(bottoms, task.band(task.bands() - 1)).slots_in_chunk();
         let open = f64::from(BLOCK + 1) * chunk as f64;

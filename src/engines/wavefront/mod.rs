@@ -14,8 +14,8 @@
 //!    lane can move to another (`band.rs`). The shadow of q goes on by one lane at each step, and the others stay.
 //! 3. A *run* is the bottoms that differ only in the last row (`bottoms.rs`). The innermost loop goes through a
 //!    part of one (`stretch.rs`). A run takes a *block* of steps while it is in the cache (`run.rs`).
-//! 4. Where no line is open and the shadow of q is empty, a slab has nothing to do. That is the start of a run.
-//! 5. Only the shadow of q lasts from band to band, in the *edge* (`edge.rs`). Bands follow each other through
+//! 4. Most of a wide board's slabs have no P-position, and that can be told at a small share of the cost (`quiet.rs`).
+//! 5. Only the shadow of q lasts from band to band, in the *edge* (`edge.rs`, `families.rs`). Bands follow each other through
 //!    the blocks, on all threads (`pass.rs`). Runs of about the same width take all blocks together, as a *chunk*
 //!    (`shadows.rs`), so that the next band can start on them early.
 //! 6. For outcomes, a band takes all its slabs, and a slab is dropped once q has passed it. For Grundy values, one
@@ -27,11 +27,13 @@ mod band;
 mod bottoms;
 mod cost;
 mod edge;
+mod families;
 mod first_rows;
 mod offer;
 mod pass;
 #[cfg(test)]
 mod plain;
+mod quiet;
 mod run;
 mod shadows;
 mod show;
@@ -41,6 +43,7 @@ mod sweep;
 mod tests;
 mod values;
 mod watch;
+mod window;
 
 pub(crate) use offer::{KEYS, Wavefront};
 pub(crate) use values::WavefrontValues;

@@ -1,18 +1,20 @@
 //! One *pass* for each band through some slabs. Each of its *legs* takes one chunk through one block.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::sync::atomic::AtomicU8;
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use super::band::Band;
 use super::bottoms::Bottoms;
-use super::edge::Edge;
+use super::cost::Effort;
+use super::edge::{Edge, Table};
 use super::run::{Desk, FirstSlab, Slab};
 use super::shadows::{CHUNK, Layout};
 use super::watch::{Audience, Lookout};
+use super::window::Window;
 use super::{SLAB, Task};
 use crate::Error;
-use crate::kernel::{Cpu, Lanes};
+use crate::kernel::{CacheLine, Cpu, Lanes};
 use crate::runtime::relay::Course;
 use crate::runtime::{Buffer, Progress, lock};
 
@@ -26,9 +28,9 @@ pub struct Passes<'a, C> {
     pub bands: Range<usize>,
     pub slabs: Range<usize>,
     /// One for each of those, until it is dropped.
-    pub edges: Vec<RwLock<Option<Edge<'a, AtomicU64>>>>,
-    /// For outcomes: whether each family has ended.
-    pub ends: Option<Edge<'a, AtomicU8>>,
+    pub edges: Vec<RwLock<Option<Edge<'a>>>>,
+    /// For outcomes: by group, the families that have ended.
+    pub ends: Option<Table<'a, AtomicU8>>,
     /// For Grundy values: one for each band.
     pub open: &'a [OpenLines],
     pub progress: &'a Progress,
@@ -37,7 +39,6 @@ pub struct Passes<'a, C> {
 pub struct Runner<'a> {
     /// For one slab after another.
     shadows: Buffer,
-    have_ended: Vec<Lanes>,
     open: Vec<Lanes>,
     desk: Box<Desk>,
     pub lookout: Lookout<'a>,
@@ -56,10 +57,8 @@ pub fn chunks(bottoms: &Bottoms) -> usize {
 
 impl<'a> Runner<'a> {
     pub fn new(task: &Task, bottoms: &Bottoms, audience: &'a Audience<'a>) -> Result<Self, Error> {
-        let slots = Layout::new(bottoms, task.band(task.bands() - 1)).slots_in_chunk();
         Ok(Self {
             shadows: Buffer::new(vectors_in_runner(task, bottoms))?,
-            have_ended: vec![0; slots],
             open: Vec::new(),
             desk: Desk::new(),
             lookout: Lookout::new(audience, task),
@@ -134,24 +133,23 @@ impl<'a, C: Cpu> Passes<'a, C> {
     }
 
     fn solve(&self, runner: &mut Runner, leg: &Leg, open: &mut Vec<Lanes>) -> Result<(), Error> {
-        let vectors = match self.bottoms.upper_rows() {
+        let effort = match self.bottoms.upper_rows() {
             0 => self.solve_slabs::<0>(runner, leg, open),
             1 => self.solve_slabs::<1>(runner, leg, open),
             2 => self.solve_slabs::<2>(runner, leg, open),
             _ => self.solve_slabs::<3>(runner, leg, open),
         };
-        self.progress.advance(vectors? as u64)
+        self.progress.advance(effort?.vectors() as u64)
     }
 
-    /// Returns the number of vectors that were solved.
     fn solve_slabs<const UPPER: usize>(
         &self,
         runner: &mut Runner,
         Leg { band, block, widths }: &Leg,
         open: &mut Vec<Lanes>,
-    ) -> Result<usize, Error> {
+    ) -> Result<Effort, Error> {
         let Self { cpu, task, bottoms, .. } = *self;
-        let Runner { shadows, have_ended, desk, lookout, .. } = runner;
+        let Runner { shadows, desk, lookout, .. } = runner;
         let steps = Vec::from_iter(band.steps_in(*block).map(|step| task.step(*band, step)));
         let first = if self.ends.is_some() { task.first_slab(*band) } else { self.slabs.start };
         let layout = Layout::new(bottoms, *band);
@@ -159,15 +157,17 @@ impl<'a, C: Cpu> Passes<'a, C> {
         let starts = |step| std::array::from_fn(|row| layout.upper_start(row, step));
         let upper_starts = &Vec::from_iter(band.steps_in(*block).map(starts));
         let shadows = shadows.lines((self.slabs.end - first) * size).chunks_exact_mut(size);
-        let mut vectors = 0;
+        let mut effort = Effort::default();
         for (number, shadows) in (first..).zip(shadows) {
             let edge = self.edges[number - self.slabs.start]
                 .read()
                 .unwrap_or_else(PoisonError::into_inner);
-            let first_slab = self.ends.as_ref().filter(|_| number == first).map(|edge| {
-                let [too_short, p_is_q] = task.short_and_equal(cpu, *band);
-                FirstSlab { too_short, p_is_q, have_ended, edge }
-            });
+            let ends = self.ends.as_ref().filter(|_| number == first);
+            let [too_short, p_is_q] = match ends {
+                Some(_) => task.short_and_equal(cpu, *band),
+                None => [CacheLine::default(); 2],
+            };
+            let first_slab = ends.map(|ends| FirstSlab { p_is_q, ends });
             let least_p = task.least_p() + (SLAB as usize * number) as i32;
             lookout.begin_slab(*band, *block, least_p, first_slab.is_some());
             let mut slab = Slab::<C, UPPER> {
@@ -181,6 +181,8 @@ impl<'a, C: Cpu> Passes<'a, C> {
                 edge: edge.as_ref().expect("a slab is dropped after its last band"),
                 opens_lines: first_slab.is_some() || number == 0,
                 first: first_slab,
+                too_short,
+                window: Window::of(&band.steps_in(*block)),
                 shadows: layout.divide(shadows),
                 upper_starts,
                 has_next_slab: number + 1 < task.slabs(),
@@ -193,7 +195,7 @@ impl<'a, C: Cpu> Passes<'a, C> {
                         std::array::from_fn(|row| if row == 0 { widths.start } else { 0 });
                     let mut taken = 0;
                     loop {
-                        vectors += slab.solve(upper, open, &mut taken, lookout);
+                        slab.solve(upper, open, &mut taken, lookout, &mut effort);
                         lookout.end_run()?;
                         if !bottoms.advance(&mut upper) || upper.first() >= Some(&widths.end) {
                             return Ok::<_, Error>(());
@@ -203,6 +205,6 @@ impl<'a, C: Cpu> Passes<'a, C> {
             )?;
             lookout.end_slab();
         }
-        Ok(vectors)
+        Ok(effort)
     }
 }

@@ -16,8 +16,7 @@ pub struct Layout<'a> {
 }
 
 pub struct Shadows<'a, const UPPER: usize> {
-    /// By slot in the chunk. The head of each run has the reach of its shadows of q. Before that they mean nothing.
-    pub q: &'a mut [CacheLine],
+    /// By slot in the chunk.
     pub r: &'a mut [CacheLine],
     /// For each upper row: by step, and then by the slot of the rows below it.
     pub upper: [&'a mut [CacheLine]; UPPER],
@@ -68,14 +67,13 @@ impl<'a> Layout<'a> {
 
     pub fn size(self) -> usize {
         let upper: usize = (0..self.bottoms.upper_rows()).map(|row| self.upper_size(row)).sum();
-        2 * self.slots_in_chunk() + upper
+        self.slots_in_chunk() + upper
     }
 
     /// `vectors` has the layout's size.
     pub fn divide<const UPPER: usize>(self, mut vectors: &mut [CacheLine]) -> Shadows<'_, UPPER> {
         let mut take = |count| vectors.split_off_mut(..count).unwrap_or_default();
         Shadows {
-            q: take(self.slots_in_chunk()),
             r: take(self.slots_in_chunk()),
             upper: std::array::from_fn(|row| take(self.upper_size(row))),
         }

@@ -1,10 +1,9 @@
 //! The innermost loop: one step of one slab, for some consecutive lengths of the last row.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use itertools::izip;
-
+use super::window::{Families, Shift};
 use crate::kernel::{CacheLine, Cpu, Lanes};
 
 /// The most slots in a stretch. Its shadows then stay in the first cache from step to step.
@@ -23,42 +22,11 @@ pub struct Stretch<'a, const UPPER: usize> {
     pub upper_shadows: [&'a mut [CacheLine]; UPPER],
 }
 
-/// For the slab in which p can be q. Whether a family has ended goes through the lanes as its shadow of q does.
+/// For the slab in which p can be q.
 pub struct Ends<'a> {
     pub p_is_q: &'a CacheLine,
-    pub have_ended: &'a mut [Lanes],
-    pub entering: &'a [AtomicU8],
-    pub leaving: &'a [AtomicU8],
-    /// Working space.
-    pub passing: &'a mut [Lanes],
-}
-
-/// These are loops of their own, in which the compiler takes many slots at a time.
-impl Ends<'_> {
-    /// Moves the ends on by a lane, and closes the lines of the families that have ended.
-    #[inline(always)]
-    fn close(&mut self, open: &mut [Lanes]) {
-        let passing = &mut self.passing[..open.len()];
-        for (entered, entering) in passing.iter_mut().zip(self.entering) {
-            *entered = entering.load(Relaxed);
-        }
-        for (open, ended, entered) in izip!(open, &mut *self.have_ended, passing) {
-            *ended = *ended >> 1 | *entered << 7;
-            *open &= !*ended;
-        }
-    }
-
-    /// Adds the new ends, which are the first so many of `passing`.
-    #[inline(always)]
-    fn add_new(&mut self, length: usize) {
-        let have_ended = &mut self.have_ended[..length];
-        for (ended, new) in have_ended.iter_mut().zip(&*self.passing) {
-            *ended |= new;
-        }
-        for (leaving, ended) in self.leaving.iter().zip(have_ended) {
-            leaving.store(*ended & 1, Relaxed);
-        }
-    }
+    pub ended: &'a mut [Families],
+    pub shift: Shift,
 }
 
 impl<const UPPER: usize> Stretch<'_, UPPER> {
@@ -94,7 +62,7 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
         self,
         cpu: C,
         mut last_shadow: C::Vector,
-        mut ends: Option<Ends>,
+        ends: Option<Ends>,
         found: Option<&mut [CacheLine]>,
     ) -> C::Vector {
         // With equal lengths, the loop checks no bounds.
@@ -107,10 +75,7 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
         let upper_shadows = self.upper_shadows.map(|shadows| &mut shadows[..length]);
         let mut found = found.map(|found| &mut found[..length]);
         let p_is_q = ends.as_ref().map_or(cpu.zero(), |ends| cpu.load(ends.p_is_q));
-        if let Some(ends) = &mut ends {
-            ends.close(open);
-        }
-        let mut new_ends = ends.as_mut().map(|ends| &mut ends.passing[..length]);
+        let mut ends = ends.map(|ends| (&mut ends.ended[..length], ends.shift));
 
         for at in 0..length {
             // 1. Gather the shadows. That of the last row comes last, since it is the one to wait for.
@@ -125,13 +90,14 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
             taken = cpu.or(taken, last_shadow);
 
             // 2. Find the least free p of each open line.
-            let lanes = open[at];
+            let closed = ends.as_ref().map_or(0, |(ended, shift)| shift.lanes(ended[at]));
+            let lanes = open[at] & !closed;
             let p = cpu.lowest_zeros(taken, lanes);
             if self.has_next_slab {
                 open[at] = lanes & cpu.equal_lanes(p, cpu.zero());
             }
-            if let Some(new_ends) = &mut new_ends {
-                new_ends[at] = cpu.equal_lanes(p, p_is_q);
+            if let Some((ended, shift)) = &mut ends {
+                ended[at] |= shift.families(cpu.equal_lanes(p, p_is_q));
             }
 
             // 3. It joins each shadow.
@@ -146,9 +112,6 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
             if let Some(found) = &mut found {
                 found[at] = cpu.store(p);
             }
-        }
-        if let Some(ends) = &mut ends {
-            ends.add_new(length);
         }
         last_shadow
     }

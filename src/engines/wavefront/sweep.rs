@@ -5,7 +5,7 @@ use std::sync::RwLock;
 
 use super::Task;
 use super::bottoms::Bottoms;
-use super::edge::{Edge, row_starts};
+use super::edge::Starts;
 use super::pass::{OpenLines, Passes, Runner};
 use super::watch::Audience;
 use crate::Error;
@@ -19,7 +19,7 @@ pub struct Sweeper<'a> {
     pub instruction_set: InstructionSet,
     /// Whether to work on one thread, and report how far more could speed that up.
     pub finds_critical_path: bool,
-    /// It counts the vectors that are solved.
+    /// It counts [`Effort::vectors`](super::cost::Effort::vectors).
     pub progress: &'a Progress,
 }
 
@@ -53,11 +53,11 @@ impl OnCpu for Sweep<'_> {
             (0..relay::runners_for(sweeper.threads)).map(|_| Runner::new(task, bottoms, audience));
         let mut runners = runners.collect::<Result<Vec<_>, _>>()?;
         let mut schedule = Schedule::default();
-        let starts = &row_starts(bottoms, task.limits[1]);
+        let starts = &Starts::new(bottoms, task.limits[1]);
         let mut solve = |bands: Range<usize>, slabs: Range<usize>| {
-            let edge = |slab| Ok(RwLock::new(Some(Edge::new(starts, task.last_r_in(slab))?)));
+            let edge = |slab| Ok(RwLock::new(Some(starts.edge(task.last_r_in(slab))?)));
             let edges = slabs.clone().map(edge).collect::<Result<_, Error>>()?;
-            let ends = task.last_p.map(|_| Edge::new(starts, task.limits[1])).transpose()?;
+            let ends = task.last_p.map(|_| starts.table_by_group(task.limits[1])).transpose()?;
             let passes =
                 Passes { cpu, task, bottoms, bands, slabs, edges, ends, open: &open, progress };
             match sweeper.finds_critical_path {
