@@ -16,12 +16,13 @@ import tempfile
 import time
 from pathlib import Path
 
-BOARDS = ["18x18", "20x20", "17x21", "13x27", "4x1000"]
+BOARDS = ["18x18", "20x20", "17x21", "13x27"]
 TILED = ["6x220", "7x130", "8x88", "9x68", "10x54", "11x44", "10x42", "8x64"]
 # None of these was used to fit the planner's constants.
 UNFITTED = ["16x22", "13x30", "11x36", "9x55", "8x75", "7x105", "6x175", "5x420", "4x1300"]
-THIN = [f"openings {board}" for board in ["4x1000", "4x2000", "4x3000", "5x300", "5x600", "5x800"]]
+THIN = [f"openings {board}" for board in ["4x1000", "4x2000", "5x300"]]
 THIN += [f"grundy {board}" for board in ["3x500", "3x700", "4x200", "5x110", "6x70"]]
+LARGE_THIN = [f"openings {board}" for board in ["4x3000", "5x600", "5x800"]]
 QUESTIONS = [
     'census 16x16 --by row_3 --among "outcome = P"',
     'census 4x400 --by row_4 --among "outcome = P"',
@@ -129,10 +130,10 @@ class Benchmark:
 
     def wavefront(self) -> None:
         release = self.options.release
-        for text in THIN:
+        for text in THIN + LARGE_THIN:
             both, alone = (self.chomp(f"{text} --threads {x}") for x in [2, 1])
             other = {"  by the other build": [release, *both[1:]]} if release else {}
-            self.compare({text: both, "  on one thread": alone} | other)
+            self.compare({text: both, "  on one thread": alone} | other, 1 if text in LARGE_THIN else None)
 
     def estimates(self):
         for board in UNFITTED:
@@ -144,10 +145,10 @@ class Benchmark:
             print(f"{board:8} {seconds:6.2f} s {memory:5.0f} MB   estimate ÷ measured {by_time:.2f} {by_memory:.2f}")
 
     def large(self):
-        self.compare(self.of("openings 22x22", "grundy 18x18"), 1)
+        self.compare(self.of("openings 22x22"), 1)
 
     def engines(self):
-        ours = self.of("openings 18x18", "grundy 16x16", "grundy 3x500")
+        ours = self.of("openings 18x18", "grundy 16x16")
         self.compare(self.against_baseline("18x18") | ours)
 
     def regions(self):
@@ -157,7 +158,7 @@ class Benchmark:
         self.compare(self.of("census --cells 90 --by cells,grundy"), 1)
 
     def others(self):
-        for board in ["14x14", "16x16", "10x30", "6x150", "4x1000", "3x20000"]:
+        for board in ["14x14", "16x16", "10x30", "6x150", "5x300", "4x1000", "3x20000"]:
             self.compare(self.of(f"openings {board} --threads 1") | self.against_baseline(board))
 
     def posets(self) -> None:
