@@ -22,6 +22,7 @@ BY_TILES = "--tune way=tiles --memory 20GB --scratch scratch"
 RUNS = {
     "4x3933": "--tune way=shadows,depth=2 --verify",
     "5x1034_again": "--tune way=shadows,depth=2 --verify",
+    **{board: "--tune way=wavefront --verify --memory 20GB" for board in ["4x10000", "5x1500"]},
     "6x435": f"--tune way=shadows,depth=3 --verify {LIMITS}",
     **{
         board: f"--tune columns=5 --verify {LIMITS}"
