@@ -243,6 +243,12 @@ impl<C: Cpu, const UPPER: usize> Slab<'_, C, UPPER> {
         for (row, start) in starts.iter_mut().enumerate() {
             *start = self.upper_start(run, row, step) + stretch.start;
         }
+        let next = if step + 1 < run.steps.end { step + 1 } else { run.steps.start };
+        let next_upper = self.shadows.upper.first().map_or(std::ptr::null(), |shadows| {
+            shadows.as_ptr().wrapping_add(self.upper_start(run, 0, next) + stretch.start)
+        });
+        let next_row = self.edge.shadows.row(step + 1, slot);
+        next_row.iter().take(stretch.len()).step_by(8).for_each(|x| self.cpu.prefetch(x));
         let Desk { q_shadows, found, spare_shadows, ended, .. } = &mut *self.desk;
         let mut upper_shadows = self.shadows.upper.each_mut().map(|shadows| &mut **shadows);
         for (shadows, start) in upper_shadows.iter_mut().zip(starts) {
@@ -256,6 +262,7 @@ impl<C: Cpu, const UPPER: usize> Slab<'_, C, UPPER> {
             leaving: last_r.map_or(spare_shadows, |r| self.edge.shadows.row(r, slot)),
             r_shadows: &mut self.shadows.r[run.own_head + stretch.start..],
             upper_shadows,
+            next_upper,
         };
         let ends = self.first.as_ref().map(|first| Ends {
             p_is_q: &first.p_is_q,

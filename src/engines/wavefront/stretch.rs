@@ -20,6 +20,8 @@ pub struct Stretch<'a, const UPPER: usize> {
     pub leaving: &'a [AtomicU64],
     pub r_shadows: &'a mut [CacheLine],
     pub upper_shadows: [&'a mut [CacheLine]; UPPER],
+    /// Where the shadows of the first upper row start for the next step, to be fetched meanwhile.
+    pub next_upper: *const CacheLine,
 }
 
 /// For the slab in which p can be q.
@@ -78,6 +80,10 @@ impl<const UPPER: usize> Stretch<'_, UPPER> {
         let mut ends = ends.map(|ends| (&mut ends.ended[..length], ends.shift));
 
         for at in 0..length {
+            if UPPER > 0 {
+                cpu.prefetch(self.next_upper.wrapping_add(at));
+            }
+
             // 1. Gather the shadows. That of the last row comes last, since it is the one to wait for.
             let q_shadow = cpu.pass_on(cpu.load(&q_shadows[at]), entering[at].load(Relaxed));
             let r_shadow = cpu.load(&r_shadows[at]);
