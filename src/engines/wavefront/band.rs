@@ -112,6 +112,12 @@ impl Band {
         ((step + self.lag()) / BLOCK) as usize
     }
 
+    /// The least r whose families have had no line before this step.
+    pub fn next_to_begin(self, step: u32) -> u32 {
+        let on_diagonal = (step as i32 + self.first_q + 1) / 2;
+        on_diagonal.max(self.first_q).max(0) as u32
+    }
+
     /// Those in which it has a step.
     pub fn blocks(self) -> Range<usize> {
         self.block_of(0)..self.block_of(self.steps() - 1) + 1

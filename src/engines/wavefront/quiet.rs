@@ -57,10 +57,6 @@ impl<'a, C: Cpu, const UPPER: usize> Slab<'a, C, UPPER> {
         summaries: &[Summaries; GROUPS],
         mut start: usize,
     ) -> Range<usize> {
-        // A family that begins in this block may have ended before its first line, which only solving tells.
-        if self.first.is_some() && self.steps.iter().any(|step| step.diagonal.is_some()) {
-            return start..run.length.min(start + STRETCH);
-        }
         while start < run.length && self.is_quiet(run, summaries, start) {
             start += 1;
         }
@@ -85,6 +81,10 @@ impl<'a, C: Cpu, const UPPER: usize> Slab<'a, C, UPPER> {
         let with_open_line = self.desk.with_open_line[at];
         if with_open_line == 0 {
             return true;
+        }
+        // The edge has nothing yet for the slots that a run gains in this block.
+        if UPPER == 0 && at > run.newest as usize {
+            return false;
         }
         let ruled_out = self.ruled_out(run, at);
         for summaries in summaries {
@@ -120,7 +120,9 @@ impl<'a, C: Cpu, const UPPER: usize> Slab<'a, C, UPPER> {
         let mut members = 0;
         let mut common = u64::MAX;
         for member in 0..GROUP {
-            let row = self.edge.shadows.row(summaries.group * GROUP + member, run.head + at);
+            let r = run.newest.min(summaries.group * GROUP + member);
+            let row = self.edge.shadows.row(r, run.head + at);
+            self.cpu.prefetch(row.as_ptr().wrapping_add(2 * SPAN));
             let shadow = row.first().map_or(0, |shadow| shadow.load(Relaxed));
             let is_full = shadow | ruled_out == u64::MAX;
             members |= u8::from(is_full) << member;

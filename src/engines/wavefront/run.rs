@@ -84,6 +84,8 @@ pub struct Run<const UPPER: usize> {
     heads_below: [usize; UPPER],
     /// No lane has a line in it before r is this long.
     pub width: u32,
+    /// The last r that the edge has when the block begins. Each later family inherits all that this one has then.
+    pub newest: u32,
     pub steps: Range<u32>,
     /// At the last of those. Only the run of a bottom with one row grows from step to step.
     pub length: usize,
@@ -103,6 +105,7 @@ impl<C: Cpu, const UPPER: usize> Slab<'_, C, UPPER> {
             own_head: self.layout.head_in_chunk(&upper),
             heads_below,
             width,
+            newest: self.band.next_to_begin(self.block.start).max(width),
             steps: self.block.start.max(width)..self.block.end,
             length: self.length(&upper, self.block.end - 1),
         }
@@ -198,6 +201,11 @@ impl<C: Cpu, const UPPER: usize> Slab<'_, C, UPPER> {
         self.desk.ended.clear();
         self.desk.ended.resize(run.length, 0);
         self.load_ends(run, &(0..run.length));
+        let newest = self.window.only(run.newest);
+        for ended in &mut self.desk.ended {
+            // This sets all higher bits too.
+            *ended |= (*ended & newest).wrapping_neg();
+        }
         for (step, open) in run.steps.clone().zip(open.chunks_exact_mut(run.length)) {
             let with_room_for = |width: u32| first_lanes((step + 1).saturating_sub(width));
             let with_line = self.step(step).lanes & with_room_for(run.width);

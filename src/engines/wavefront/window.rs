@@ -29,9 +29,10 @@ impl Window {
         Self { least_r: block.start as i32 - GROUP as i32, last_step: block.end - 1 }
     }
 
+    /// It is empty if the window lacks that r.
     #[inline(always)]
     pub fn only(self, r: u32) -> Families {
-        1 << (r as i32 - self.least_r)
+        Families::unbounded_shl(1, (r as i32 - self.least_r) as u32)
     }
 
     #[inline(always)]
