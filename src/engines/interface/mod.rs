@@ -28,7 +28,9 @@ pub(crate) use question::{
     FamilyFates, Form, GrundyCounts, Load, Need, Question, Symmetry, ThirdRows, ValuesOf, Wanted,
 };
 pub(crate) use reply::{EachAsked, Found, Run, Stream, Valuer, Way};
-pub(crate) use sink::{Collector, EachBatch, EachBlock, FewRows, Interest, Sink, Statistic};
+pub(crate) use sink::{
+    ANY_LENGTH, Collector, EachBatch, EachBlock, FewRows, Interest, Sink, Statistic,
+};
 pub use solution::{Answer, Reader};
 pub(crate) use solution::{LookUp, Solution, Values, values_of};
 pub(crate) use view::{Frame, View};

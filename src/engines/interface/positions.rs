@@ -11,6 +11,9 @@ pub(crate) struct Positions {
     pub head_columns: Option<u32>,
     /// The caller's own time for each position that it is shown, on one thread.
     pub seconds_each: f64,
+    /// If that time is only for picking out a sample: the lines that it needs. A line is the positions that differ
+    /// only in the first row.
+    pub sampled_lines: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +58,7 @@ impl Positions {
             symmetry: Symmetry::Assumed,
             head_columns: None,
             seconds_each: 0.0,
+            sampled_lines: None,
         }
     }
 
@@ -68,7 +72,13 @@ impl Positions {
 
     /// With this time for each position, besides any that is taken already.
     pub fn taking(self, seconds: f64) -> Self {
-        Self { seconds_each: self.seconds_each + seconds, ..self }
+        let sampled_lines = self.sampled_lines.filter(|_| seconds == 0.0);
+        Self { seconds_each: self.seconds_each + seconds, sampled_lines, ..self }
+    }
+
+    /// Like [`Self::taking`], for a sample of so many lines.
+    pub fn sampling(self, lines: f64, seconds: f64) -> Self {
+        Self { sampled_lines: (self.seconds_each == 0.0).then_some(lines), ..self.taking(seconds) }
     }
 
     /// For the P-positions alone. Their Grundy value is 0, and is not worked out.

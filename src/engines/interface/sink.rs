@@ -7,6 +7,8 @@ use crate::runtime::PerThread;
 
 /// A position of a thin board, with empty rows after its own.
 pub(crate) type FewRows = [u32; 7];
+/// As a first row, it stands for all that are at least as long as the second.
+pub(crate) const ANY_LENGTH: u32 = u32::MAX;
 
 /// What a sink looks at. An engine may always show it all the positions instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +45,8 @@ pub(crate) trait Sink: Sync {
     /// The fast path for a sink whose interest is in counts: those of some positions.
     fn take_counts(&self, _counts: &[u64]) {}
 
-    /// The fast path for a thin board, if the sink wants only these positions and what
-    /// one bite leaves of them.
+    /// The fast path for a thin board, if the sink wants only these positions, what one bite leaves of them, and
+    /// those with at most two different row lengths. A first row may be of [`ANY_LENGTH`].
     fn bitten_from(&self) -> Option<&[FewRows]> {
         None
     }

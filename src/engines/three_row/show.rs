@@ -10,7 +10,7 @@ use super::periods::PeriodicRow;
 use super::table::Table;
 use super::{SIDE, Words};
 use crate::Error;
-use crate::engines::{Fate, Frame, Sink};
+use crate::engines::{ANY_LENGTH, Fate, Frame, Sink};
 use crate::runtime::{Progress, lock};
 
 /// So many positions of a periodic row are shown at a time.
@@ -54,6 +54,9 @@ impl Watch {
         let mut third_rows = vec![0];
         for sink in sinks.iter().filter(|&&sink| !frame.gives_counts_to(sink)) {
             match sink.bitten_from() {
+                Some(positions) if positions.iter().any(|&[p, ..]| p == ANY_LENGTH) => {
+                    return Self::All;
+                }
                 // A bite keeps the first row, or keeps the third, or makes the first two equal.
                 Some(positions) => {
                     first_rows.extend(positions.iter().map(|[p, ..]| p));

@@ -32,7 +32,7 @@ pub static PROBE: Probe = Probe::new(|instruction_set| {
     let task = &Task::outcomes(&[400; 4]);
     let progress = &Progress::default();
     let sweeper = Sweeper { threads: 1, instruction_set, finds_critical_path: false, progress };
-    let audience = &Audience { watch: Watch::FewSteps(2), show: &|_| Ok(()), counts: false };
+    let audience = &Audience { watch: Watch::few_steps(2), show: &|_| Ok(()), counts: false };
     Probe::time(Cost::of(task).estimate(1, 0.0).seconds, || sweeper.solve(task, audience).map(drop))
 });
 
@@ -115,13 +115,13 @@ impl Engine<Positions> for Wavefront {
         let showing =
             p_positions(&region, &limits) * (SECONDS_TO_SHOW + question.need.seconds_each);
         let for_stream = question.held_for_board(Form::Stream);
+        let watching = |lines: f64| (lines * SECONDS_TO_WATCH, for_stream + lines * BYTES_TO_WATCH);
         let (seconds, bytes) = match question.need.usage {
             _ if keeps => {
                 (showing, question.held_for_board(Form::Kept) + 2.0 * Below::estimate(&limits[1..]))
             }
-            Usage::LookUps(count, _) => {
-                (count * SECONDS_TO_WATCH, for_stream + count * BYTES_TO_WATCH)
-            }
+            Usage::LookUps(count, _) => watching(count),
+            _ if let Some(lines) = question.need.sampled_lines => watching(lines),
             _ => (if question.need.seconds_each > 0.0 { showing } else { 0.0 }, for_stream),
         };
         let price = Price::new(settings, cost.estimate(settings.threads.get(), seconds), bytes);

@@ -174,7 +174,7 @@ impl<C: Cpu, const UPPER: usize> Slab<'_, C, UPPER> {
                     self.solve_stretch(run, step, &stretch, open, last_shadow, is_watched);
                     if is_watched {
                         let place = Place { upper: &upper, step, first: stretch.start };
-                        lookout.see(self.cpu, place, &self.desk.found[..stretch.len()]);
+                        lookout.see(self.cpu, place, &mut self.desk.found[..stretch.len()]);
                     }
                 }
                 if let Some(diagonal) = diagonal.filter(|&(_, r)| r < self.task.limits[1]) {

@@ -30,15 +30,17 @@ pub fn show(
 }
 
 fn watch(task: &Task, sinks: &[&dyn Sink]) -> Watch {
-    let Some(positions) = sinks.iter().exactly_one().ok().and_then(|sink| sink.bitten_from())
-    else {
-        return Watch::FewSteps(
-            sinks.iter().map(|sink| sink.interest().most_steps()).max().unwrap_or(0),
-        );
+    let most_steps = |sink: &&dyn Sink| match sink.bitten_from() {
+        Some(_) => 2,
+        None => sink.interest().most_steps(),
     };
+    let most_steps = sinks.iter().map(most_steps).max().unwrap_or(0);
+    if most_steps > task.limits.len() {
+        return Watch::ALL;
+    }
     // A bite in the first row leaves the same line as a bite in the second, or no other line.
-    Watch::lines(task, |visit| {
-        for [_, line @ ..] in positions {
+    let lines = Watch::lines(task, |visit| {
+        for [_, line @ ..] in sinks.iter().filter_map(|sink| sink.bitten_from()).flatten() {
             visit(line);
             for (row, kept) in
                 (0..line.len()).flat_map(|row| (0..line[row]).map(move |kept| (row, kept)))
@@ -48,7 +50,8 @@ fn watch(task: &Task, sinks: &[&dyn Sink]) -> Watch {
                 visit(&left);
             }
         }
-    })
+    });
+    lines.and_few_steps(most_steps)
 }
 
 /// The counts by number of rows and by p, from those of `all` by p. The boards with fewer rows are solved
@@ -56,7 +59,7 @@ fn watch(task: &Task, sinks: &[&dyn Sink]) -> Watch {
 fn by_shape(sweeper: Sweeper, limits: &[u32], all: Vec<u64>) -> Result<Vec<u64>, Error> {
     let progress: &Progress = &sweeper.progress.uncounted();
     let sweeper = Sweeper { progress, finds_critical_path: false, ..sweeper };
-    let audience = Audience { watch: Watch::Lines(Vec::new()), show: &|_| Ok(()), counts: true };
+    let audience = Audience { watch: Watch::default(), show: &|_| Ok(()), counts: true };
     let mut at_most = vec![vec![0; all.len()]];
     for rows in 1..limits.len() {
         at_most.push(sweeper.solve(&Task::outcomes(&limits[..rows]), &audience)?);

@@ -96,10 +96,11 @@ fn agrees_with_its_plain_form_on_every_instruction_set_and_number_of_threads() {
         let set = InstructionSet::fastest();
         let lines =
             expected.iter().filter(|_| random.u32(..50) == 0).cloned().collect::<BTreeSet<_>>();
-        let watch = Watch::lines(task, |visit| lines.iter().for_each(|rows| visit(&rows[1..])));
-        assert!(solved(task, watch, 2, set).0 == lines, "{task:?}");
+        let watch = || Watch::lines(task, |visit| lines.iter().for_each(|rows| visit(&rows[1..])));
+        assert!(solved(task, watch(), 2, set).0 == lines, "{task:?}");
         for steps in (1..4).filter(|_| task.last_p.is_some()) {
-            let (found, _) = solved(task, Watch::FewSteps(steps), 2, set);
+            let (found, _) = solved(task, watch().and_few_steps(steps), 2, set);
+            assert!(lines.is_subset(&found), "{task:?}");
             let mut wanted =
                 expected.iter().filter(|rows| Rows::new(rows).corners() as usize <= steps);
             assert!(

@@ -106,7 +106,7 @@ impl Engine<GrundyCounts> for WavefrontValues {
                     return count_by_cells(sweeper, &wide);
                 }
                 let audience =
-                    Audience { watch: Watch::Lines(Vec::new()), show: &|_| Ok(()), counts: true };
+                    Audience { watch: Watch::default(), show: &|_| Ok(()), counts: true };
                 Ok(vec![sweeper.solve(&Task::values(&wide.limits()), &audience)?])
             },
         ))

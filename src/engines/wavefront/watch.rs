@@ -15,11 +15,12 @@ const SHOWN_AT_A_TIME: usize = 4000;
 const COUNTED_AT_A_TIME: usize = 255;
 
 /// The P-positions that have to be shown. Some others may be too.
-pub enum Watch {
+#[derive(Default)]
+pub struct Watch {
     /// Those with at most so many different row lengths.
-    FewSteps(usize),
-    /// Those of these lines, which are sorted.
-    Lines(Vec<Line>),
+    most_steps: Option<usize>,
+    /// And those of these lines, which are sorted.
+    lines: Vec<Line>,
 }
 
 /// Where a line is solved.
@@ -34,7 +35,15 @@ pub struct Line {
 }
 
 impl Watch {
-    pub const ALL: Self = Self::FewSteps(usize::MAX);
+    pub const ALL: Self = Self::few_steps(usize::MAX);
+
+    pub const fn few_steps(most: usize) -> Self {
+        Self { most_steps: Some(most), lines: Vec::new() }
+    }
+
+    pub fn and_few_steps(self, most: usize) -> Self {
+        Self { most_steps: Some(most), ..self }
+    }
 
     /// `each` visits the lines, as their rows from q on. Those outside the task are passed over.
     pub fn lines(task: &Task, each: impl FnOnce(&mut dyn FnMut(&[u32]))) -> Self {
@@ -57,7 +66,7 @@ impl Watch {
         });
         lines.sort_unstable();
         lines.dedup();
-        Self::Lines(lines)
+        Self { most_steps: None, lines }
     }
 }
 
@@ -87,7 +96,9 @@ pub struct Lookout<'a> {
     steps: Range<u32>,
     least_p: i32,
     /// The most different lengths in a line that is wanted in this slab.
-    most_steps: usize,
+    most_steps: Option<usize>,
+    /// Whether this run may have such a line.
+    has_few_steps: bool,
     /// The watched lines of this block, and of this run.
     in_block: &'a [Line],
     in_run: &'a [Line],
@@ -111,7 +122,8 @@ impl<'a> Lookout<'a> {
             band: task.band(0),
             steps: 0..0,
             least_p: 0,
-            most_steps: 0,
+            most_steps: None,
+            has_few_steps: false,
             in_block: &[],
             in_run: &[],
             found: Vec::new(),
@@ -125,32 +137,28 @@ impl<'a> Lookout<'a> {
         self.band = band;
         self.steps = band.steps_in(block);
         self.least_p = least_p;
-        match &self.audience.watch {
-            Watch::FewSteps(steps) => self.most_steps = steps.saturating_sub(usize::from(!has_q)),
-            Watch::Lines(lines) => {
-                let own = (band.number as u32, block as u32);
-                self.in_block = with_key(lines, own, |line| (line.band, line.block));
-            }
-        }
+        let Watch { most_steps, lines } = &self.audience.watch;
+        self.most_steps = most_steps.map(|steps| steps.saturating_sub(usize::from(!has_q)));
+        let own = (band.number as u32, block as u32);
+        self.in_block = with_key(lines, own, |line| (line.band, line.block));
     }
 
     /// Returns whether any of its lines may be wanted.
     #[inline(always)]
     pub fn begin_run(&mut self, upper: &[u32], head: usize) -> bool {
-        if let Watch::Lines(_) = self.audience.watch {
-            self.in_run = with_key(self.in_block, head, |line| line.head);
-            return !self.in_run.is_empty();
-        }
+        self.in_run = with_key(self.in_block, head, |line| line.head);
         // In most blocks, every lane has q above r, and r above the bottom.
         let is_q_above = self.steps.end as i32 <= self.band.first_q;
         let is_r_above = self.steps.start >= upper.first().unwrap_or(&0) + LANES;
-        steps_in(upper) + usize::from(is_q_above) + usize::from(is_r_above) <= self.most_steps
+        let fewest = steps_in(upper) + usize::from(is_q_above) + usize::from(is_r_above);
+        self.has_few_steps = Some(fewest) <= self.most_steps;
+        self.has_few_steps || !self.in_run.is_empty()
     }
 
     /// `found` has a vector for each line of the stretch.
     #[inline(always)]
-    pub fn see<C: Cpu>(&mut self, cpu: C, place: Place, found: &[CacheLine]) {
-        if self.most_steps >= place.upper.len() + 3 {
+    pub fn see<C: Cpu>(&mut self, cpu: C, place: Place, found: &mut [CacheLine]) {
+        if self.most_steps >= Some(place.upper.len() + 3) {
             for (at, vector) in found.iter().enumerate() {
                 let mut lanes = !cpu.equal_lanes(cpu.load(vector), cpu.zero());
                 while lanes != 0 {
@@ -164,30 +172,34 @@ impl<'a> Lookout<'a> {
         }
     }
 
-    fn see_some(&mut self, cpu: impl Cpu, place: Place, found: &[CacheLine]) {
-        let take = |lookout: &mut Self, lane: u32, last_row: u32| {
+    fn see_some(&mut self, cpu: impl Cpu, place: Place, found: &mut [CacheLine]) {
+        let last_rows = place.first as u32..(place.first + found.len()) as u32;
+        // What is taken is cleared, so that it is shown once even if it is wanted twice.
+        let mut take = |lookout: &mut Self, lane: u32, last_row: u32| {
             let at = (last_row as usize).wrapping_sub(place.first);
-            if let Some(p @ 1..) = found.get(at).map(|vector| vector.0[cpu.word_of(lane)]) {
+            let word = found.get_mut(at).map(|vector| &mut vector.0[cpu.word_of(lane)]);
+            if let Some(p @ 1..) = word.map(std::mem::take) {
                 lookout.take(place, lane, at, p);
             }
         };
-        if let Watch::Lines(_) = self.audience.watch {
-            let lines = with_key(self.in_run, place.step, |line| line.step);
-            return lines.iter().for_each(|line| take(self, line.lane, line.last_row));
+        let before = |last_row| {
+            self.in_run.partition_point(|line| (line.step, line.last_row) < (place.step, last_row))
+        };
+        for line in &self.in_run[before(last_rows.start)..before(last_rows.end)] {
+            take(self, line.lane, line.last_row);
         }
+        let Some(most_steps) = self.most_steps.filter(|_| self.has_few_steps) else { return };
         for lane in 0..LANES.min(place.step + 1) {
             let rows = self.rows(place, lane);
             let above = &rows[1..place.upper.len() + 3];
             let longest = above[above.len() - 1];
-            match self.most_steps.checked_sub(steps_in(above)) {
+            match most_steps.checked_sub(steps_in(above)) {
                 None => {}
                 // The last row has to be empty, or as long as the one above it.
                 Some(0) if longest > 0 => {
                     [0, longest].into_iter().for_each(|row| take(self, lane, row))
                 }
-                Some(_) => {
-                    (place.first as u32..).take(found.len()).for_each(|row| take(self, lane, row))
-                }
+                Some(_) => last_rows.clone().for_each(|row| take(self, lane, row)),
             }
         }
     }

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use self::sample::{Sample, Seen, has_three_steps, size};
 use super::verify::Correctness;
 use crate::engines::{
-    Collector, Frame, Head, Job, Offer, Positions, Question, SolvedBlock, Statistic, Stream, Work,
+    ANY_LENGTH, Collector, FewRows, Frame, Head, Job, Offer, Positions, Question, SolvedBlock,
+    Statistic, Stream, Work,
 };
 use crate::game::{Batch, Board, Facts, Rows, Turn};
 use crate::{Error, choice};
@@ -28,7 +29,8 @@ pub(crate) fn with_sample(question: Question) -> Question {
         ..=4 => 5e-8,
         _ => 2e-8,
     };
-    question.needing(|need| need.taking(seconds)).holding(|load| bytes(load.board))
+    let lines = size(wide).1;
+    question.needing(|need| need.sampling(lines, seconds)).holding(|load| bytes(load.board))
 }
 
 fn bytes(board: Board) -> f64 {
@@ -76,6 +78,8 @@ pub(crate) struct Sampler {
     head_columns: Option<usize>,
     /// Rising: for each line that is kept, its rest cut off after those columns, and the line.
     by_columns: Vec<(u64, u64)>,
+    /// The lines to check, if the board is thin.
+    bitten_from: Option<Vec<FewRows>>,
 }
 
 impl Sampler {
@@ -97,7 +101,12 @@ impl Sampler {
             let fill = |(slot, line): (&mut _, _)| entry(line).map(|entry| *slot = entry);
             by_columns.par_iter_mut().zip(lines).try_for_each::<_, Result<_, Error>>(fill)?;
             by_columns.par_sort_unstable();
-            Ok(Self { asked, is_swept_tall: view.inner != wide, sample, head_columns, by_columns })
+            let is_swept_tall = view.inner != wide;
+            let is_thin = wide.rows() as usize <= FewRows::default().len()
+                && view.swept == wide
+                && !view.is_mirrored();
+            let bitten_from = is_thin.then(|| sample.checked_rests().map(whole_line).collect());
+            Ok(Self { asked, is_swept_tall, sample, head_columns, by_columns, bitten_from })
         })
     }
 
@@ -130,11 +139,22 @@ impl Sampler {
     }
 }
 
+fn whole_line(rest: Vec<u32>) -> FewRows {
+    let mut rows = FewRows::default();
+    rows[0] = ANY_LENGTH;
+    rows[1..][..rest.len()].copy_from_slice(&rest);
+    rows
+}
+
 impl Statistic for Sampler {
     type Total = Seen;
 
     fn empty(&self) -> Seen {
         Seen::default()
+    }
+
+    fn bitten_from(&self) -> Option<&[FewRows]> {
+        self.bitten_from.as_deref()
     }
 
     fn add(&self, seen: &mut Seen, batch: &Batch) {
@@ -182,6 +202,31 @@ impl Statistic for Sampler {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engines::EachBatch;
+
+    #[test]
+    fn a_thin_board_shows_the_sample_all_that_it_needs() {
+        for (board, tuning) in
+            [("4x150", "way=wavefront"), ("70x5", "way=wavefront"), ("3x900", "tile=16")]
+        {
+            let settings = crate::testing::tuned(tuning);
+            let job = &Job::new(&settings);
+            let question = Question::new(board.parse::<Board>().unwrap(), Positions::P);
+            let [watching, shown_all] = [1, 2].map(|sinks| {
+                let stream = choice::ask(job, &question).unwrap().into_stream();
+                let sampler = Sampler::draw(job, &stream).unwrap();
+                assert!(sampler.bitten_from.is_some());
+                let collector = Collector::new(sampler, &stream.frame, job.threads());
+                let wants_all = EachBatch::new(&stream.frame, |_: &Batch| Ok(()));
+                stream.run(job, &[&collector as _, &wants_all as _][..sinks]).unwrap();
+                let mut seen = collector.take_total();
+                seen.in_lines.sort_unstable();
+                seen.two_steps.sort_unstable();
+                (seen.in_lines, seen.two_steps)
+            });
+            assert!(watching == shown_all && watching.0.len() > 1000, "{board}");
+        }
+    }
 
     #[test]
     fn searching_the_blocks_finds_what_reading_through_them_does() {

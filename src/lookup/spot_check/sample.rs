@@ -119,6 +119,10 @@ impl Sample {
         Ok(Self { board, rests, lines, kept, filter, index })
     }
 
+    pub fn checked_rests(&self) -> impl Iterator<Item = Vec<u32>> {
+        self.lines.iter().map(|&line| self.rests.unrank(line))
+    }
+
     /// A word of the filter, and three bits in it.
     #[inline]
     fn hash(line: u64, words: usize) -> (usize, u64) {
