@@ -22,7 +22,7 @@ pub(crate) const KEYS: &[Key] = &[WAY];
 /// To take a P-position out of its vector, and to watch the line of one look-up.
 pub const SECONDS_TO_SHOW: f64 = 1e-8;
 pub const SECONDS_TO_WATCH: f64 = 1e-7;
-pub const BYTES_TO_WATCH: f64 = 64.0;
+pub const BYTES_TO_WATCH: f64 = 32.0;
 /// With fewer P-positions for each look-up, all are kept.
 const P_POSITIONS_PER_LOOKUP: f64 = 30.0;
 /// Two bytes a line are about twice what the P-positions alone take, so a large region is kept only on request.

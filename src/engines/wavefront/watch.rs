@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::band::{Band, LANES};
+use super::band::{BLOCK, Band, LANES};
 use super::bottoms::Bottoms;
 use super::{SLAB, Task};
 use crate::Error;
@@ -23,15 +23,22 @@ pub struct Watch {
     lines: Vec<Line>,
 }
 
-/// Where a line is solved.
+/// Where a line is solved. There can be tens of millions, and no row is longer than 16 bits allow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
-    band: u32,
-    block: u32,
+    band: u16,
+    block: u16,
     head: usize,
-    step: u32,
-    last_row: u32,
-    lane: u32,
+    /// See [`in_block`].
+    step: u8,
+    last_row: u16,
+    lane: u8,
+}
+
+/// What tells a step from the others of its block.
+#[inline(always)]
+fn in_block(step: u32) -> u8 {
+    (step % BLOCK) as u8
 }
 
 impl Watch {
@@ -58,10 +65,14 @@ impl Watch {
             {
                 let band = task.band(task.band_of(q));
                 let lane = (q as i32 - band.first_q) as u32;
-                let step = r + lane;
-                let block = band.block_of(step) as u32;
-                let head = bottoms.head(upper, 0);
-                lines.push(Line { band: band.number as u32, block, head, step, last_row, lane });
+                lines.push(Line {
+                    band: band.number as u16,
+                    block: band.block_of(r + lane) as u16,
+                    head: bottoms.head(upper, 0),
+                    step: in_block(r + lane),
+                    last_row: last_row as u16,
+                    lane: lane as u8,
+                });
             }
         });
         lines.sort_unstable();
@@ -139,7 +150,7 @@ impl<'a> Lookout<'a> {
         self.least_p = least_p;
         let Watch { most_steps, lines } = &self.audience.watch;
         self.most_steps = most_steps.map(|steps| steps.saturating_sub(usize::from(!has_q)));
-        let own = (band.number as u32, block as u32);
+        let own = (band.number as u16, block as u16);
         self.in_block = with_key(lines, own, |line| (line.band, line.block));
     }
 
@@ -182,11 +193,11 @@ impl<'a> Lookout<'a> {
                 lookout.take(place, lane, at, p);
             }
         };
-        let before = |last_row| {
-            self.in_run.partition_point(|line| (line.step, line.last_row) < (place.step, last_row))
-        };
+        let place_of = |line: &Line| (line.step, u32::from(line.last_row));
+        let step = in_block(place.step);
+        let before = |last_row| self.in_run.partition_point(|x| place_of(x) < (step, last_row));
         for line in &self.in_run[before(last_rows.start)..before(last_rows.end)] {
-            take(self, line.lane, line.last_row);
+            take(self, line.lane.into(), line.last_row.into());
         }
         let Some(most_steps) = self.most_steps.filter(|_| self.has_few_steps) else { return };
         for lane in 0..LANES.min(place.step + 1) {
