@@ -60,6 +60,7 @@ def sequences() -> dict[str, tuple[int, list[int]]]:
         "A029903": (0, [p for p, _, _ in steady]),
         "A029904": (0, [q for _, q, _ in steady]),
         "A029905": (0, [r for _, _, r in steady]),
+        "A069001": (1, [g for (g,) in read("grundy.csv", "grundy", rows="3")]),
         "A112470": (0, [p for _, p in cells]),
         "A112471": (0, [every - p for every, p in cells]),
         "A112472": (1, [moves[n, 1] for n in moves_cells]),
@@ -71,7 +72,7 @@ def sequences() -> dict[str, tuple[int, list[int]]]:
         "A152004": (1, [p for p, _ in two_steps(4, 2)]),
         "A225366": (
             1,
-            [g for rows, cols, g in read("grundy_18x18.csv", "rows", "cols", "grundy") if rows == cols],
+            [g for rows, cols, g in read("grundy.csv", "rows", "cols", "grundy") if rows == cols],
         ),
         **{name: (1, [grundy[n, k] for n in grundy_cells]) for k, name in enumerate(BY_GRUNDY.split(), 1)},
         **{

@@ -70,7 +70,16 @@ class Maker:
         shutil.copy(self.run(name, *command.split(), "-o", name), self.data)
 
     def grundy(self):
-        self.twice("grundy_18x18.csv", "grundy 18x18", "block=32768")
+        self.merge_grundy("grundy_square", "18x18")
+        self.merge_grundy("grundy_square_again", "18x18 --tune block=32768")
+
+    def thin_grundy(self):
+        for board in ["3x5000", "4x1012", "5x300", "6x120"]:
+            self.merge_grundy(f"grundy_{board}", f"{board} --tune way=wavefront --memory 20GB")
+        self.merge_grundy("grundy_by_blocks", "3x700 4x200 5x110 6x70 --tune block=32768")
+
+    def merge_grundy(self, name, arguments):
+        solve_boards.merge_grundy(self.table(f"{name}.csv", ["grundy", *arguments.split()]), self.data)
 
     def cells(self):
         self.twice("cells_winning_moves_90.csv", "census --cells 90 --by cells,winning_moves", "symmetry=no")
@@ -94,7 +103,7 @@ class Maker:
 
 def main():
     groups = ["sticks", "catalogue", "three_row", "three_row_counts", "three_row_far", "families", "grundy"]
-    groups += ["cells", "posets", "range"]
+    groups += ["thin_grundy", "cells", "posets", "range"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; default all")
     parser.add_argument("--chomp", type=Path, default=ROOT / "target/release/chomp")

@@ -89,6 +89,21 @@ def merge(made: Path, data: Path) -> None:
         write(data / f"{table}.csv", table, known.values())
 
 
+def merge_grundy(made: Path, data: Path) -> None:
+    """Adds a table of Grundy values to that of `data`."""
+    path = data / "grundy.csv"
+    values: dict[Bar, int] = {}
+    for table in filter(Path.exists, [path, made]):
+        with open(table, newline="") as file:
+            for cells in list(csv.reader(file))[1:]:
+                rows, cols, value = map(int, cells)
+                if values.setdefault((rows, cols), value) != value:
+                    raise SystemExit(f"{made.name} and the tables disagree on {rows}x{cols}")
+    lines = (f"{rows},{cols},{value}\n" for (rows, cols), value in sorted(values.items()))
+    path.write_text("rows,cols,grundy\n" + "".join(lines), newline="\n")
+    print(f"{made.name} agrees with all that {data} has", flush=True)
+
+
 def hashes(manifest: Path) -> dict[str, object]:
     """All but that of the openings, whose columns differ between releases. `merge` compares those."""
     files = json.loads(manifest.read_text())["files"]

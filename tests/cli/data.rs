@@ -40,12 +40,13 @@ fn corner(file: &str, command: &str, boards: &[[u64; 2]], is_listed: impl Fn([u6
 
 #[test]
 fn the_corners_of_the_tables_of_bars_are_what_the_solver_finds() {
-    let boards = [[3, 3933], [4, 300], [5, 100], [6, 60], [8, 30], [11, 20], [15, 15]];
+    let boards = [[3, 10000], [4, 300], [5, 100], [6, 60], [8, 30], [11, 20], [15, 15]];
     for table in ["openings", "rectangles"] {
         corner(&format!("{table}.csv"), table, &boards, is_listed);
     }
     corner("three_row_rectangles.csv", "rectangles", &[[3, 1000]], |[rows, _]| rows == 3);
-    corner("grundy_18x18.csv", "grundy", &[[11, 11], [18, 6], [6, 18]], |_| true);
+    let boards = [[11, 11], [18, 6], [3, 500], [4, 100], [5, 50], [6, 30]];
+    corner("grundy.csv", "grundy", &boards, |_| true);
     corner("three_row_openings.csv", "openings", &[[3, 4000]], |[rows, _]| rows == 3);
 }
 
@@ -79,7 +80,7 @@ fn the_other_tables_begin_as_the_solver_s_do() {
 #[test]
 fn the_tables_have_the_bars_of_the_runs_with_as_many_openings_as_they_count() {
     let boards = manifests().into_iter().map(|x| x.0).collect_vec();
-    let bars = iproduct!(1..=24, 1..4000).map(<[u64; 2]>::from).filter(|&bar| is_listed(bar));
+    let bars = iproduct!(1..=24, 1..=10_001).map(<[u64; 2]>::from).filter(|&bar| is_listed(bar));
     let (bars, beyond): (Vec<_>, Vec<_>) = bars.partition(|bar| is_inside(bar, &boards));
     let openings = numbers::<7>(&data("openings.csv"));
     let counts = openings.iter().counts_by(|x| [x[0], x[1]]);
@@ -95,14 +96,19 @@ fn the_tables_have_the_bars_of_the_runs_with_as_many_openings_as_they_count() {
     }
     let most = openings.iter().filter(|x| x[6] > 2).map(|x| [x[0], x[1], x[6]]).dedup();
     assert_eq!(most.collect_vec(), [[10, 42, 3], [11, 64, 3]]);
+    assert!(openings.iter().all(|x| x[0] > 5 || x[6] == 1));
+    assert!(counts.contains_key(&[4, 10_000]) && counts.contains_key(&[5, 1500]));
 }
 
 /// The sieve knows nothing of this symmetry: it finds the two halves in different blocks.
 #[test]
-fn the_grundy_values_are_symmetric() {
-    let table = BTreeSet::from_iter(numbers::<3>(&data("grundy_18x18.csv")));
-    assert!(table.iter().all(|&[rows, cols, value]| table.contains(&[cols, rows, value])));
-    assert_eq!(table.len(), 18 * 18);
+fn the_grundy_values_are_of_the_stated_bars_and_symmetric() {
+    let table = numbers::<3>(&data("grundy.csv"));
+    let boards = [[18, 18], [3, 5000], [4, 1012], [5, 300], [6, 120]];
+    let bars = iproduct!(1..=18, 1..=5000).map(<[u64; 2]>::from);
+    assert!(table.iter().map(|x| [x[0], x[1]]).eq(bars.filter(|bar| is_inside(bar, &boards))));
+    let square = BTreeSet::from_iter(table.into_iter().filter(|x| x[1] <= 18));
+    assert!(square.iter().all(|&[rows, cols, value]| square.contains(&[cols, rows, value])));
 }
 
 /// The hash of what a run on `board` wrote, if it wrote the first `columns` of `lines`.

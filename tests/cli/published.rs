@@ -180,7 +180,7 @@ fn the_tables_in_data() {
             counts.iter().filter(|x| x[..2] == [rows.min(cols), rows.max(cols)]).map(|x| x[3]);
         assert_eq!(ours.collect_vec(), [count], "{rows}x{cols}");
     }
-    let values = numbers::<3>(&data("grundy_18x18.csv"));
+    let values = numbers::<3>(&data("grundy.csv"));
     matches("A225366", 1, values.iter().filter(|x| x[0] == x[1]).map(|x| x[2]));
     matches("A069001", 1, values.iter().filter(|x| x[0] == 3).map(|x| x[2]));
     compare_periods(&data("three_row_periods.csv"));

@@ -100,7 +100,7 @@ fn saved_tables_answer_for_bars_and_say_that_they_did() {
     let ran = ran.ends(0, "looked up in openings.csv, and not solved");
     assert_eq!(ran.out, "outcome,moves\nN,r3c37 r5c27 r7c14\nN,r14c7 r27c5 r37c3\nP,\n");
     for asked in ["6x13 13x6 --each-move", "8x10 --grundy"] {
-        let saved = format!("query {asked} {from} --from data/grundy_18x18.csv");
+        let saved = format!("query {asked} {from} --from data/grundy.csv");
         assert_eq!(folder.run(&saved).out, out(&format!("query {asked}")));
     }
     for lacking in ["11x69", "'64^6 14^5'", "5,3,2", "11x64 --grundy"] {

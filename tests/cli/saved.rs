@@ -29,8 +29,8 @@ fn saved_tables_give_what_solving_gives() {
         assert_eq!((solved.status, solved.out, solved.err), (read.status, read.out, read.err));
     }
     for (command, from) in [
-        ("rectangles 7x9 --with grundy", "rectangles.csv --from data/grundy_18x18.csv"),
-        ("check 7x9 --over rectangles --claim 'grundy < cells'", "grundy_18x18.csv"),
+        ("rectangles 7x9 --with grundy", "rectangles.csv --from data/grundy.csv"),
+        ("check 7x9 --over rectangles --claim 'grundy < cells'", "grundy.csv"),
         ("three-row --up-to 500", "three_row_periods.csv"),
         ("check 3x300 --only three-row-diagonal,three-row-pairs-r", "three_row_openings.csv"),
         ("check 3x300 --over three-row --claim 'period <= 2'", "three_row_periods.csv"),
@@ -195,6 +195,6 @@ fn a_table_of_positions_is_not_taken_for_one_of_bars() {
 fn the_published_tables_have_the_thin_bars_within_their_ranges() {
     let folder = Folder::with_data();
     assert_eq!(folder.out("query 3x25 --from data/openings.csv"), folder.out("query 3x25"));
-    let claim = "check 4x3933 --over rectangles --claim 'winning_moves <= 1' --column verdict";
+    let claim = "check 4x10000 --over rectangles --claim 'winning_moves <= 1' --column verdict";
     assert_eq!(folder.out(&format!("{claim} --from data/openings.csv")), "verdict\nholds\n");
 }
