@@ -4,7 +4,7 @@ use crate::Error;
 use crate::engines::sieve::{self, List};
 use crate::engines::{
     Collector, Coverage, EachAsked, FewRows, Frame, Interest, LookUp, RankSet, Ranked, Settings,
-    Solution, SolvedBlock, Statistic, SweepRanking,
+    Solution, SolvedBlock, Statistic, SweepRanking, few_rows,
 };
 use crate::game::{Batch, Board};
 
@@ -115,10 +115,8 @@ impl Keep {
             // A bite adds at most one.
             Interest::FewSteps(steps + 1)
         });
-        let swept = frame.view.swept;
-        let is_thin =
-            swept.rows() as usize <= FewRows::default().len() && !frame.view.is_mirrored();
-        let bitten_from = positions.filter(|_| is_thin).map(|x| as_few_rows(x, swept));
+        let view = frame.view;
+        let bitten_from = positions.filter(|_| view.is_thin()).map(|x| as_few_rows(x, view.swept));
         Collector::new(Self { coverage, ranking, among, interest, bitten_from }, frame, threads)
     }
 }
@@ -129,9 +127,7 @@ fn as_few_rows(positions: &EachAsked, board: Board) -> Vec<FewRows> {
     let mut columns = Vec::new();
     positions(&mut |rows| {
         let turned = rows.turned_to(&mut columns, |rows| rows.fit_in(board));
-        all.extend(
-            turned.map(|(rows, _)| std::array::from_fn(|at| rows.get(at).copied().unwrap_or(0))),
-        );
+        all.extend(turned.map(|(rows, _)| few_rows(&rows)));
     });
     all
 }

@@ -29,7 +29,7 @@ pub(crate) use question::{
 };
 pub(crate) use reply::{EachAsked, Found, Run, Stream, Valuer, Way};
 pub(crate) use sink::{
-    ANY_LENGTH, Collector, EachBatch, EachBlock, FewRows, Interest, Sink, Statistic,
+    ANY_LENGTH, Collector, EachBatch, EachBlock, FewRows, Interest, Sink, Statistic, few_rows,
 };
 pub use solution::{Answer, Reader};
 pub(crate) use solution::{LookUp, Solution, Values, values_of};

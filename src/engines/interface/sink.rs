@@ -10,6 +10,12 @@ pub(crate) type FewRows = [u32; 7];
 /// As a first row, it stands for all that are at least as long as the second.
 pub(crate) const ANY_LENGTH: u32 = u32::MAX;
 
+/// Rows past the last place are dropped.
+#[inline]
+pub(crate) fn few_rows(rows: &[u32]) -> FewRows {
+    std::array::from_fn(|at| rows.get(at).copied().unwrap_or(0))
+}
+
 /// What a sink looks at. An engine may always show it all the positions instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interest {

@@ -1,6 +1,6 @@
 //! The board that was asked for, inside the one that is swept or stored.
 
-use super::{Interest, Sink, SolvedBlock};
+use super::{FewRows, Interest, Sink, SolvedBlock};
 use crate::Error;
 use crate::game::{Batch, Board, Facts, Region, Rows, Turn};
 
@@ -46,6 +46,11 @@ impl View {
 
     pub fn is_mirrored(self) -> bool {
         self.inner.rows() > self.swept.rows()
+    }
+
+    /// Whether each position that is shown is one of the swept board's, and fits in [`FewRows`].
+    pub fn is_thin(self) -> bool {
+        self.swept.rows() as usize <= FewRows::default().len() && !self.is_mirrored()
     }
 
     /// The P-position with all the rows of a mirrored square that a swept one stands for: the

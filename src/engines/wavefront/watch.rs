@@ -6,7 +6,7 @@ use super::band::{BLOCK, Band, LANES};
 use super::bottoms::Bottoms;
 use super::{SLAB, Task};
 use crate::Error;
-use crate::engines::FewRows;
+use crate::engines::{FewRows, few_rows};
 use crate::kernel::{CacheLine, Cpu, only_lane};
 
 /// So many positions are shown at a time.
@@ -29,7 +29,7 @@ pub struct Line {
     band: u16,
     block: u16,
     head: usize,
-    /// See [`in_block`].
+    /// See [`step_in_block`].
     step: u8,
     last_row: u16,
     lane: u8,
@@ -37,7 +37,7 @@ pub struct Line {
 
 /// What tells a step from the others of its block.
 #[inline(always)]
-fn in_block(step: u32) -> u8 {
+fn step_in_block(step: u32) -> u8 {
     (step % BLOCK) as u8
 }
 
@@ -57,9 +57,7 @@ impl Watch {
         let bottoms = Bottoms::new(&task.limits[2..]);
         let mut lines = Vec::new();
         each(&mut |given| {
-            let mut rows = FewRows::default();
-            let rows = &mut rows[..task.limits.len()];
-            rows.iter_mut().zip(given).for_each(|(row, &length)| *row = length);
+            let rows = &few_rows(given)[..task.limits.len()];
             if rows.iter().zip(&task.limits).all(|(length, limit)| length <= limit)
                 && let [q, r, ref upper @ .., last_row] = *rows
             {
@@ -69,7 +67,7 @@ impl Watch {
                     band: band.number as u16,
                     block: band.block_of(r + lane) as u16,
                     head: bottoms.head(upper, 0),
-                    step: in_block(r + lane),
+                    step: step_in_block(r + lane),
                     last_row: last_row as u16,
                     lane: lane as u8,
                 });
@@ -194,7 +192,7 @@ impl<'a> Lookout<'a> {
             }
         };
         let place_of = |line: &Line| (line.step, u32::from(line.last_row));
-        let step = in_block(place.step);
+        let step = step_in_block(place.step);
         let before = |last_row| self.in_run.partition_point(|x| place_of(x) < (step, last_row));
         for line in &self.in_run[before(last_rows.start)..before(last_rows.end)] {
             take(self, line.lane.into(), line.last_row.into());

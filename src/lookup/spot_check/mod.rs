@@ -8,7 +8,7 @@ use self::sample::{Sample, Seen, has_three_steps, size};
 use super::verify::Correctness;
 use crate::engines::{
     ANY_LENGTH, Collector, FewRows, Frame, Head, Job, Offer, Positions, Question, SolvedBlock,
-    Statistic, Stream, Work,
+    Statistic, Stream, Work, few_rows,
 };
 use crate::game::{Batch, Board, Facts, Rows, Turn};
 use crate::{Error, choice};
@@ -102,10 +102,9 @@ impl Sampler {
             by_columns.par_iter_mut().zip(lines).try_for_each::<_, Result<_, Error>>(fill)?;
             by_columns.par_sort_unstable();
             let is_swept_tall = view.inner != wide;
-            let is_thin = wide.rows() as usize <= FewRows::default().len()
-                && view.swept == wide
-                && !view.is_mirrored();
-            let bitten_from = is_thin.then(|| sample.checked_rests().map(whole_line).collect());
+            let whole_line = |rest: Vec<u32>| few_rows(&[&[ANY_LENGTH], &rest[..]].concat());
+            let bitten_from = (view.is_thin() && view.swept == wide)
+                .then(|| sample.checked_rests().map(whole_line).collect());
             Ok(Self { asked, is_swept_tall, sample, head_columns, by_columns, bitten_from })
         })
     }
@@ -137,13 +136,6 @@ impl Sampler {
         let lines = near.partition_point(|&entry| entry <= last);
         (lines < near.len()).then_some((first_row, &near[..lines]))
     }
-}
-
-fn whole_line(rest: Vec<u32>) -> FewRows {
-    let mut rows = FewRows::default();
-    rows[0] = ANY_LENGTH;
-    rows[1..][..rest.len()].copy_from_slice(&rest);
-    rows
 }
 
 impl Statistic for Sampler {
