@@ -73,12 +73,12 @@ class Maker:
         self.merge_grundy("grundy_square", "18x18")
         self.merge_grundy("grundy_square_again", "18x18 --tune block=32768")
 
-    def thin_grundy(self):
+    def thin_grundy(self) -> None:
         for board in ["3x5000", "4x1012", "5x300", "6x120"]:
             self.merge_grundy(f"grundy_{board}", f"{board} --tune way=wavefront --memory 20GB")
         self.merge_grundy("grundy_by_blocks", "3x700 4x200 5x110 6x70 --tune block=32768")
 
-    def merge_grundy(self, name, arguments):
+    def merge_grundy(self, name: str, arguments: str) -> None:
         solve_boards.merge_grundy(self.table(f"{name}.csv", ["grundy", *arguments.split()]), self.data)
 
     def cells(self):
